@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.22)
+project(stiction VERSION 0.1.0 LANGUAGES CXX)
+
+option(STICTION_TESTS "Build the tests" OFF)
+option(STICTION_BENCH "Build the benchmarks" OFF)
+option(STICTION_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(cmake/cuda.cmake)
+include(cmake/embed.cmake)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(STICTION_XXHASH_INCLUDE xxhash.h REQUIRED)
+
+# The host must round as the kernels do, so nothing may be fused.
+add_library(stiction_settings INTERFACE)
+target_compile_options(stiction_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wpedantic;-Wshadow>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
+if(STICTION_WERROR)
+  target_compile_options(stiction_settings INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+endif()
+target_include_directories(stiction_settings INTERFACE src include)
+target_link_libraries(stiction_settings INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
+
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/host/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/host/cli/*.cpp)
+list(REMOVE_ITEM host_sources ${cli_sources})
+list(FILTER host_sources EXCLUDE REGEX "/(cuda|no_cuda|nvrtc)\\.cpp$")
+add_library(stiction_library STATIC ${host_sources})
+add_library(stiction::stiction ALIAS stiction_library)
+set_target_properties(stiction_library PROPERTIES OUTPUT_NAME stiction)
+target_compile_features(stiction_library INTERFACE cxx_std_20)
+target_include_directories(stiction_library PUBLIC include)
+target_include_directories(stiction_library SYSTEM PRIVATE "${STICTION_XXHASH_INCLUDE}")
+target_link_libraries(stiction_library PRIVATE stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/host/library/about.cpp PROPERTIES
+  COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS src/kernels/*.hpp)
+file(GLOB example_files CONFIGURE_DEPENDS examples/*.json)
+stiction_embed(stiction_library kernel_headers "${PROJECT_SOURCE_DIR}/src" ${kernel_files})
+stiction_embed(stiction_library example_studies "${PROJECT_SOURCE_DIR}/examples" ${example_files})
+
+if(STICTION_HAS_CUDA)
+  target_sources(stiction_library PRIVATE
+    src/host/backend/cuda.cpp src/host/backend/thrust_reducer.cu src/host/jit/nvrtc.cpp)
+  target_link_libraries(stiction_library PRIVATE CUDA::cudart_static)
+  set_source_files_properties(src/host/jit/nvrtc.cpp PROPERTIES
+    COMPILE_DEFINITIONS STICTION_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
+  set(toolkit_copy "${PROJECT_BINARY_DIR}/generated/toolkit")
+  file(COPY "${STICTION_CURAND_INCLUDE}/curand_philox4x32_x.h" "${STICTION_NV_INCLUDE}/nv"
+       DESTINATION "${toolkit_copy}")
+  file(GLOB_RECURSE toolkit_files "${toolkit_copy}/*")
+  stiction_embed(stiction_library toolkit_headers "${toolkit_copy}" ${toolkit_files})
+else()
+  target_sources(stiction_library PRIVATE src/host/backend/no_cuda.cpp)
+endif()
+
+add_executable(stiction ${cli_sources})
+target_link_libraries(stiction PRIVATE stiction_library stiction_settings CLI11::CLI11)
+
+if(STICTION_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(STICTION_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,116 @@
+// stiction's library: a study in, a result out. The command line uses nothing else.
+//
+// Functions throw the exceptions of stiction/error.hpp. Separate calls may run on separate threads.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stiction/error.hpp"
+
+namespace stiction {
+
+std::string_view version();
+
+// A study file, or the study inside a result file. Its meaning is checked when it is used.
+class Study {
+ public:
+  static Study from_file(const std::filesystem::path& path);
+
+  // `name` stands for the file's name in messages.
+  static Study from_json(std::string_view text, const std::string& name = "study");
+
+  // As --set does: `key` is a parameter's name or a dotted key, and `value` is JSON or plain text.
+  Study& set(const std::string& key, const std::string& value);
+
+ private:
+  friend struct Internals;
+  struct Data;
+
+  explicit Study(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+
+  std::shared_ptr<const Data> data_;
+};
+
+enum class Backend { Auto, Cpu, Cuda };
+
+struct Options {
+  Backend backend = Backend::Auto;
+  unsigned threads = 0;  // on the CPU; 0 is one for each core
+
+  // Called on the caller's thread, about ten times a second, with the fraction done.
+  std::function<void(double)> on_progress = {};
+
+  // Called as each warning arises, never twice at once. The result keeps them all too.
+  std::function<void(const std::string&)> on_warning = {};
+
+  // Setting this, from any thread or a signal handler, makes the call throw Interrupted.
+  const std::atomic<bool>* interrupt = nullptr;
+};
+
+enum class Command { Run, Converge };
+
+// Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
+enum class Table { Default, Summary, Series, Levels, Histogram };
+
+class Result {
+ public:
+  [[nodiscard]] std::string json() const;
+  [[nodiscard]] std::string csv(Table table = Table::Default) const;
+
+  // The tables that the command line prints.
+  [[nodiscard]] std::string text() const;
+
+  // A figure by its JSON Pointer, such as "/results/0/observables/x/mean". One that is null gives nothing.
+  [[nodiscard]] std::optional<double> number(const std::string& pointer) const;
+
+  [[nodiscard]] std::uint64_t failed_paths() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+  // As .json or .csv, atomically.
+  void save(const std::filesystem::path& path, Table table = Table::Default) const;
+
+ private:
+  friend struct Internals;
+  struct Data;
+
+  explicit Result(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+
+  std::shared_ptr<const Data> data_;
+};
+
+Result run(const Study& study, const Options& options = {});
+Result converge(const Study& study, const Options& options = {});
+
+// These throw now what Result::csv and Result::save would throw after a long run.
+void require_table(const Study& study, Command command, Table table);
+void require_savable(const Study& study, const std::filesystem::path& path);
+
+// Writes the first `count` paths of run(study) at the output times, as .csv or .npy, atomically.
+void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path, const Options& options = {});
+
+// The same facts for a person and for a program.
+struct Report {
+  std::string text;
+  std::string json;
+};
+
+// Validates the study, and gives the model as understood. Only Options::on_warning is used.
+Report check(const Study& study, const Options& options = {});
+
+Report devices();
+
+// The examples' names, each with one line about it.
+Report examples();
+
+// An example's study file.
+std::string example(const std::string& name);
+
+}  // namespace stiction

@@ -1,0 +1,67 @@
+// The few calls through which everything above reaches a CPU or a GPU.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "host/backend/reducer.hpp"
+#include "host/jit/cache.hpp"
+#include "kernels/launch.hpp"
+
+namespace stiction::backend {
+
+// A compiled kernel, ready on every device of its backend. Several threads may launch it at once.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  // Returns when the launch has finished.
+  virtual void launch(const kernel::Launch& launch) const = 0;
+};
+
+// One worker's share of the machine: a core, or a GPU. It belongs to the thread that opened it.
+// The host may not touch its memory but through upload and download.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  virtual Reducer& reducer() = 0;
+};
+
+// How large a batch should be.
+struct BatchSize {
+  std::size_t bytes;
+  std::size_t bytes_for_long_paths;  // where a larger batch spreads the cost of its time tables
+  std::size_t lanes;
+};
+
+// Everything here throws MachineError.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual std::string device_name() const = 0;
+  [[nodiscard]] virtual std::size_t workers() const = 0;
+  [[nodiscard]] virtual BatchSize batch_size() const = 0;
+
+  // Safe to call from several threads at once.
+  virtual std::shared_ptr<const Kernel> compile(const std::string& source, jit::Cache& cache) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Device> open(std::size_t worker) const = 0;
+};
+
+}  // namespace stiction::backend

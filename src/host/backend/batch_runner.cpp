@@ -1,0 +1,151 @@
+#include "host/backend/batch_runner.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace stiction::backend {
+namespace {
+
+using kernel::u32;
+
+constexpr double span_seconds = 0.05;
+constexpr double first_span_steps = 256;
+constexpr double first_span_work = 1 << 20;  // in state variables times path-steps
+
+}  // namespace
+
+Buffer::~Buffer() {
+  if (memory_ != nullptr) device_.release(memory_);
+}
+
+void* Buffer::reserve(std::size_t bytes) {
+  if (bytes <= capacity_) return memory_;
+  if (memory_ != nullptr) device_.release(memory_);
+  memory_ = nullptr;
+  capacity_ = 0;
+  memory_ = device_.allocate(bytes);
+  capacity_ = bytes;
+  return memory_;
+}
+
+BatchRunner::BatchRunner(std::unique_ptr<Device> device, std::int64_t longest_span) : device_(std::move(device)), longest_span_(longest_span) {}
+
+void BatchRunner::begin(const Batch& batch) {
+  const Job& job = *batch.job;
+  const auto lanes = static_cast<double>(batch.lanes());
+  if (batch.job != batch_.job) {
+    launch_.keys = keys_.assign(job.keys.data(), job.keys.size());
+    page_.end = 0;
+    span_ = std::min(first_span_steps, first_span_work / (lanes * static_cast<double>(job.carried)));
+  } else {
+    // Fewer lanes need not be faster: on a GPU they may only leave it idle.
+    span_ *= std::min(1.0, batch_.lanes() / lanes);
+  }
+  batch_ = batch;
+
+  const std::size_t point_size = job.point_table.size() / job.points.size();
+  launch_.lanes = batch.lanes();
+  launch_.paths_per_point = batch.paths;
+  launch_.first_path = batch.first_path;
+  launch_.stride = (std::size_t{batch.lanes()} + kernel::lane_padding - 1) / kernel::lane_padding * kernel::lane_padding;
+  launch_.steps = job.schedule.steps();
+  launch_.moment = job.moment;
+  launch_.points = points_.assign(job.point_table.data() + batch.first_point * point_size, batch.points * point_size);
+  launch_.carried = static_cast<double*>(carried_.reserve(job.carried * launch_.stride * sizeof(double)));
+  launch_.samples = static_cast<double*>(samples_.reserve(job.columns * launch_.stride * sizeof(double)));
+}
+
+void BatchRunner::turn_to_page(std::int64_t step) {
+  if (step >= page_.begin && step < page_.end) return;
+  const Schedule& schedule = batch_.job->schedule;
+  fill_page(schedule, step - step % schedule.page_steps(), page_);
+  page_cells_ = tables_.assign(page_.cells.data(), page_.cells.size());
+}
+
+void BatchRunner::advance(std::int64_t from, std::int64_t to) {
+  const Schedule& schedule = batch_.job->schedule;
+  launch_.begin = from;
+  launch_.end = to;
+  for (std::size_t grid = 0; grid < schedule.grids.size(); ++grid) {
+    const auto rows = static_cast<std::size_t>((from - page_.begin) / schedule.steps_per_row(grid));
+    launch_.tables[grid] = page_cells_ + page_.first_cells[grid] + rows * schedule.row_size();
+  }
+  batch_.job->kernel->launch(launch_);
+}
+
+std::int64_t BatchRunner::advance_span(std::int64_t from, const AfterSpan& after_span) {
+  turn_to_page(from);
+  const std::int64_t unit = batch_.job->schedule.span_unit();
+  const std::int64_t units = std::max<std::int64_t>(1, std::min(static_cast<std::int64_t>(span_), longest_span_) / unit);
+  const std::int64_t to = std::min(from + units * unit, page_.end);
+  const auto started = std::chrono::steady_clock::now();
+  advance(from, to);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
+
+  const auto steps = static_cast<double>(to - from);
+  const double fitting = steps * span_seconds / std::max(took.count(), 1e-9);
+  // A span that was cut short says little about a longer one, unless it was slow.
+  span_ = std::min(fitting, std::max(span_, 8 * steps));
+  after_span(steps * batch_.lanes());
+  return to;
+}
+
+void BatchRunner::run(const Batch& batch, const AfterSpan& after_span) {
+  begin(batch);
+  for (std::int64_t step = 0; step < launch_.steps;) step = advance_span(step, after_span);
+}
+
+BatchSummary BatchRunner::summarise() {
+  const Job& job = *batch_.job;
+  const kernel::Samples samples{launch_.samples, launch_.stride, batch_.points, batch_.paths, batch_.first_path / kernel::leaf_paths};
+  BatchSummary summary;
+  std::vector<u32> roots;
+  for (u32 leaf = 0; leaf < samples.leaves();) {
+    u32 size = 1;
+    while (samples.is_subtree(leaf, 2 * size)) size *= 2;
+    summary.subtrees.push_back({samples.first_leaf + leaf, size, leaf < samples.full_leaves()});
+    roots.push_back(leaf);
+    leaf += size;
+  }
+  Reducer& reducer = device_->reducer();
+  summary.moments = reducer.reduce(samples, job.statistics, roots);
+  for (u32 point = 0; point < batch_.points; ++point) {
+    for (const Tally& tally : job.tallies) summary.distributions.push_back(reducer.tally(samples, point, tally));
+  }
+  return summary;
+}
+
+std::vector<double> BatchRunner::download(const double* columns, std::size_t count) {
+  std::vector<double> values(count * launch_.stride);
+  device_->download(values.data(), columns, values.size() * sizeof(double));
+  return values;
+}
+
+std::vector<double> BatchRunner::samples() { return download(launch_.samples, batch_.job->columns); }
+
+std::optional<std::int64_t> BatchRunner::find_failure(const Batch& batch, const AfterSpan& after_span) {
+  begin(batch);
+  const auto has_failed = [this] { return download(launch_.carried, 1)[0] == 0; };
+  std::vector<double> before(batch.job->carried * launch_.stride);
+  for (std::int64_t from = 0; from < launch_.steps;) {
+    const std::int64_t to = advance_span(from, after_span);
+    if (!has_failed()) {
+      before = download(launch_.carried, batch.job->carried);
+      from = to;
+      continue;
+    }
+    const std::int64_t unit = batch.job->schedule.steps_per_row(0);
+    std::int64_t sound = -1;
+    std::int64_t failed = (to - from) / unit;
+    while (failed - sound > 1) {
+      const std::int64_t middle = (sound + failed) / 2;
+      carried_.assign(before.data(), before.size());
+      advance(from, from + middle * unit);
+      (has_failed() ? failed : sound) = middle;
+    }
+    return from + failed * unit;
+  }
+  return std::nullopt;
+}
+
+}  // namespace stiction::backend

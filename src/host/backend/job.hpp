@@ -1,0 +1,56 @@
+// The work of one variant of a study, as plain numbers.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/backend/backend.hpp"
+#include "host/backend/schedule.hpp"
+
+namespace stiction::backend {
+
+struct Job {
+  std::string source;
+  std::shared_ptr<const Kernel> kernel;
+
+  Schedule schedule;
+  std::vector<kernel::u64> keys;
+  double moment = 2;
+
+  std::vector<std::size_t> points;  // their numbers in the sweep
+  std::vector<double> point_table;  // as Launch::points
+  std::uint64_t paths = 0;          // of each point
+
+  std::size_t carried = 0;
+  std::size_t columns = 0;
+  std::vector<kernel::Statistic> statistics;
+  std::vector<Tally> tallies;
+};
+
+// The same paths of consecutive points of a job. To be summarised it must begin at a leaf, and end at
+// one or at the last path.
+struct Batch {
+  const Job* job = nullptr;
+  std::size_t first_point = 0;
+  kernel::u32 points = 1;
+  std::uint64_t first_path = 0;
+  kernel::u32 paths = 1;
+
+  [[nodiscard]] kernel::u32 lanes() const { return points * paths; }
+};
+
+// A node of the fixed tree. The last leaf of a point, if it is not full, stays apart.
+struct Subtree {
+  std::uint64_t first_leaf;
+  std::uint64_t leaves;
+  bool is_full;
+};
+
+struct BatchSummary {
+  std::vector<Subtree> subtrees;
+  std::vector<kernel::Moments> moments;     // by point, then subtree, then statistic
+  std::vector<Distribution> distributions;  // by point, then tally
+};
+
+}  // namespace stiction::backend

@@ -1,0 +1,13 @@
+// Takes the place of cuda.cpp in a build without the CUDA Toolkit.
+#include "host/backend/gpu.hpp"
+#include "stiction/error.hpp"
+
+namespace stiction::backend {
+
+GpuSurvey find_gpus() { return {{}, "this stiction was built without the CUDA Toolkit"}; }
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  throw MachineError("the CUDA backend needs a GPU, but " + find_gpus().why_none + ". Build it again with nvcc on PATH, or use --backend cpu.");
+}
+
+}  // namespace stiction::backend

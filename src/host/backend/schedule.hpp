@@ -1,0 +1,43 @@
+// All that a kernel needs to know about time, as tables with one row for each grid point.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "host/expr/evaluate.hpp"
+#include "host/model/grid.hpp"
+
+namespace stiction::backend {
+
+// Steps are those of the finest grid.
+struct Schedule {
+  std::vector<model::Grid> grids;  // coarsest first
+  std::optional<model::Outputs> outputs;
+  std::vector<double> windows;
+  expr::Program signals;
+  std::vector<double> parameters;
+
+  [[nodiscard]] std::int64_t steps() const { return grids.back().steps(); }
+  [[nodiscard]] std::int64_t steps_per_row(std::size_t grid) const { return steps() / grids[grid].steps(); }
+  [[nodiscard]] std::size_t row_size() const;
+
+  // Spans begin at multiples of this.
+  [[nodiscard]] std::int64_t span_unit() const;
+
+  // The steps whose tables are held at one time, so that memory does not grow with the steps.
+  [[nodiscard]] std::int64_t page_steps() const;
+};
+
+// The tables of all grids over a run of steps.
+struct Page {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  std::vector<double> cells = {};
+  std::vector<std::size_t> first_cells = {};  // of each grid
+};
+
+// Fills `page` from the step `begin`, a multiple of page_steps().
+void fill_page(const Schedule& schedule, std::int64_t begin, Page& page);
+
+}  // namespace stiction::backend

@@ -1,0 +1,34 @@
+// The command line, parsed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "stiction/stiction.hpp"
+
+namespace stiction::cli {
+
+struct Arguments {
+  std::string command;
+  std::string study;
+  std::string example;
+  std::vector<std::pair<std::string, std::string>> settings;
+
+  std::optional<std::filesystem::path> output;
+  Table table = Table::Default;
+  bool json = false;
+  std::uint64_t saved_paths = 0;
+  std::optional<std::filesystem::path> paths_file;
+
+  Backend backend = Backend::Auto;
+  unsigned threads = 0;
+  bool quiet = false;
+  bool allow_failed = false;
+};
+
+// Gives the text to print instead, for --help and --version. Throws InputError.
+std::variant<Arguments, std::string> parse_arguments(int count, const char* const* words);
+
+}  // namespace stiction::cli

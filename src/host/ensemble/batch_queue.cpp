@@ -1,0 +1,65 @@
+#include "host/ensemble/batch_queue.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace stiction::ensemble {
+namespace {
+
+using backend::Job;
+
+constexpr std::uint64_t leaf = kernel::leaf_paths;
+constexpr std::uint64_t block = 64;  // fewer lanes than this leave a core's vectors idle
+constexpr std::uint64_t memory_of_all_workers = std::uint64_t{2} << 30U;
+
+std::uint64_t leaf_lanes(const Job& job) { return std::min(job.paths, leaf); }
+
+// Samples, carried values, keys for sorting, and a share of the tree's nodes and of the histograms.
+std::uint64_t bytes_per_lane(const Job& job) {
+  std::uint64_t edges = 0;
+  for (const backend::Tally& tally : job.tallies) edges += tally.edges.size();
+  return sizeof(double) * (job.columns + job.carried + 2 + edges / job.paths) + 2 * sizeof(kernel::Moments) * job.statistics.size() / leaf_lanes(job);
+}
+
+}  // namespace
+
+BatchQueue::BatchQueue(std::span<const Job> jobs, backend::BatchSize size, std::size_t workers) : jobs_(jobs), size_(size), workers_(workers) {
+  std::uint64_t lanes = 0;
+  std::uint64_t pieces = 0;
+  for (const Job& job : jobs) {
+    lanes += job.points.size() * job.paths;
+    pieces += (job.points.size() * job.paths + block - 1) / block;
+    const std::uint64_t smallest_batch = bytes_per_lane(job) * std::max<std::uint64_t>(leaf_lanes(job), kernel::lane_padding);
+    workers_ = std::clamp<std::uint64_t>(memory_of_all_workers / smallest_batch, 1, workers_);
+  }
+  workers_ = std::clamp<std::uint64_t>(pieces, 1, workers_);
+  // Many batches for each worker, so that none waits long for the last.
+  fair_lanes_ = workers_ == 1 ? std::numeric_limits<std::uint64_t>::max() : std::max(lanes / (32 * workers_), block);
+}
+
+std::uint64_t BatchQueue::fitting_lanes(const Job& job, const backend::BatchSize& size) {
+  const bool is_long = job.schedule.steps() > job.schedule.page_steps();
+  const std::uint64_t bytes = is_long || job.paths < leaf ? size.bytes_for_long_paths : size.bytes;
+  return std::max(std::min<std::uint64_t>(bytes / bytes_per_lane(job), size.lanes), leaf_lanes(job));
+}
+
+std::optional<backend::Batch> BatchQueue::next() {
+  if (jobs_.empty()) return std::nullopt;
+  const Job& job = jobs_.front();
+  const std::uint64_t lanes = std::max(std::min(fitting_lanes(job, size_), fair_lanes_), leaf_lanes(job));
+  const std::uint64_t points = std::clamp<std::uint64_t>(lanes / job.paths, 1, job.points.size() - point_);
+  const std::uint64_t paths = lanes >= job.paths ? job.paths : std::min(lanes / leaf * leaf, job.paths - path_);
+  const backend::Batch batch{&job, point_, static_cast<kernel::u32>(points), path_, static_cast<kernel::u32>(paths)};
+  path_ += paths;
+  if (path_ == job.paths) {
+    path_ = 0;
+    point_ += points;
+  }
+  if (point_ == job.points.size()) {
+    point_ = 0;
+    jobs_ = jobs_.subspan(1);
+  }
+  return batch;
+}
+
+}  // namespace stiction::ensemble

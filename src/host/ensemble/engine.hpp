@@ -1,0 +1,53 @@
+// Compiles jobs and runs them on all the workers of a backend.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <limits>
+#include <span>
+
+#include "host/backend/batch_runner.hpp"
+#include "host/ensemble/accumulator.hpp"
+
+namespace stiction::ensemble {
+
+struct Control {
+  std::function<void(double fraction)> on_progress = {};  // on the calling thread
+  const std::atomic<bool>* interrupt = nullptr;
+
+  // Results never depend on these. They are here so that the tests can show it.
+  std::size_t largest_batch = std::numeric_limits<std::size_t>::max();
+  std::int64_t longest_span = std::numeric_limits<std::int64_t>::max();
+};
+
+// Its methods throw Interrupted and MachineError.
+class Engine {
+ public:
+  // Given each point once all its paths are in, on any thread, and perhaps on several at once.
+  using OnPoint = std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
+
+  Engine(const backend::Backend& backend, jit::Cache& cache, Control control);
+
+  // Jobs with the same source share a kernel.
+  void compile(std::span<backend::Job> jobs) const;
+
+  void run(std::span<const backend::Job> jobs, const OnPoint& on_point) const;
+
+  // For work on the calling thread: a runner, and what to give it after each span.
+  [[nodiscard]] backend::BatchRunner runner(std::size_t worker = 0) const;
+  [[nodiscard]] backend::BatchRunner::AfterSpan interruption() const;
+  [[nodiscard]] backend::BatchSize batch_size() const;
+
+  [[nodiscard]] const backend::Backend& backend() const { return backend_; }
+
+ private:
+  void in_parallel(std::size_t threads, const std::function<void(std::size_t, const std::atomic<bool>& abandoned)>& work,
+                   const std::function<void()>& while_waiting) const;
+  void throw_if_interrupted() const;
+
+  const backend::Backend& backend_;
+  jit::Cache& cache_;
+  Control control_;
+};
+
+}  // namespace stiction::ensemble

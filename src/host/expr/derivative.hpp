@@ -1,0 +1,24 @@
+// Derivatives, as further nodes of the graph.
+//
+// At a kink, abs has slope 0, and min and max follow their first argument. sign, floor and
+// comparisons have slope 0 everywhere. Terms that are structurally zero are dropped.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/expr/graph.hpp"
+
+namespace stiction::expr {
+
+// The rate of change of each of `roots` when each of the leaves `variables` changes at its rate.
+// A factor of sqrt(u) in the rate of u cancels, so sqrt(x) moved at the rate sqrt(x) gives 1/2 even
+// at x = 0.
+std::vector<Expr> directional_derivative(std::span<const Expr> roots, std::span<const Expr> variables, std::span<const Expr> rates);
+
+Expr derivative(Expr function, Expr variable);
+
+// All first derivatives, at a small multiple of the function's own cost.
+std::vector<Expr> gradient(Expr function, std::span<const Expr> variables);
+
+}  // namespace stiction::expr

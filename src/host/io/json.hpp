@@ -1,0 +1,21 @@
+// The JSON of results, whose keys keep their order.
+#pragma once
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace stiction::io {
+
+using Json = nlohmann::ordered_json;
+
+// A figure that does not exist is null, and there is one zero.
+inline Json figure(double value) { return std::isfinite(value) ? Json(value + 0.0) : Json(); }
+
+// NaN for null.
+inline double number(const Json& figure) { return figure.is_number() ? figure.get<double>() : std::nan(""); }
+
+// File names in messages need not be UTF-8.
+inline std::string to_text(const Json& json) { return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace stiction::io

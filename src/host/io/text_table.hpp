@@ -1,0 +1,19 @@
+// Columns of text for a terminal.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace stiction::io {
+
+using Row = std::vector<std::string>;
+
+// Pads each column to its widest cell, and leaves out any column that is empty below its heading.
+std::string aligned(const std::vector<Row>& rows);
+
+// The value to the second digit of its error, as in "0.7479 ± 0.0012". NaN is "-".
+std::string with_error(double value, double standard_error);
+
+std::string rounded(double value, int digits = 6);
+
+}  // namespace stiction::io

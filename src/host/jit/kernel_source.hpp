@@ -1,0 +1,29 @@
+// From a model to the source of its kernel. Only the model's own functions are printed; schemes, laws
+// and loops are the templates of src/kernels. The same text serves every backend.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/model/convergence.hpp"
+#include "host/model/model.hpp"
+
+namespace stiction::jit {
+
+struct KernelSource {
+  std::string text;
+
+  // What the host works out for the kernel: for each sweep point, and for each row of a time table.
+  std::vector<expr::Expr> point_constants;
+  std::vector<expr::Expr> signals;
+
+  std::size_t carried = 0;     // columns of Launch::carried
+  std::size_t operations = 0;  // statements printed
+};
+
+// Without a `convergence`, the kernel is a plain run's.
+KernelSource generate_kernel(const model::Model& model, std::span<const model::Observable> observables,
+                             const model::Convergence* convergence, model::Precision precision);
+
+}  // namespace stiction::jit

@@ -1,0 +1,69 @@
+// What lies behind the public classes, for the library's own files and for the tests.
+#pragma once
+
+#include <mutex>
+
+#include "host/ensemble/engine.hpp"
+#include "host/io/json.hpp"
+#include "host/model/document.hpp"
+#include "host/model/study.hpp"
+#include "stiction/stiction.hpp"
+
+namespace stiction {
+
+struct Study::Data {
+  model::Document document;
+  std::filesystem::path file;
+};
+
+struct Result::Data {
+  io::Json json;
+  std::filesystem::path study_file;
+};
+
+struct Internals {
+  static model::Field root(const Study& study) { return study.data_->document.root(); }
+  static const std::filesystem::path& file(const Study& study) { return study.data_->file; }
+  static const io::Json& json(const Result& result) { return result.data_->json; }
+
+  static Result result(io::Json json, const Study& study) {
+    return Result(std::make_shared<const Result::Data>(Result::Data{std::move(json), file(study)}));
+  }
+};
+
+// Keeps the warnings of one call, and passes each on.
+class Warnings {
+ public:
+  explicit Warnings(const Options& options) : options_(options) {}
+
+  void add(const std::string& warning) {
+    const std::scoped_lock lock(mutex_);
+    all_.push_back(warning);
+    if (options_.on_warning) options_.on_warning(warning);
+  }
+
+  [[nodiscard]] jit::Warn sink() {
+    return [this](const std::string& warning) { add(warning); };
+  }
+
+  [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
+
+ private:
+  const Options& options_;
+  std::mutex mutex_;
+  std::vector<std::string> all_;
+};
+
+std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warnings& warnings);
+
+// Runs a command on a given engine, and gives the result file.
+io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs, const ensemble::Engine& engine, Warnings& warnings);
+
+model::Purpose purpose_of(Command command);
+std::string name_of(Command command);
+
+// The extension, in lower case. Throws InputError unless it is one of `allowed`, and the file is not
+// the study's own.
+std::string require_extension(const std::filesystem::path& path, const std::vector<std::string>& allowed, const std::filesystem::path& study_file);
+
+}  // namespace stiction

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "host/io/result_csv.hpp"
+#include "host/io/result_text.hpp"
+#include "host/library/internals.hpp"
+#include "host/support/files.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction {
+namespace fs = std::filesystem;
+
+std::string Result::json() const { return io::to_text(data_->json); }
+
+std::string Result::csv(Table table) const { return io::result_csv(data_->json, table); }
+
+std::string Result::text() const { return io::result_text(data_->json); }
+
+std::optional<double> Result::number(const std::string& pointer) const {
+  try {
+    const io::Json& figure = data_->json.at(io::Json::json_pointer(pointer));
+    return figure.is_null() ? std::nullopt : std::optional(figure.get<double>());
+  } catch (const io::Json::exception&) {
+    throw InputError(fmt::format("the result has no number at \"{}\". Give a JSON Pointer such as /results/0/observables/x/mean.", printable(pointer, 200)));
+  }
+}
+
+std::uint64_t Result::failed_paths() const {
+  std::uint64_t failed = 0;
+  for (const io::Json& point : data_->json["results"]) failed += point["failed"].get<std::uint64_t>();
+  return failed;
+}
+
+std::vector<std::string> Result::warnings() const { return data_->json["warnings"]; }
+
+void Result::save(const fs::path& path, Table table) const {
+  write_file(path, require_extension(path, {".json", ".csv"}, data_->study_file) == ".csv" ? csv(table) : json());
+}
+
+std::string require_extension(const fs::path& path, const std::vector<std::string>& allowed, const fs::path& study_file) {
+  std::string extension = lowercase(path.extension().string());
+  if (std::find(allowed.begin(), allowed.end(), extension) == allowed.end()) {
+    throw InputError(fmt::format("{}: the name does not say which format to write. End it in {}.", path.string(), listed(allowed, "or")));
+  }
+  if (std::error_code absent; fs::equivalent(path, study_file, absent)) {
+    throw InputError(fmt::format("{}: this is the study's own file, which would be lost. Choose another name.", path.string()));
+  }
+  return extension;
+}
+
+void require_savable(const Study& study, const fs::path& path) {
+  require_extension(path, {".json", ".csv"}, Internals::file(study));
+  require_writable(path);
+}
+
+void require_table(const Study& study, Command command, Table table) {
+  if (table == Table::Default) return;
+  io::Contents contents{name_of(command)};
+  for (const model::Variant& variant : model::read_study(Internals::root(study), purpose_of(command)).variants) {
+    contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
+    for (const model::Observable& observable : variant.model.observables) contents.has_histogram = contents.has_histogram || !observable.histogram_edges.empty();
+  }
+  io::require_table(contents, table);
+}
+
+}  // namespace stiction

@@ -1,0 +1,31 @@
+// A study as JSON, before any of it is understood.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "host/model/field.hpp"
+
+namespace stiction::model {
+
+class Document {
+ public:
+  // Takes comments and a byte-order mark. Of a result file it keeps the study. Throws InputError.
+  Document(std::string_view text, std::string name);
+
+  // `key` is a parameter's name or a dotted key, which a leading dot marks as no parameter's name.
+  // `value` is JSON, or else taken as text.
+  void set(const std::string& key, const std::string& value);
+
+  [[nodiscard]] Field root() const { return {json_, name_, ""}; }
+
+ private:
+  void set_path(const std::vector<std::string>& path, nlohmann::json value, const std::string& key);
+  void drop_rivals(const std::vector<std::string>& path);
+
+  std::string name_;
+  nlohmann::json json_;
+};
+
+}  // namespace stiction::model

@@ -1,0 +1,91 @@
+#include "host/model/grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stiction::model {
+
+Grid Grid::even(double start, double end, std::int64_t steps) {
+  Grid grid;
+  grid.start_ = start;
+  grid.end_ = end;
+  grid.base_steps_ = steps;
+  return grid;
+}
+
+Grid Grid::with_step(double start, double end, double step) {
+  const double exact = (end - start) / step;
+  const double nearest = std::round(exact);
+  const double rounding = 1e-9 + 1e-15 * (std::abs(start) + std::abs(end)) / step;
+  if (nearest >= 1 && std::abs(exact - nearest) <= rounding) return even(start, end, static_cast<std::int64_t>(nearest));
+  Grid grid = even(start, end, std::max<std::int64_t>(1, static_cast<std::int64_t>(std::ceil(exact))));
+  grid.fixed_step_ = step;
+  return grid;
+}
+
+Grid Grid::through(std::vector<double> times) {
+  Grid grid = even(times.front(), times.back(), static_cast<std::int64_t>(times.size()) - 1);
+  grid.times_ = std::make_shared<const std::vector<double>>(std::move(times));
+  return grid;
+}
+
+Grid Grid::refined(std::int64_t factor) const {
+  Grid grid = *this;
+  (is_even() ? grid.base_steps_ : grid.factor_) *= factor;
+  return grid;
+}
+
+double Grid::base_time(std::int64_t point) const {
+  if (point >= base_steps_) return end_;
+  if (times_) return (*times_)[static_cast<std::size_t>(point)];
+  if (fixed_step_ > 0) return start_ + static_cast<double>(point) * fixed_step_;
+  return start_ + (end_ - start_) * static_cast<double>(point) / static_cast<double>(base_steps_);
+}
+
+double Grid::time(std::int64_t point) const {
+  if (factor_ == 1) return base_time(point);
+  return base_time(point / factor_) + static_cast<double>(point % factor_) * step(point);
+}
+
+double Grid::step(std::int64_t point) const {
+  if (is_even()) return (end_ - start_) / static_cast<double>(base_steps_);
+  const std::int64_t base = std::min(point / factor_, base_steps_ - 1);
+  const double length = fixed_step_ > 0 && base + 1 < base_steps_ ? fixed_step_ : base_time(base + 1) - base_time(base);
+  return length / static_cast<double>(factor_);
+}
+
+double Grid::largest_step() const {
+  double largest = step(0);
+  for (std::int64_t base = 1; times_ && base < base_steps_; ++base) largest = std::max(largest, step(base * factor_));
+  return largest;
+}
+
+double Grid::smallest_step() const {
+  double smallest = step(steps());
+  for (std::int64_t base = 0; times_ && base < base_steps_; ++base) smallest = std::min(smallest, step(base * factor_));
+  return smallest;
+}
+
+double Grid::tolerance() const { return 1e-9 * smallest_step() + 1e-15 * std::max(std::abs(start_), std::abs(end_)); }
+
+std::int64_t Grid::first_at_or_after(double when) const {
+  const double threshold = when - tolerance();
+  std::int64_t low = 0;
+  std::int64_t high = steps() + 1;
+  while (low < high) {
+    const std::int64_t middle = low + (high - low) / 2;
+    if (time(middle) < threshold) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+bool Grid::has_point_at(double when) const {
+  const std::int64_t point = first_at_or_after(when);
+  return point <= steps() && time(point) <= when + tolerance();
+}
+
+}  // namespace stiction::model

@@ -1,0 +1,13 @@
+// The set-valued terms of a model.
+#pragma once
+
+#include "host/model/scope.hpp"
+
+namespace stiction::model {
+
+// Reads the laws, puts them in the order in which the kernel applies them, and refuses those that
+// cannot share a variable. The initial values must be known: unless `project_initial`, they are
+// required to lie within the walls.
+void read_laws(Scope& scope, const Field& laws, bool project_initial);
+
+}  // namespace stiction::model

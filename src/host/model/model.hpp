@@ -1,0 +1,161 @@
+// A checked model: everything that a kernel is made from, as expressions in one graph.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/expr/graph.hpp"
+
+namespace stiction::model {
+
+using expr::Expr;
+
+enum class Precision { Double, Single };
+enum class Calculus { Ito, Stratonovich };
+
+struct Parameter {
+  std::string name;
+  double value = 0;
+  bool is_swept = false;
+};
+
+// dX = drift dt + the sum over j of noise[j] dW_j. A column of the noise lists its nonzero entries.
+struct Equations {
+  struct Entry {
+    std::size_t state;
+    Expr value;
+  };
+
+  Calculus calculus = Calculus::Ito;
+  std::vector<Expr> drift;
+  std::vector<std::vector<Entry>> noise;
+};
+
+// A hand-written template of src/kernels, and the file that holds it.
+struct KernelPart {
+  std::string type;
+  std::string header;
+};
+
+// A function of the generated struct.
+struct Routine {
+  std::string name;
+  std::vector<Expr> outputs;
+};
+
+struct Law {
+  KernelPart kernel;
+  std::string name = {};  // the user's, if any
+  std::string description = {};
+  std::string place = {};
+  std::vector<std::size_t> on = {};
+  std::vector<Expr> coefficients = {};
+  std::vector<Expr> function = {};  // of argument 0, and its derivative
+
+  // The walls of a law on one variable.
+  std::optional<Expr> lower = {};
+  std::optional<Expr> upper = {};
+  bool is_box = false;
+
+  // A wall around several variables, which the kernel applies to the start too.
+  bool projects = false;
+  bool shares_its_variable = false;
+};
+
+// Something that must hold for the model to make sense. The host refuses a study in which it finds
+// one broken; where it depends on the path, the kernel checks too, and fails that path.
+struct Requirement {
+  enum class When {
+    EveryStep,
+    AtStart,
+    ForRisingArguments,  // argument 0 < argument 1; on the host alone
+  };
+
+  Expr holds;
+  std::string place;
+  std::string rule;  // with its remedy
+  Expr shown;        // the offending value
+  When when = When::EveryStep;
+  bool only_warns = false;
+};
+
+// Memory leaf 2 i is tracker i's value, and 2 i + 1 its latest input. The input's argument 0 is the
+// last step's length, and the laws' shares follow.
+struct Tracker {
+  enum class Kind { Maximum, Snapshot, Integral, Sum, FirstTime, Clock };
+  static constexpr int always_open = -1;
+  static constexpr int never_open = -2;
+
+  Kind kind;
+  Expr input;
+  int window = always_open;  // or an index into Model::windows
+
+  [[nodiscard]] bool is_wide() const { return kind >= Kind::Integral; }
+};
+
+struct Observable {
+  std::string name;
+  Expr value;
+  std::string description = {};
+
+  // Holds on the paths that have no value, such as those that never meet a first_time's condition.
+  std::optional<Expr> is_missing = {};
+  std::vector<double> histogram_edges = {};
+  std::vector<double> quantiles = {};
+
+  [[nodiscard]] bool is_tallied() const { return !histogram_edges.empty() || !quantiles.empty(); }
+};
+
+// A scheme, with the model's functions that it needs.
+struct Stepper {
+  std::string name;
+  KernelPart kernel;
+  std::vector<Routine> routines = {};
+  std::map<std::string, std::int64_t> sizes = {};
+};
+
+struct Model {
+  std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
+  std::string type;
+
+  std::vector<Parameter> parameters;
+  std::vector<std::string> draws;  // the streams' names; Draw leaf 2 d is Gaussian and 2 d + 1 uniform
+  std::vector<std::string> states;
+  std::vector<std::string> noises;
+  std::map<std::uint32_t, std::string> labels;  // for printing nodes by name
+
+  Equations equations;
+  std::vector<Expr> initial;
+  std::vector<Law> laws;
+  std::vector<Requirement> requirements;
+  Stepper stepper;
+
+  std::vector<Tracker> trackers;
+  std::vector<double> windows;  // the times at which they open
+  bool observes_laws = false;
+  std::vector<Observable> observables;
+  std::optional<Expr> stop;
+
+  [[nodiscard]] Expr constant(double value) const { return graph->constant(value); }
+  [[nodiscard]] Expr state(std::size_t index) const { return graph->leaf(expr::Op::State, static_cast<int>(index)); }
+  [[nodiscard]] Expr argument(std::size_t index) const { return graph->leaf(expr::Op::Argument, static_cast<int>(index)); }
+  [[nodiscard]] Expr step_size() const { return graph->leaf(expr::Op::StepSize); }
+  [[nodiscard]] std::vector<Expr> state_vector() const;
+  [[nodiscard]] std::vector<double> parameter_values() const;
+  [[nodiscard]] bool is_random() const { return !noises.empty() || !draws.empty(); }
+
+  // `expression` with the initial values in place of the state.
+  [[nodiscard]] Expr at_start(Expr expression) const;
+
+  // In the user's notation.
+  [[nodiscard]] std::string formula(Expr expression) const;
+};
+
+// The Philox key of a named stream. The Brownian stream's key is the seed itself.
+std::uint64_t stream_key(std::uint64_t seed, const std::string& name);
+
+}  // namespace stiction::model

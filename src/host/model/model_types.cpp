@@ -1,0 +1,55 @@
+#include "host/model/model_types.hpp"
+
+#include "host/model/equations.hpp"
+#include "host/model/initial.hpp"
+#include "host/model/laws.hpp"
+
+namespace stiction::model {
+namespace {
+
+struct ModelType {
+  std::string name;
+  std::vector<std::string> keys;
+
+  // Declares the variables and the noises, and fills in the equations.
+  void (*read)(Scope& scope, const Field& model);
+};
+
+void read_sde(Scope& scope, const Field& model) {
+  if (const auto calculus = model.find("calculus")) {
+    scope.model().equations.calculus = static_cast<Calculus>(calculus->choice({"ito", "stratonovich"}));
+  }
+  declare_variables(scope, model.at("equations"));
+  read_equations(scope, model.at("equations"));
+}
+
+const ModelType& type_of(const Field& model) {
+  static const std::vector<ModelType> types{
+      {"sde", {"equations", "calculus", "laws"}, read_sde},
+  };
+  std::vector<std::string> names;
+  for (const ModelType& type : types) names.push_back(type.name);
+  const auto type = model.find("type");
+  return types[type ? type->choice(names) : 0];
+}
+
+}  // namespace
+
+void read_model(Scope& scope, const Field& model) {
+  const ModelType& type = type_of(model);
+  std::vector<std::string> keys{"type", "parameters", "define", "initial", "project_initial"};
+  keys.insert(keys.end(), type.keys.begin(), type.keys.end());
+  model.allow_only(keys);
+  scope.model().type = type.name;
+
+  if (const auto parameters = model.find("parameters")) scope.read_parameters(*parameters);
+  if (const auto definitions = model.find("define")) scope.read_definitions(*definitions);
+  type.read(scope, model);
+  scope.close_noises();
+  read_initial(scope, model.find("initial"));
+  const auto project = model.find("project_initial");
+  const bool project_initial = project && project->flag();
+  if (const auto laws = model.find("laws")) read_laws(scope, *laws, project_initial);
+}
+
+}  // namespace stiction::model

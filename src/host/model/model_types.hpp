@@ -1,0 +1,11 @@
+// The table of model types, and the reading of what they all have in common.
+#pragma once
+
+#include "host/model/scope.hpp"
+
+namespace stiction::model {
+
+// Fills in the scope's model, all but its scheme and its observables.
+void read_model(Scope& scope, const Field& model);
+
+}  // namespace stiction::model

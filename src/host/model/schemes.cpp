@@ -1,0 +1,54 @@
+#include "host/model/schemes.hpp"
+
+#include "host/model/equations.hpp"
+
+namespace stiction::model {
+namespace {
+
+struct Scheme {
+  std::string model_type;
+  std::string name;
+  std::vector<std::string> options;
+  KernelPart kernel;
+
+  // Adds the model's functions that the kernel calls, or refuses a model that it cannot handle.
+  void (*prepare)(Scope& scope, const std::optional<Field>& scheme, Stepper& stepper);
+};
+
+void prepare_euler(Scope& scope, const std::optional<Field>& /*scheme*/, Stepper& stepper) {
+  stepper.routines = {{"increment", increments(scope.model(), Calculus::Ito)}};
+}
+
+// Each type's default comes first.
+const std::vector<Scheme>& schemes() {
+  static const std::vector<Scheme> table{
+      {"sde", "euler", {}, {"Euler", "kernels/schemes/euler.hpp"}, prepare_euler},
+  };
+  return table;
+}
+
+}  // namespace
+
+Stepper read_scheme(Scope& scope, const std::optional<Field>& scheme) {
+  std::vector<const Scheme*> fitting;
+  std::vector<std::string> names;
+  for (const Scheme& row : schemes()) {
+    if (row.model_type != scope.model().type) continue;
+    fitting.push_back(&row);
+    names.push_back(row.name);
+  }
+  const Scheme* row = fitting.front();
+  if (scheme && scheme->is_object()) {
+    row = fitting[scheme->at("name").choice(names)];
+    std::vector<std::string> keys = row->options;
+    keys.emplace_back("name");
+    scheme->allow_only(keys);
+  } else if (scheme) {
+    row = fitting[scheme->choice(names)];
+  }
+  Stepper stepper{row->name, row->kernel};
+  row->prepare(scope, scheme, stepper);
+  return stepper;
+}
+
+}  // namespace stiction::model

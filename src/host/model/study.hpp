@@ -1,0 +1,67 @@
+// A checked study.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/model/convergence.hpp"
+#include "host/model/model.hpp"
+#include "host/model/sweep.hpp"
+#include "host/model/timing.hpp"
+
+namespace stiction::model {
+
+inline constexpr int result_format = 1;
+
+enum class Purpose { Run, Converge };
+
+// The sweep points that share a model's shape, a scheme and a grid, and so can share a batch.
+struct Variant {
+  Model model;
+  Timing timing;
+  std::optional<Convergence> convergence;
+  std::vector<std::size_t> points;
+};
+
+// It refers to its document, which must outlive it.
+struct Study {
+  Field source;
+  Sweep sweep;
+  std::uint64_t paths = 1;
+  std::uint64_t seed = 0;
+  Precision precision = Precision::Double;
+  bool independent_noise = false;
+  std::vector<Variant> variants = {};
+  std::vector<std::string> warnings = {};
+
+  // The point's number in the noise's counter.
+  [[nodiscard]] std::uint64_t noise_point(std::size_t point) const { return independent_noise ? point + 1 : 0; }
+
+  // " (at a = 1, b = 2)", to end a message with; "" without a sweep.
+  [[nodiscard]] std::string where(std::size_t point) const;
+};
+
+// A variant's parameters at one sweep point after another.
+class PointParameters {
+ public:
+  PointParameters(const Sweep& sweep, const Model& model);
+
+  // Valid until the next call.
+  std::span<const double> at(std::size_t point);
+
+ private:
+  std::vector<double> values_;
+  std::vector<std::pair<std::size_t, const Axis*>> swept_;
+};
+
+const std::vector<std::string>& study_keys();
+
+// What to say on catching expr::GraphTooLarge.
+[[noreturn]] void refuse_large_graph(const Field& root);
+
+// Throws InputError.
+Study read_study(const Field& root, Purpose purpose);
+
+}  // namespace stiction::model

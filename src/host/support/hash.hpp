@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace stiction {
+
+// XXH3's 128 bits, as 32 hexadecimal digits. It guards against accidents, not against attackers.
+std::string content_hash(std::string_view bytes);
+
+}  // namespace stiction

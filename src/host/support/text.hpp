@@ -1,0 +1,32 @@
+// Small helpers for messages.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stiction {
+
+// The number of characters in UTF-8 text.
+std::size_t character_count(std::string_view text);
+
+// Text that is safe to print on a terminal: control characters are replaced, and at most `limit`
+// characters are kept.
+std::string printable(std::string_view text, std::size_t limit = 60);
+
+// printable(text), in double quotes.
+std::string quote(std::string_view text);
+
+std::string lowercase(std::string_view text);
+
+// "a, b and c", cut short if the list is long.
+std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
+
+// "Did you mean ...?" if one of `known` is close to `unknown`, and otherwise what the choices are.
+std::string suggestion(std::string_view unknown, const std::vector<std::string>& known);
+
+// Orders runs of digits by value, so that x2 comes before x10.
+bool naturally_before(std::string_view a, std::string_view b);
+
+}  // namespace stiction

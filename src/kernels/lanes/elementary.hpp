@@ -1,0 +1,143 @@
+// exp, log, sin and cos, within two units in the last place and with the same bits everywhere.
+// Each reduces its argument and sums a Taylor series.
+#pragma once
+
+#include "kernels/lanes/lanes.hpp"
+#include "kernels/lanes/library.hpp"
+
+namespace stiction::kernel {
+namespace elementary {
+
+// Adding this rounds to an integer, which is left in the low bits of the sum.
+template <class Real>
+STICTION_INLINE Real rounder() {
+  return splat<Real>(1.5 / epsilon<Real>);
+}
+
+template <class Real>
+STICTION_INLINE Real by_precision(double for_double, double for_single) {
+  return splat<Real>(is_double<Real> ? for_double : for_single);
+}
+
+template <class Real>
+STICTION_INLINE Real ln2_head() {
+  return by_precision<Real>(0x1.62e42fefa39efp-1, 0x1.62e43p-1);
+}
+
+template <class Real>
+STICTION_INLINE Real ln2_tail() {
+  return by_precision<Real>(0x1.abc9e3b39803fp-56, -0x1.05c61p-29);
+}
+
+template <class Real>
+STICTION_INLINE Real power_of_two(Real integer) {
+  const Bits<Real> exponent = bit_cast<Bits<Real>>(integer + rounder<Real>()) << fraction_bits<Real>;
+  return bit_cast<Real>(exponent + bit_cast<Bits<Real>>(splat<Real>(1.0)));
+}
+
+// sin(x + quarter_turns * pi/2). The three-part pi/2 is exact enough up to `reach`.
+template <class Real>
+STICTION_INLINE Real shifted_sine(Real x, int quarter_turns) {
+  const Real rounded = fma(x, splat<Real>(0x1.45f306dc9c883p-1), rounder<Real>());
+  const Real turns = rounder<Real>() - rounded;
+  Real r = fma(turns, by_precision<Real>(0x1.921fb54442d18p+0, 0x1.921fb6p+0), x);
+  r = fma(turns, by_precision<Real>(0x1.1a62633145c07p-54, -0x1.777a5cp-25), r);
+  r = fma(turns, by_precision<Real>(-0x1.f1976b7ed8fbcp-110, -0x1.ee59dap-50), r);
+  const Real square = r * r;
+  Real odd;
+  Real even;
+  if constexpr (is_double<Real>) {
+    odd = polynomial(square, 1 / 355687428096000.0, -1 / 1307674368000.0, 1 / 6227020800.0,
+                     -1 / 39916800.0, 1 / 362880.0, -1 / 5040.0, 1 / 120.0, -1 / 6.0);
+    even = polynomial(square, 1 / 20922789888000.0, -1 / 87178291200.0, 1 / 479001600.0,
+                      -1 / 3628800.0, 1 / 40320.0, -1 / 720.0, 1 / 24.0, -0.5, 1.0);
+  } else {
+    odd = polynomial(square, 1 / 362880.0, -1 / 5040.0, 1 / 120.0, -1 / 6.0);
+    even = polynomial(square, -1 / 3628800.0, 1 / 40320.0, -1 / 720.0, 1 / 24.0, -0.5, 1.0);
+  }
+  const Bits<Real> quadrant = bit_cast<Bits<Real>>(rounded) + static_cast<u32>(quarter_turns);
+  const Real magnitude = select((quadrant & 1U) == 0U, fma(odd, square * r, r), even);
+  const Bits<Real> flip = (quadrant >> 1) << (8 * sizeof(Scalar<Real>) - 1);
+  return bit_cast<Real>(bit_cast<Bits<Real>>(magnitude) ^ flip);
+}
+
+template <class Real>
+inline constexpr double reach = is_double<Real> ? 0x1p46 : 0x1p16;
+
+inline STICTION_OUTLINE double far_sine(double x, int quarter_turns) {
+  if (abs(x) <= reach<double>) return shifted_sine(x, quarter_turns);
+  return quarter_turns == 0 ? STICTION_LIBRARY(sin)(x) : STICTION_LIBRARY(cos)(x);
+}
+
+template <class Real>
+STICTION_INLINE Real sine(Real x, int quarter_turns) {
+  const Real near = shifted_sine(x, quarter_turns);
+  const Mask<Real> far = abs(x) > splat<Real>(reach<Real>);
+  if (__builtin_expect(!any(far), 1)) return near;
+  return select(far, each_lane([=](double a, double) { return far_sine(a, quarter_turns); }, x), near);
+}
+
+}  // namespace elementary
+
+template <class Real>
+STICTION_INLINE Real sin(Real x) {
+  return elementary::sine(x, 0);
+}
+
+template <class Real>
+STICTION_INLINE Real cos(Real x) {
+  return elementary::sine(x, 1);
+}
+
+template <class Real>
+STICTION_INLINE Real exp(Real x) {
+  using namespace elementary;
+  x = clamp(x, by_precision<Real>(-750, -105), by_precision<Real>(710, 89));
+  const Real k = fma(x, splat<Real>(0x1.71547652b82fep+0), rounder<Real>()) - rounder<Real>();
+  const Real r = fma(-k, ln2_tail<Real>(), fma(-k, ln2_head<Real>(), x));
+  Real series;
+  if constexpr (is_double<Real>) {
+    series = polynomial(r, 1 / 6227020800.0, 1 / 479001600.0, 1 / 39916800.0, 1 / 3628800.0,
+                        1 / 362880.0, 1 / 40320.0, 1 / 5040.0, 1 / 720.0, 1 / 120.0, 1 / 24.0,
+                        1 / 6.0, 0.5, 1.0, 1.0);
+  } else {
+    series = polynomial(r, 1 / 5040.0, 1 / 720.0, 1 / 120.0, 1 / 24.0, 1 / 6.0, 0.5, 1.0, 1.0);
+  }
+  // Two factors, because 2^k itself overflows or is subnormal at the ends of the range.
+  const Real half = fma(k, splat<Real>(0.5), rounder<Real>()) - rounder<Real>();
+  return series * power_of_two(half) * power_of_two(k - half);
+}
+
+template <class Real>
+STICTION_INLINE Real log(Real x) {
+  using namespace elementary;
+  const Mask<Real> subnormal = x < by_precision<Real>(0x1p-1022, 0x1p-126);
+  const Real normal = select(subnormal, x * splat<Real>(0x1p64), x);
+
+  // normal = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
+  const auto one = bit_cast<Bits<Real>>(splat<Real>(1.0));
+  const auto root_half = bit_cast<Bits<Real>>(splat<Real>(0x1.6a09e667f3bcdp-1));
+  const Bits<Real> biased = (bit_cast<Bits<Real>>(normal) + (one - root_half)) >> fraction_bits<Real>;
+  const Real f = bit_cast<Real>(bit_cast<Bits<Real>>(normal) + one - (biased << fraction_bits<Real>)) -
+                 splat<Real>(1.0);
+  const Real k = bit_cast<Real>(biased | bit_cast<Bits<Real>>(rounder<Real>())) - rounder<Real>() -
+                 by_precision<Real>(1023, 127) - select(subnormal, splat<Real>(64), zero<Real>());
+
+  // log(1 + f) = 2 atanh(s), and 2 s = f - s f.
+  const Real s = f / (splat<Real>(2.0) + f);
+  const Real square = s * s;
+  Real series;
+  if constexpr (is_double<Real>) {
+    series = polynomial(square, 2 / 21.0, 2 / 19.0, 2 / 17.0, 2 / 15.0, 2 / 13.0, 2 / 11.0, 2 / 9.0,
+                        2 / 7.0, 2 / 5.0, 2 / 3.0);
+  } else {
+    series = polynomial(square, 2 / 9.0, 2 / 7.0, 2 / 5.0, 2 / 3.0);
+  }
+  const Real logarithm =
+      fma(k, ln2_head<Real>(), fma(k, ln2_tail<Real>(), fma(s, fma(series, square, -f), f)));
+  const Real special = select(x == zero<Real>(), -infinity<Real>(),
+                              select(x < zero<Real>(), not_a_number<Real>(), x));
+  return select(both(x > zero<Real>(), x < infinity<Real>()), logarithm, special);
+}
+
+}  // namespace stiction::kernel

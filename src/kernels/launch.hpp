@@ -1,0 +1,64 @@
+// What the host hands to a compiled kernel, and the layout of the buffers that they share.
+#pragma once
+
+#include "kernels/lanes/platform.hpp"
+
+namespace stiction::kernel {
+
+inline constexpr int max_grids = 22;
+inline constexpr int threads_per_block = 128;
+
+// Buffers of lanes are padded to a multiple of this: the most lanes that any vector has.
+inline constexpr int lane_padding = 16;
+
+// A time table has one row of doubles for each grid point. After these cells come the model's
+// windows (1 once open, else 0) and then its signals, the expressions of time alone.
+namespace row {
+inline constexpr int time = 0;
+inline constexpr int step = 1;  // to the next grid point
+inline constexpr int root_step = 2;
+inline constexpr int output = 3;  // its index, or -1
+inline constexpr int header = 4;
+}  // namespace row
+
+// The samples are columns of doubles, one value a lane. Infinity marks a value that does not exist.
+namespace column {
+inline constexpr int failure = 0;  // the path's number, if it failed
+inline constexpr int stopped = 1;  // 1, if it stopped
+inline constexpr int header = 2;
+}  // namespace column
+
+// The columns of a convergence study: after the header, E sup |X|^2 and the finest observables (the
+// scales against which rounding is judged), then for each level these three and the weak errors.
+namespace level_column {
+inline constexpr int sup = 0;
+inline constexpr int nodes = 1;
+inline constexpr int at_end = 2;
+inline constexpr int header = 3;
+}  // namespace level_column
+
+// Advances a batch over a span of steps. Lane j is path first_path + j % paths_per_point of the
+// batch's point j / paths_per_point.
+struct Launch {
+  u32 lanes;
+  u32 paths_per_point;
+  u64 first_path;
+  u64 stride;  // between columns of `samples` and of `carried`
+
+  // Steps of the finest grid. `begin` is a multiple of steps_per_counter and of a coarsest step.
+  i64 begin;
+  i64 end;
+  i64 steps;
+
+  const u64* keys;       // the Brownian stream's, then one for each random draw
+  const double* points;  // for each point: its number in the noise, then its constants
+  // Each grid's table from `begin` on, coarsest first. A plain run has one grid.
+  const double* tables[max_grids];
+  double moment;  // the power p of a convergence study
+
+  // What a path keeps between spans. Column 0 is 1 while the path has not failed.
+  double* carried;
+  double* samples;
+};
+
+}  // namespace stiction::kernel

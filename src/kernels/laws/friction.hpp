@@ -1,0 +1,30 @@
+// Dry friction, A(v) = threshold v / |v|, which at rest is any force up to the threshold.
+// Coefficients: the threshold.
+#pragma once
+
+#include "kernels/lanes/lanes.hpp"
+
+namespace stiction::kernel {
+
+template <int Dimension>
+struct Friction {
+  template <class Site, class Real>
+  static STICTION_INLINE void resolve(const Site& site, Real* v) {
+    const Real grip = site.h * site.c[0];
+    if constexpr (Dimension == 1) {
+      v[0] = v[0] - clamp(v[0], -grip, grip);
+    } else {
+      const Real speed = sqrt(dot<Dimension>(v, v));
+      const Real kept = select(speed <= grip, zero<Real>(), (speed - grip) / speed);
+      for (int i = 0; i < Dimension; ++i) v[i] = v[i] * kept + zero<Real>();
+    }
+  }
+
+  template <class Site, class Real>
+  static STICTION_INLINE Real share(const Site& site, Real v, Real remaining) {
+    const Real grip = site.h * site.c[0];
+    return select(v == zero<Real>(), clamp(remaining, -grip, grip), -grip * sign(v));
+  }
+};
+
+}  // namespace stiction::kernel

@@ -1,0 +1,65 @@
+// Applies a model's laws: y becomes (I + hA)^-1 y.
+//
+// A law is a struct with
+//   resolve(site, y)           its resolvent, on its own variables; NaN stays NaN
+//   share(site, y, remaining)  for a law on one variable: the point of -hA(y) nearest to `remaining`
+// The generator prints for each use of a law its Kind, the variables it is On, and its
+// coefficients. Where laws share a variable the boxes come last, which solves their sum exactly.
+#pragma once
+
+#include "kernels/step.hpp"
+
+namespace stiction::kernel {
+
+// One use of a law in one step. Coefficients see the time at the step's end and the state at its
+// start.
+template <class Use, class Real>
+struct Site {
+  Instant<Real> at;
+  const Real* x;
+  Real h;
+  Real c[Use::coefficient_count];
+
+  STICTION_INLINE Site(const Step<Real>& step, const Real* old) : at(step.end), x(old), h(step.h) {
+    Use::coefficients(at, x, no_values<Real>(), c);
+  }
+
+  STICTION_INLINE void function(const Real* argument, Real* out) const { Use::function(at, x, argument, out); }
+};
+
+template <class Use, class Real>
+STICTION_INLINE void resolve_one(const Step<Real>& step, const Real* old, Real* y) {
+  Real own[Use::On::count];
+  Use::On::gather(y, own);
+  Use::Kind::resolve(Site<Use, Real>(step, old), own);
+  Use::On::scatter(own, y);
+}
+
+// Takes this law's share out of `remaining`, which is what all the laws added to each variable.
+template <class Use, class Real>
+STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Real* y, Real* remaining, Real* shares) {
+  Real* share = shares + Use::first_share;
+  Use::On::gather(remaining, share);
+  if constexpr (Use::shares_its_variable) {
+    Real own;
+    Use::On::gather(y, &own);
+    const Real all = *share;
+    *share = Use::Kind::share(Site<Use, Real>(step, old), own, all);
+    const Real left = all - *share;
+    Use::On::scatter(&left, remaining);
+  }
+}
+
+template <int States, bool Observed, class... Uses, class Real>
+STICTION_INLINE void resolve(List<Uses...> /*laws*/, [[maybe_unused]] const Step<Real>& step,
+                             [[maybe_unused]] const Real* old, Real* y, [[maybe_unused]] Real* shares) {
+  Real added[Observed ? States : 1];
+  if constexpr (Observed) copy<States>(y, added);
+  (resolve_one<Uses>(step, old, y), ...);
+  if constexpr (Observed) {
+    for (int i = 0; i < States; ++i) added[i] = y[i] - added[i];
+    (share_one<Uses>(step, old, y, added, shares), ...);
+  }
+}
+
+}  // namespace stiction::kernel

@@ -1,0 +1,136 @@
+// The lanes that advance together: who they are, their constants, their noise and their samples.
+//
+// On a CPU a block is a few vectors, so that the latency of one hides behind the others. In a CUDA
+// thread it is one lane.
+#pragma once
+
+#include "kernels/noise/stream.hpp"
+#include "kernels/step.hpp"
+
+namespace stiction::kernel {
+
+template <class Model, class Real>
+class Block {
+ public:
+  using Float = typename Lanes<Real>::Float;
+  static constexpr int width = Lanes<Real>::width;
+  static constexpr int float_width = Lanes<Float>::width;
+  // Small enough that state and noise stay in the first-level cache.
+  static constexpr int vectors = width == 1 ? 1 : Model::states <= 8 ? 8 : Model::states <= 24 ? 4 : 2;
+  static constexpr int lanes = vectors * width;
+
+  STICTION_INLINE Block(const Launch& launch, u32 first_lane) : launch_(launch), first_lane_(first_lane) {
+    const u32 left = launch.lanes - first_lane;
+    used_ = left >= lanes ? vectors : static_cast<int>(left + width - 1) / width;
+    identify(left);
+    if constexpr (Model::derived_constants > 0) derive_constants();
+  }
+
+  [[nodiscard]] STICTION_INLINE const Launch& launch() const { return launch_; }
+
+  // The vectors that hold a path. The last block of a batch may leave some idle.
+  [[nodiscard]] STICTION_INLINE int used() const { return vectors == 1 ? 1 : used_; }
+
+  [[nodiscard]] STICTION_INLINE int used_lanes() const { return used() * width; }
+
+  STICTION_INLINE Instant<Real> at(int vector, const double* row) const { return {constants_[vector], row}; }
+
+  STICTION_INLINE Step<Real> step(int vector, const double* row) const {
+    return {at(vector, row), at(vector, row + Model::row_size), splat<Real>(row[row::step])};
+  }
+
+  STICTION_INLINE void identity(int first, Bits<Float>& low, Bits<Float>& high) const {
+    load(path_low_ + first, low);
+    load(path_high_ + first, high);
+  }
+
+  [[nodiscard]] STICTION_INLINE double* samples(i64 column, int vector) const {
+    return launch_.samples + static_cast<u64>(column) * launch_.stride + first_lane_ + vector * width;
+  }
+
+  [[nodiscard]] STICTION_INLINE double* carried(int vector) const {
+    return launch_.carried + first_lane_ + vector * width;
+  }
+
+  STICTION_INLINE void write_status(int vector, Mask<Real> failed, Mask<Real> stopped) const {
+    store(widen(select(stopped, splat<Real>(1.0), infinity<Real>())), samples(column::stopped, vector));
+    double* failure = samples(column::failure, vector);
+    store(widen(infinity<Real>()), failure);
+    if (!any(failed)) return;
+    const Real flags = indicator<Real>(failed);
+    STICTION_ROLLED
+    for (int l = 0; l < width; ++l) {
+      const u32 index = first_lane_ + static_cast<u32>(vector * width + l);
+      if (lane(flags, l) != 0) failure[l] = static_cast<double>(launch_.first_path + index % launch_.paths_per_point);
+    }
+  }
+
+ private:
+  static constexpr int point_size = 1 + Model::point_constants;
+
+  // Lanes past the batch's end become further paths of its last point, which nobody reads.
+  STICTION_INLINE void identify(u32 left) {
+    const double* point = launch_.points + u64{first_lane_ / launch_.paths_per_point} * point_size;
+    u32 path = first_lane_ % launch_.paths_per_point;
+    if (launch_.paths_per_point - path >= (left < lanes ? left : lanes)) {
+      const u64 first = path_identity(launch_.first_path + path, static_cast<u64>(point[0]));
+      for (int l = 0; l < lanes; ++l) set_identity(l, first + static_cast<u32>(l));
+      for (int v = 0; v < used(); ++v) {
+        for (int i = 0; i < Model::point_constants; ++i) constants_[v][i] = splat<Real>(point[1 + i]);
+      }
+    } else if constexpr (lanes > 1) {
+      for (u32 l = 0; l < lanes; ++l, ++path) {
+        if (path == launch_.paths_per_point && l < left) {
+          path = 0;
+          point += point_size;
+        }
+        set_identity(static_cast<int>(l), path_identity(launch_.first_path + path, static_cast<u64>(point[0])));
+        for (int i = 0; i < Model::point_constants; ++i) {
+          set_lane(constants_[l / width][i], l % width, static_cast<Scalar<Real>>(point[1 + i]));
+        }
+      }
+    } else {
+      __builtin_unreachable();
+    }
+  }
+
+  STICTION_INLINE void set_identity(int lane_index, u64 identity) {
+    path_low_[lane_index] = static_cast<u32>(identity);
+    path_high_[lane_index] = static_cast<u32>(identity >> 32);
+  }
+
+  // Constants that depend on random parameters follow the point's own.
+  STICTION_INLINE void derive_constants() {
+    float parts[Model::draws][3][lanes];
+    for (int d = 0; d < Model::draws; ++d) {
+      const Stream<Float> stream(launch_.keys[1 + d]);
+      for (int first = 0; first < used_lanes(); first += float_width) {
+        Bits<Float> low;
+        Bits<Float> high;
+        identity(first, low, high);
+        Float drawn[3];
+        stream.draw(low, high, drawn);
+        for (int i = 0; i < 3; ++i) store(drawn[i], parts[d][i] + first);
+      }
+    }
+    for (int v = 0; v < used(); ++v) {
+      Real draws[2 * Model::draws];
+      for (int d = 0; d < Model::draws; ++d) {
+        Real part[3];
+        for (int i = 0; i < 3; ++i) load(parts[d][i] + v * width, part[i]);
+        draws[2 * d] = part[0];
+        draws[2 * d + 1] = part[1] + part[2];
+      }
+      Model::derive(at(v, nullptr), no_values<Real>(), draws, constants_[v] + Model::point_constants);
+    }
+  }
+
+  const Launch& launch_;
+  u32 first_lane_;
+  int used_;
+  alignas(Float) u32 path_low_[lanes];
+  alignas(Float) u32 path_high_[lanes];
+  Real constants_[vectors][at_least_one<Model::point_constants + Model::derived_constants>];
+};
+
+}  // namespace stiction::kernel

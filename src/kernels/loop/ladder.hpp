@@ -1,0 +1,160 @@
+// What every convergence study keeps: a path on each of Model::levels grids, one more on a finer
+// grid, and each level's largest distance so far from the path that it is compared with.
+#pragma once
+
+#include "kernels/lanes/elementary.hpp"
+#include "kernels/loop/path.hpp"
+#include "kernels/loop/span.hpp"
+
+namespace stiction::kernel {
+
+// With AgainstNext each level is compared with the next finer one, and otherwise with the finest.
+template <class Model, class Real, bool AgainstNext>
+class Ladder {
+ public:
+  using Owner = Block<Model, Real>;
+  using OnePath = Path<Model, Real>;
+  static constexpr int levels = Model::levels;
+  static constexpr int norm_size = Model::compared_count;
+  static constexpr int max_carried = (levels + 1) * (OnePath::max_carried + 2) + 1 + Model::noises;
+  // Beyond this, unrolling the loops over levels spills registers.
+  static constexpr bool is_small = (levels + 1) * (Model::states + OnePath::trackers) <= 20;
+  static constexpr int unrolled_levels = is_small ? levels + 1 : 1;
+
+  STICTION_INLINE explicit Ladder(const Owner& block) : block_(block) {}
+
+  STICTION_INLINE void start(int v) {
+    paths_[0][v].start(block_.at(v, row(0, 0)));
+    size_[v] = zero<Real>();
+    STICTION_UNROLL_ON_GPU(unrolled_levels)
+    for (int l = 0; l < levels; ++l) {
+      paths_[l + 1][v] = paths_[0][v];
+      sup_[l][v] = zero<Real>();
+      nodes_[l][v] = zero<Real>();
+    }
+  }
+
+  template <class Visitor>
+  STICTION_INLINE void transfer(int v, Visitor& visit) {
+    visit(size_[v]);
+    paths_[levels][v].transfer(visit);
+    STICTION_UNROLL_ON_GPU(unrolled_levels)
+    for (int l = 0; l < levels; ++l) {
+      paths_[l][v].transfer(visit);
+      visit(sup_[l][v]);
+      visit(nodes_[l][v]);
+    }
+  }
+
+  [[nodiscard]] STICTION_INLINE Mask<Real> failed(int v) const {
+    Mask<Real> found = paths_[levels][v].failed();
+    STICTION_UNROLL_ON_GPU(unrolled_levels)
+    for (int l = 0; l < levels; ++l) {
+      found = either(found, either(paths_[l][v].failed(), invert(is_finite(sup_[l][v] + nodes_[l][v]))));
+    }
+    return found;
+  }
+
+  static STICTION_INLINE bool skip(int /*n*/, int /*count*/) { return false; }
+
+  STICTION_INLINE void finish(int v) {
+    const Launch& launch = block_.launch();
+    const Instant<Real> end = block_.at(v, row(levels, static_cast<int>(launch.end - launch.begin)));
+    Mask<Real> lost = either(failed(v), paths_[levels][v].reports_failure(end));
+    Real target[norm_size];
+    Wide<Real> target_observables[at_least_one<observables>];
+    paths_[levels][v].compared(end, target);
+    paths_[levels][v].report(end, target_observables);
+    store(widen(size_[v]), block_.samples(column::header, v));
+    for (int i = 0; i < observables; ++i) store(target_observables[i], block_.samples(column::header + 1 + i, v));
+
+    STICTION_UNROLL_ON_GPU(unrolled_levels)
+    for (int l = levels - 1; l >= 0; --l) {
+      Real own[norm_size];
+      Wide<Real> own_observables[at_least_one<observables>];
+      paths_[l][v].compared(end, own);
+      paths_[l][v].report(end, own_observables);
+      lost = either(lost, paths_[l][v].reports_failure(end));
+      const int first = column::header + 1 + observables + l * (level_column::header + observables);
+      write_power(max(sup_[l][v], nodes_[l][v]), block_.samples(first + level_column::sup, v));
+      write_power(nodes_[l][v], block_.samples(first + level_column::nodes, v));
+      write_power(squared_distance(own, target), block_.samples(first + level_column::at_end, v));
+      for (int i = 0; i < observables; ++i) {
+        write_difference(own_observables[i], target_observables[i], block_.samples(first + level_column::header + i, v));
+      }
+      if constexpr (AgainstNext) {
+        copy<norm_size>(own, target);
+        copy<observables>(own_observables, target_observables);
+      }
+    }
+    block_.write_status(v, lost, paths_[levels][v].stopped());
+  }
+
+ protected:
+  static constexpr int observables = Model::observables;
+
+  [[nodiscard]] STICTION_INLINE const double* row(int level, int n) const {
+    return block_.launch().tables[level] + i64{n} * Model::row_size;
+  }
+
+  static STICTION_INLINE Real squared_distance(const Real* a, const Real* b) {
+    Real gap[norm_size];
+    for (int i = 0; i < norm_size; ++i) gap[i] = a[i] - b[i];
+    return dot<norm_size>(gap, gap);
+  }
+
+  // Steps one level, and gives the compared variables before and after.
+  template <class Stepper>
+  STICTION_INLINE void advance(int level, int v, const double* begin, const Real* dw, Real* before, Real* after) {
+    const Step<Real> step = block_.step(v, begin);
+    paths_[level][v].compared(step.begin, before);
+    paths_[level][v].template advance<Stepper>(step, dw);
+    paths_[level][v].compared(step.end, after);
+  }
+
+  STICTION_INLINE void record_between(int level, int v, const Real* own, const Real* target) {
+    sup_[level][v] = larger(sup_[level][v], squared_distance(own, target));
+  }
+
+  STICTION_INLINE void record_node(int level, int v, const Real* own, const Real* target) {
+    nodes_[level][v] = larger(nodes_[level][v], squared_distance(own, target));
+    if (level == 0) size_[v] = larger(size_[v], dot<norm_size>(target, target));
+  }
+
+  [[nodiscard]] STICTION_INLINE const Owner& block() const { return block_; }
+
+ private:
+  // A NaN in a compared state variable fails the path by itself; one in an expression must be kept.
+  static STICTION_INLINE Real larger(Real largest, Real value) {
+    if constexpr (Model::compares_states) return select(value > largest, value, largest);
+    return max(largest, value);
+  }
+
+  // In double precision, where a high power of a small error does not underflow.
+  STICTION_INLINE void write_power(Real square, double* to) const {
+    store(widen(square), to);
+    const double moment = block_.launch().moment;
+    if (moment == 2) return;
+    STICTION_ROLLED
+    for (int i = 0; i < Owner::width; ++i) to[i] = exp(0.5 * moment * log(to[i]));
+  }
+
+  // A difference with a missing value is missing too.
+  static STICTION_INLINE void write_difference(const Wide<Real>& coarse, const Wide<Real>& fine, double* to) {
+    double subtracted[Owner::width];
+    store(coarse, to);
+    store(fine, subtracted);
+    for (int i = 0; i < Owner::width; ++i) {
+      const double difference = to[i] - subtracted[i];
+      to[i] = select(is_finite(difference), difference, STICTION_INFINITY);
+    }
+  }
+
+  const Owner& block_;
+  OnePath paths_[levels + 1][Owner::vectors];
+  Real sup_[levels][Owner::vectors];  // between the nodes
+  Real nodes_[levels][Owner::vectors];
+  Real size_[Owner::vectors];
+};
+
+}  // namespace stiction::kernel

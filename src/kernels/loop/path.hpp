@@ -1,0 +1,162 @@
+// One path on one grid: its state, its trackers, and whether it still runs.
+#pragma once
+
+#include "kernels/laws/resolve.hpp"
+#include "kernels/observers/trackers.hpp"
+#include "kernels/step.hpp"
+
+namespace stiction::kernel {
+
+// A tracker's window where it is not a cell of the time table.
+inline constexpr int always_open = -1;
+inline constexpr int never_open = -2;
+
+template <class Model, class Real, class Trackers = typename Model::Trackers>
+class Path;
+
+template <class Model, class Real, class... Trackers>
+class Path<Model, Real, List<Trackers...>> {
+ public:
+  static constexpr int states = Model::states;
+  static constexpr int trackers = sizeof...(Trackers);
+  static constexpr int max_carried = states + 3 * trackers + 1;
+
+  STICTION_INLINE void start(const Instant<Real>& at) {
+    Real given[states];
+    Model::initial(at, no_values<Real>(), no_values<Real>(), given);
+    copy<states>(given, x_);
+    Real shares[at_least_one<Model::shares>];
+    for (Real& share : shares) share = zero<Real>();
+    const Step<Real> projection{at, at, zero<Real>()};
+    resolve<states, false>(typename Model::Projections{}, projection, given, x_, shares);
+    (clear<Trackers>(), ...);
+    observe<true>(projection, shares);
+  }
+
+  template <Scheme<Real> S>
+  STICTION_INLINE void advance(const Step<Real>& step, const Real* dw) {
+    if constexpr (Model::stops) {
+      Path next = *this;
+      next.template move<S>(step, dw);
+      const Mask<Real> runs = running_ != zero<Real>();
+      pair_up(next, [runs](auto& kept, const auto& moved) { kept = select(runs, moved, kept); });
+    } else {
+      move<S>(step, dw);
+    }
+  }
+
+  [[nodiscard]] STICTION_INLINE Mask<Real> stopped() const {
+    if constexpr (Model::stops) return running_ == zero<Real>();
+    return no_lane<Real>();
+  }
+
+  // Failure is for good: no scheme, law or tracker turns a NaN or an infinity back into a number.
+  [[nodiscard]] STICTION_INLINE Mask<Real> failed() const {
+    Real sum = poison(x_[0]);
+    for (int i = 1; i < states; ++i) sum = sum + poison(x_[i]);
+    return is_nan(sum);
+  }
+
+  // The variables that a convergence study compares.
+  STICTION_INLINE void compared(const Instant<Real>& at, Real* values) const {
+    Model::compared(at, x_, no_values<Real>(), values);
+  }
+
+  STICTION_INLINE void report(const Instant<Real>& at, Wide<Real>* observables) const {
+    Real values[at_least_one<Model::observables>];
+    Model::report(at, x_, no_values<Real>(), values);
+    for (int i = 0; i < Model::observables; ++i) observables[i] = widen(values[i]);
+    // Observables that are a wide tracker and nothing more do not pass through single precision.
+    Wide<Real> direct[at_least_one<Model::DirectTrackers::count>];
+    Model::DirectTrackers::gather(wide_, direct);
+    Model::DirectObservables::scatter(direct, observables);
+  }
+
+  // Whether an observable that must exist at the end does not.
+  [[nodiscard]] STICTION_INLINE Mask<Real> reports_failure(const Instant<Real>& at) const {
+    Real sound;
+    Model::report_is_sound(at, x_, no_values<Real>(), &sound);
+    return sound == zero<Real>();
+  }
+
+  // Calls visit on everything that the path keeps from step to step.
+  template <class Visitor>
+  STICTION_INLINE void transfer(Visitor& visit) {
+    pair_up(*this, [&visit](auto& field, const auto& /*same*/) { visit(field); });
+  }
+
+ private:
+  template <class Function>
+  STICTION_INLINE void pair_up(const Path& other, Function function) {
+    for (int i = 0; i < states; ++i) function(x_[i], other.x_[i]);
+    (pair_up_tracker<Trackers>(other, function), ...);
+    if constexpr (Model::stops) function(running_, other.running_);
+  }
+
+  template <class Tracker, class Function>
+  STICTION_INLINE void pair_up_tracker(const Path& other, Function function) {
+    constexpr int slot = states + 2 * Tracker::index;
+    function(x_[slot], other.x_[slot]);
+    if constexpr (Tracker::Kind::keeps_latest) function(x_[slot + 1], other.x_[slot + 1]);
+    if constexpr (Tracker::Kind::is_wide) function(wide_[Tracker::index], other.wide_[Tracker::index]);
+  }
+
+  template <class S>
+  STICTION_INLINE void move(const Step<Real>& step, const Real* dw) {
+    Real admissible;
+    if constexpr (Model::guarded) Model::admissible(step.end, x_, no_values<Real>(), &admissible);
+    Real shares[at_least_one<Model::shares>];
+    S::advance(step, x_, dw, shares);
+    if constexpr (Model::guarded) x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
+    observe<false>(step, shares);
+  }
+
+  template <bool First>
+  STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* shares) {
+    (track<Trackers, First>(step, shares), ...);
+    if constexpr (Model::stops) Model::continues(step.end, x_, no_values<Real>(), &running_);
+  }
+
+  template <class Tracker>
+  STICTION_INLINE Memory<Real> memory() {
+    constexpr int slot = states + 2 * Tracker::index;
+    return {x_[slot], x_[slot + 1], wide_[Tracker::index]};
+  }
+
+  template <class Tracker>
+  STICTION_INLINE void clear() {
+    const Memory<Real> own = memory<Tracker>();
+    own.value = splat<Real>(Tracker::Kind::initial());
+    own.latest = infinity<Real>();
+    own.wide = splat<Wide<Real>>(Tracker::Kind::initial());
+  }
+
+  template <int Window>
+  static STICTION_INLINE bool is_open(const double* row) {
+    if constexpr (Window < 0) {
+      return Window == always_open;
+    } else {
+      return row[Window] != 0;
+    }
+  }
+
+  template <class Tracker, bool First>
+  STICTION_INLINE void track(const Step<Real>& step, const Real* shares) {
+    // The arguments are the step's length and the laws' shares. No step leads to the first point.
+    Real arguments[Model::shares + 1];
+    arguments[0] = First ? splat<Real>(1.0) : step.h;
+    copy<Model::shares>(shares, arguments + 1);
+    Real input;
+    Tracker::input(step.end, x_, arguments, &input);
+    const Tick<Real> tick{step.end.row[row::time], step.h, !First && is_open<Tracker::window>(step.begin.row),
+                          is_open<Tracker::window>(step.end.row)};
+    Tracker::Kind::update(memory<Tracker>(), tick, input);
+  }
+
+  // The state, then each tracker's value and latest input, where generated functions read them.
+  Real x_[states + 2 * trackers];
+  Wide<Real> wide_[at_least_one<trackers>];
+  Real running_;
+};
+
+}  // namespace stiction::kernel

@@ -1,0 +1,88 @@
+// The job of a convergence study against one fine reference run, which takes Model::finest_ratio
+// steps for each of the last level's.
+//
+// A level's interpolant is compared with the reference at every fine node, so the level must know
+// where its step ends before the reference gets there. It looks ahead in the noise, which costs
+// nothing but time, as noise is a pure function of the step.
+#pragma once
+
+#include "kernels/loop/ladder.hpp"
+
+namespace stiction::kernel {
+
+template <class Model, class Real, class Stepper, class FinestStepper>
+class Reference : public Ladder<Model, Real, false> {
+  using Base = Ladder<Model, Real, false>;
+  using Base::levels;
+  using Base::norm_size;
+  using Noise = Tile<Model, Real>;
+  static constexpr int vectors = Base::Owner::vectors;
+  static constexpr int noises = Model::noises;
+
+ public:
+  static constexpr bool is_small = false;
+
+  STICTION_INLINE explicit Reference(const typename Base::Owner& block) : Base(block), ahead_(block) {}
+
+  STICTION_INLINE void step(int n, const Noise& tile, int index) {
+    Real target[vectors][norm_size];
+    const double* begin = this->row(levels, n);
+    STICTION_ROLLED
+    for (int v = 0; v < this->block().used(); ++v) {
+      Real dw[at_least_one<noises>];
+      Real before[norm_size];
+      tile.increments(index, v, begin, dw);
+      this->template advance<FinestStepper>(levels, v, begin, dw, before, target[v]);
+    }
+    STICTION_ROLLED
+    for (int l = 0; l < levels; ++l) {
+      const int shift = levels - 1 - l;
+      const int ratio = Model::finest_ratio << shift;
+      const int own_step = (n / Model::finest_ratio) >> shift;
+      const int done = n + 1 - own_step * ratio;
+      if (done == 1) look_ahead(l, own_step, n, ratio);
+      const Real fraction = splat<Real>(static_cast<double>(done) / ratio);
+      STICTION_ROLLED
+      for (int v = 0; v < this->block().used(); ++v) {
+        if (done == ratio) {
+          this->record_node(l, v, after_[l][v], target[v]);
+        } else {
+          Real between[norm_size];
+          for (int i = 0; i < norm_size; ++i) {
+            between[i] = before_[l][v][i] + fraction * (after_[l][v][i] - before_[l][v][i]);
+          }
+          this->record_between(l, v, between, target[v]);
+        }
+      }
+    }
+  }
+
+ private:
+  STICTION_INLINE void look_ahead(int level, int own_step, int first, int count) {
+    Real sum[vectors][at_least_one<noises>] = {};
+    STICTION_ROLLED
+    for (int n = first; noises > 0 && n < first + count; ++n) {
+      const int index = n % Noise::steps;
+      if (n - index != ahead_first_) {
+        ahead_first_ = n - index;
+        ahead_.fill(this->block().launch().begin + ahead_first_, Noise::steps);
+      }
+      for (int v = 0; v < this->block().used(); ++v) {
+        Real dw[at_least_one<noises>];
+        ahead_.increments(index, v, this->row(levels, n), dw);
+        for (int j = 0; j < noises; ++j) sum[v][j] = sum[v][j] + dw[j];
+      }
+    }
+    STICTION_ROLLED
+    for (int v = 0; v < this->block().used(); ++v) {
+      this->template advance<Stepper>(level, v, this->row(level, own_step), sum[v], before_[level][v], after_[level][v]);
+    }
+  }
+
+  Noise ahead_;
+  int ahead_first_ = -1;
+  Real before_[levels][vectors][norm_size];
+  Real after_[levels][vectors][norm_size];
+};
+
+}  // namespace stiction::kernel

@@ -1,0 +1,82 @@
+// The job of a plain run: one path a lane, sampled at the output times.
+#pragma once
+
+#include "kernels/loop/path.hpp"
+#include "kernels/loop/span.hpp"
+
+namespace stiction::kernel {
+
+template <class Model, class Real, class Stepper>
+class Run {
+ public:
+  using Owner = Block<Model, Real>;
+  static constexpr int max_carried = Path<Model, Real>::max_carried;
+  static constexpr bool is_small = Model::states <= 8 && Model::noises <= 8;
+
+  STICTION_INLINE explicit Run(const Owner& block) : block_(block) {}
+
+  STICTION_INLINE void start(int v) {
+    paths_[v].start(block_.at(v, row(0)));
+    if (is_output(row(0))) sample(v, row(0));
+  }
+
+  template <class Visitor>
+  STICTION_INLINE void transfer(int v, Visitor& visit) {
+    paths_[v].transfer(visit);
+  }
+
+  [[nodiscard]] STICTION_INLINE Mask<Real> failed(int v) const { return paths_[v].failed(); }
+
+  STICTION_INLINE void step(int n, const Tile<Model, Real>& tile, int index) {
+    const double* begin = row(n);
+    STICTION_ROLLED
+    for (int v = 0; v < block_.used(); ++v) {
+      Real dw[at_least_one<Model::noises>];
+      tile.increments(index, v, begin, dw);
+      paths_[v].template advance<Stepper>(block_.step(v, begin), dw);
+    }
+    sample_all(begin + Model::row_size);
+  }
+
+  // Once every path has stopped, only the outputs are left to write.
+  STICTION_INLINE bool skip(int n, int count) {
+    if constexpr (!Model::stops) return false;
+    for (int v = 0; v < block_.used(); ++v) {
+      if (any(invert(paths_[v].stopped()))) return false;
+    }
+    STICTION_ROLLED
+    for (int i = 1; i <= count; ++i) sample_all(row(n + i));
+    return true;
+  }
+
+  STICTION_INLINE void finish(int v) {
+    const Launch& launch = block_.launch();
+    const Instant<Real> end = block_.at(v, row(static_cast<int>(launch.end - launch.begin)));
+    block_.write_status(v, either(failed(v), paths_[v].reports_failure(end)), paths_[v].stopped());
+  }
+
+ private:
+  [[nodiscard]] STICTION_INLINE const double* row(int n) const {
+    return block_.launch().tables[0] + i64{n} * Model::row_size;
+  }
+
+  static STICTION_INLINE bool is_output(const double* at) { return at[row::output] >= 0; }
+
+  STICTION_INLINE void sample(int v, const double* at) const {
+    Wide<Real> values[at_least_one<Model::observables>];
+    paths_[v].report(block_.at(v, at), values);
+    const i64 first = column::header + static_cast<i64>(at[row::output]) * Model::observables;
+    for (int i = 0; i < Model::observables; ++i) store(values[i], block_.samples(first + i, v));
+  }
+
+  STICTION_INLINE void sample_all(const double* at) const {
+    if (!is_output(at)) return;
+    STICTION_ROLLED
+    for (int v = 0; v < block_.used(); ++v) sample(v, at);
+  }
+
+  const Owner& block_;
+  Path<Model, Real> paths_[Owner::vectors];
+};
+
+}  // namespace stiction::kernel

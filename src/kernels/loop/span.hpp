@@ -1,0 +1,82 @@
+// The time loop: advances one block over one span of steps.
+//
+// A Job holds the block's paths and says what a step is. It has
+//   start(v), finish(v)        at the two ends of the whole run, for each vector
+//   transfer(v, visitor)       visits what a vector keeps between spans
+//   failed(v)
+//   step(n, tile, index)       step n of the span, for all vectors
+//   skip(n, count)             true if it has dealt with these steps without noise
+#pragma once
+
+#include "kernels/loop/tile.hpp"
+
+namespace stiction::kernel {
+
+// Carried values are doubles in columns, whatever the precision and the number of lanes.
+template <class Real, bool Saving>
+struct Carrier {
+  double* cursor;
+  u64 stride;
+
+  template <class Field>
+  STICTION_INLINE void operator()(Field& field) {
+    cursor += stride;
+    if constexpr (sizeof(Field) == sizeof(Wide<Real>)) {
+      if constexpr (Saving) {
+        store(field, cursor);
+      } else {
+        load(cursor, field);
+      }
+    } else if constexpr (Saving) {
+      store(widen(field), cursor);
+    } else {
+      Wide<Real> wide;
+      load(cursor, wide);
+      field = narrow<Real>(wide);
+    }
+  }
+};
+
+template <class Job, class Model, class Real>
+STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
+  static_assert(Job::max_carried + 1 <= Model::carried, "the host must make room for all that is carried");
+  using Noise = Tile<Model, Real>;
+  const Block<Model, Real> block(launch, first_lane);
+  Job job(block);
+  STICTION_ROLLED
+  for (int v = 0; v < block.used(); ++v) {
+    if (launch.begin == 0) {
+      job.start(v);
+    } else {
+      Carrier<Real, false> loader{block.carried(v), launch.stride};
+      job.transfer(v, loader);
+    }
+  }
+
+  Noise tile(block);
+  const auto steps = static_cast<int>(launch.end - launch.begin);
+  STICTION_ROLLED
+  for (int n = 0; n < steps; n += Noise::steps) {
+    const int count = steps - n < Noise::steps ? steps - n : Noise::steps;
+    if (job.skip(n, count)) continue;
+    if constexpr (Model::noises > 0) tile.fill(launch.begin + n, count);
+    STICTION_UNROLL_ON_GPU(Job::is_small ? Noise::steps : 1)
+    for (int i = 0; i < Noise::steps; ++i) {
+      if (i >= count) break;
+      job.step(n + i, tile, i);
+    }
+  }
+
+  STICTION_ROLLED
+  for (int v = 0; v < block.used(); ++v) {
+    store(widen(indicator<Real>(invert(job.failed(v)))), block.carried(v));
+    if (launch.end == launch.steps) {
+      job.finish(v);
+    } else {
+      Carrier<Real, true> saver{block.carried(v), launch.stride};
+      job.transfer(v, saver);
+    }
+  }
+}
+
+}  // namespace stiction::kernel

@@ -1,0 +1,52 @@
+// Noise as a pure function of (key, path, step, component).
+//
+// The Philox counter is (step / 4, component, low 32 bits of the path, the path's next 8 bits under
+// 24 bits of sweep point). Its four words give the Gaussians of four consecutive steps.
+#pragma once
+
+#include "kernels/noise/gaussian.hpp"
+#include "kernels/noise/philox.hpp"
+
+namespace stiction::kernel {
+
+inline constexpr int steps_per_counter = 4;
+inline constexpr int path_bits = 40;
+
+// The last two words of the counter. `point` is 0 wherever sweep points share their noise.
+STICTION_INLINE u64 path_identity(u64 path, u64 point) { return path | (point << path_bits); }
+
+template <class Float>
+class Stream {
+ public:
+  using Word = Bits<Float>;
+
+  STICTION_INLINE explicit Stream(u64 key) : philox_(key) {}
+
+  STICTION_INLINE void words(Word path_low, Word path_high, u32 counter, u32 component, Word* random) const {
+    random[0] = Word{} + counter;
+    random[1] = Word{} + component;
+    random[2] = path_low;
+    random[3] = path_high;
+    philox_(random);
+  }
+
+  static STICTION_INLINE void to_gaussians(const Word* random, Float* gaussians) {
+    gaussian_pair<Float>(random[0], random[1], gaussians);
+    gaussian_pair<Float>(random[2], random[3], gaussians + 2);
+  }
+
+  // One draw of a random parameter: a Gaussian, and a uniform number strictly between 0 and 1 with
+  // 32 random bits. The uniform is parts[1] + parts[2], as one float cannot hold it.
+  STICTION_INLINE void draw(Word path_low, Word path_high, Float* parts) const {
+    Word random[4];
+    words(path_low, path_high, 0, 0, random);
+    gaussian_pair<Float>(random[0], random[1], parts);
+    parts[1] = signed_to_float(random[2] >> 16) * splat<Float>(0x1p-16);
+    parts[2] = fma(signed_to_float(random[2] & 0xFFFFU), splat<Float>(0x1p-32), splat<Float>(0x1p-33));
+  }
+
+ private:
+  Philox<Word> philox_;
+};
+
+}  // namespace stiction::kernel

@@ -1,0 +1,106 @@
+// Trackers follow one expression along a path. Each has
+//   initial()       its value before any grid point; an infinity means that it has none yet
+//   update(...)     called at every grid point, the first included
+//   is_wide         whether `wide` holds the value in double precision, whatever the state's
+//   keeps_latest    whether `latest` is used
+// A NaN in the input stays in the value, and so fails the path.
+#pragma once
+
+#include "kernels/lanes/lanes.hpp"
+
+namespace stiction::kernel {
+
+template <class Real>
+struct Memory {
+  Real& value;
+  Real& latest;
+  Wide<Real>& wide;
+};
+
+// A grid point, as one tracker's window sees it.
+template <class Real>
+struct Tick {
+  double time;
+  Real step;  // that led here
+  bool was_open;
+  bool is_open;
+};
+
+struct NarrowTracker {
+  static constexpr bool is_wide = false;
+  static constexpr bool keeps_latest = false;
+};
+
+struct WideTracker {
+  static constexpr bool is_wide = true;
+  static constexpr bool keeps_latest = false;
+};
+
+struct Maximum : NarrowTracker {
+  static STICTION_INLINE double initial() { return -STICTION_INFINITY; }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+    if (tick.is_open) memory.value = max(memory.value, input + poison(input));
+  }
+};
+
+// The value at the first grid point of the window, and until then the latest.
+struct Snapshot : NarrowTracker {
+  static STICTION_INLINE double initial() { return 0; }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+    if (!tick.was_open) memory.value = input;
+  }
+};
+
+// The trapezoid rule. `latest` is the input at the last grid point, or infinity before the window.
+struct Integral : WideTracker {
+  static constexpr bool keeps_latest = true;
+  static STICTION_INLINE double initial() { return 0; }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+    if (tick.was_open) {
+      memory.wide = memory.wide + widen((splat<Real>(0.5) * tick.step) * (memory.latest + input));
+      memory.value = narrow<Real>(memory.wide);
+    }
+    if (tick.is_open) memory.latest = input;
+  }
+};
+
+struct Sum : WideTracker {
+  static STICTION_INLINE double initial() { return 0; }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/, Real input) {
+    memory.wide = memory.wide + widen(input);
+    memory.value = narrow<Real>(memory.wide);
+  }
+};
+
+struct FirstTime : WideTracker {
+  static STICTION_INLINE double initial() { return STICTION_INFINITY; }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+    if (!tick.is_open) return;
+    const Mask<Real> arrives = both(input != zero<Real>(), memory.value == infinity<Real>());
+    memory.wide = select(arrives, splat<Wide<Real>>(tick.time), memory.wide);
+    memory.value = select(arrives, splat<Real>(tick.time), memory.value);
+  }
+};
+
+// The path's own time, which stands still once the path has stopped.
+struct Clock : WideTracker {
+  static STICTION_INLINE double initial() { return 0; }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real /*input*/) {
+    memory.wide = splat<Wide<Real>>(tick.time);
+    memory.value = splat<Real>(tick.time);
+  }
+};
+
+}  // namespace stiction::kernel

@@ -1,0 +1,135 @@
+// The leaves and the nodes of the fixed tree along which statistics merge. The CPU and Thrust both
+// run these very functions, which is what makes their results the same.
+#pragma once
+
+#include "kernels/lanes/lanes.hpp"
+#include "kernels/launch.hpp"
+
+namespace stiction::kernel {
+
+inline constexpr int leaf_paths = 256;
+inline constexpr int leaf_accumulators = 8;
+
+// The covariance of two columns of samples; of a column with itself, its variance.
+struct Statistic {
+  int column = 0;
+  int partner = 0;
+  bool skips_missing = false;  // otherwise an infinity spoils the mean, as it should
+  bool counts_failed = false;
+  bool needs_range = false;
+};
+
+// With count 0 this is the identity of merge, whatever the other members hold.
+struct Moments {
+  double count = 0;
+  double mean = 0;
+  double partner_mean = 0;
+  double comoment = 0;  // the sum of products of deviations from the two means
+  double least = 0;
+  double greatest = 0;
+};
+
+// Chan, Golub and LeVeque's update.
+STICTION_INLINE Moments merge(const Moments& left, const Moments& right) {
+  if (left.count == 0) return right;
+  if (right.count == 0) return left;
+  const double count = left.count + right.count;
+  const double weight = right.count / count;
+  const double gap = right.mean - left.mean;
+  const double partner_gap = right.partner_mean - left.partner_mean;
+  return {count,
+          left.mean + gap * weight,
+          left.partner_mean + partner_gap * weight,
+          (left.comoment + right.comoment) + (gap * partner_gap) * (left.count * weight),
+          min(left.least, right.least),
+          max(left.greatest, right.greatest)};
+}
+
+class Leaf {
+ public:
+  // `samples` points at the leaf's first path in column 0.
+  STICTION_INLINE Leaf(const double* samples, u64 stride, int paths) : samples_(samples), stride_(stride), paths_(paths) {}
+
+  [[nodiscard]] STICTION_INLINE bool has_failures() const {
+    int failures = 0;
+    for (int i = 0; i < paths_; ++i) failures += failed(i) ? 1 : 0;
+    return failures > 0;
+  }
+
+  // `has_failures` only picks the faster way; true is always right.
+  [[nodiscard]] STICTION_INLINE Moments summarise(const Statistic& statistic, bool has_failures) const {
+    if (has_failures || statistic.skips_missing) return sum<true, true>(statistic);
+    return statistic.partner == statistic.column ? sum<false, false>(statistic) : sum<false, true>(statistic);
+  }
+
+ private:
+  struct Sums {
+    double own[leaf_accumulators] = {};
+    double partner[leaf_accumulators] = {};
+    double product[leaf_accumulators] = {};
+  };
+
+  [[nodiscard]] STICTION_INLINE const double* values(int column) const { return samples_ + static_cast<u64>(column) * stride_; }
+
+  [[nodiscard]] STICTION_INLINE bool failed(int i) const { return values(column::failure)[i] < STICTION_INFINITY; }
+
+  [[nodiscard]] STICTION_INLINE bool counts(const Statistic& statistic, int i) const {
+    const bool missing = abs(values(statistic.column)[i]) == STICTION_INFINITY ||
+                         abs(values(statistic.partner)[i]) == STICTION_INFINITY;
+    return (statistic.counts_failed || !failed(i)) && !(statistic.skips_missing && missing);
+  }
+
+  static STICTION_INLINE double total(const double* a) {
+    return ((a[0] + a[1]) + (a[2] + a[3])) + ((a[4] + a[5]) + (a[6] + a[7]));
+  }
+
+  // Sums deviations from the first value that counts, so that a large mean costs no digits.
+  template <bool Selective, bool Paired>
+  [[nodiscard]] STICTION_INLINE Moments sum(const Statistic& statistic) const {
+    int first = 0;
+    while (Selective && first < paths_ && !counts(statistic, first)) ++first;
+    if (first == paths_) return {};
+    const double* own = values(statistic.column);
+    const double* partner = values(statistic.partner);
+    const double origin = own[first];
+    const double partner_origin = partner[first];
+    Sums sums;
+    int skipped = 0;
+    const auto add = [&](int i, int k) {
+      if (Selective && !counts(statistic, i)) {
+        ++skipped;
+        return;
+      }
+      const double d = own[i] - origin;
+      const double e = Paired ? partner[i] - partner_origin : d;
+      sums.own[k] += d;
+      if (Paired) sums.partner[k] += e;
+      sums.product[k] += d * e;
+    };
+    const int whole = paths_ - paths_ % leaf_accumulators;
+    for (int i = 0; i < whole; i += leaf_accumulators) {
+      for (int k = 0; k < leaf_accumulators; ++k) add(i + k, k);
+    }
+    for (int k = 0; k < leaf_accumulators; ++k) {
+      if (whole + k < paths_) add(whole + k, k);
+    }
+
+    const double count = paths_ - skipped;
+    const double shift = total(sums.own) / count;
+    const double partner_total = total(Paired ? sums.partner : sums.own);
+    Moments moments{count, origin + shift, partner_origin + partner_total / count,
+                    total(sums.product) - shift * partner_total, origin, origin};
+    for (int i = first; statistic.needs_range && i < paths_; ++i) {
+      if (Selective && !counts(statistic, i)) continue;
+      moments.least = select(own[i] < moments.least, own[i], moments.least);
+      moments.greatest = select(own[i] > moments.greatest, own[i], moments.greatest);
+    }
+    return moments;
+  }
+
+  const double* samples_;
+  u64 stride_;
+  int paths_;
+};
+
+}  // namespace stiction::kernel
