@@ -68,7 +68,8 @@ class Result {
   // The tables that the command line prints.
   [[nodiscard]] std::string text() const;
 
-  // A figure by its JSON Pointer, such as "/results/0/observables/x/mean". One that is null gives nothing.
+  // A figure by its JSON Pointer, such as "/results/0/observables/x/mean". One that is null gives
+  // nothing.
   [[nodiscard]] std::optional<double> number(const std::string& pointer) const;
 
   [[nodiscard]] std::uint64_t failed_paths() const;
@@ -94,7 +95,8 @@ void require_table(const Study& study, Command command, Table table);
 void require_savable(const Study& study, const std::filesystem::path& path);
 
 // Writes the first `count` paths of run(study) at the output times, as .csv or .npy, atomically.
-void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path, const Options& options = {});
+void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path,
+                const Options& options = {});
 
 // The same facts for a person and for a program.
 struct Report {

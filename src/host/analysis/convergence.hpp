@@ -14,7 +14,8 @@ struct Errors {
 };
 
 // By quantity, as ensemble::LadderLayout orders them.
-std::vector<Errors> analyse_convergence(const model::Study& study, const model::Variant& variant, const model::Convergence& convergence,
+std::vector<Errors> analyse_convergence(const model::Study& study, const model::Variant& variant,
+                                        const model::Convergence& convergence,
                                         const ensemble::PointSummary& summary);
 
 }  // namespace stiction::analysis

@@ -16,9 +16,13 @@ struct Estimate {
 };
 
 // With n - 1 in the divisor. Rounding can leave a variance a hair below zero.
-inline double covariance(const kernel::Moments& moments) { return moments.count > 1 ? moments.comoment / (moments.count - 1) : none; }
+inline double covariance(const kernel::Moments& moments) {
+  return moments.count > 1 ? moments.comoment / (moments.count - 1) : none;
+}
 
-inline double variance(const kernel::Moments& moments) { return covariance(moments) < 0 ? 0 : covariance(moments); }
+inline double variance(const kernel::Moments& moments) {
+  return covariance(moments) < 0 ? 0 : covariance(moments);
+}
 
 inline Estimate mean(const kernel::Moments& moments) {
   return {moments.count > 0 ? moments.mean : none, std::sqrt(variance(moments) / moments.count)};

@@ -27,12 +27,17 @@ Estimate combine_logarithms(const ErrorSeries& series, const std::vector<double>
   double variance = 0;
   for (std::size_t i = 0; i < weights.size(); ++i) {
     value += weights[i] * kernel::log(std::abs(series.means[i]));
-    for (std::size_t j = 0; j < weights.size(); ++j) variance += weights[i] * weights[j] * (series.covariances[i][j] / series.means[i] / series.means[j]);
+    for (std::size_t j = 0; j < weights.size(); ++j) {
+      variance +=
+          weights[i] * weights[j] * (series.covariances[i][j] / series.means[i] / series.means[j]);
+    }
   }
   return {value, std::sqrt(variance < 0 ? 0 : variance)};
 }
 
-Estimate divided(Estimate estimate, double by) { return {estimate.value / by, estimate.standard_error / by}; }
+Estimate divided(Estimate estimate, double by) {
+  return {estimate.value / by, estimate.standard_error / by};
+}
 
 // Rounding errors add up like a random walk, or at worst in step. The larger bound is applied only
 // to an error that has stopped falling, since in single precision true errors lie below it.
@@ -40,10 +45,12 @@ bool is_rounding(const ErrorSeries& series, std::size_t level) {
   const double size = series.magnitudes[level];
   const double count = 2 * series.step_counts[level];
   const bool has_stopped_falling = level > 0 && size >= series.magnitudes[level - 1];
-  return size <= series.rounding * (has_stopped_falling ? count / 2 : 0) || size <= series.rounding * (1 + std::sqrt(count));
+  return size <= series.rounding * (has_stopped_falling ? count / 2 : 0) ||
+         size <= series.rounding * (1 + std::sqrt(count));
 }
 
-bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps, const std::vector<double>& weights, double order) {
+bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps,
+               const std::vector<double>& weights, double order) {
   for (std::size_t level = 1; level < weights.size(); ++level) {
     if (series.means[level] * series.means[level - 1] < 0) return true;
     std::vector<double> bend = weights;
@@ -60,7 +67,8 @@ bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps, 
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array<std::string_view, 5> names{"sound", "too-few-levels", "rounding", "noise", "curved"};
+  constexpr std::array<std::string_view, 5> names{"sound", "too-few-levels", "rounding", "noise",
+                                                  "curved"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 
@@ -69,19 +77,32 @@ OrderFit fit_order(const ErrorSeries& series) {
   OrderFit fit;
   std::vector<double> log_steps;
   for (std::size_t level = 0; level < levels; ++level) {
-    if (is_rounding(series, level)) return {.verdict = Verdict::Rounding, .slope = {}, .order = {}, .log_corrected = {}};
-    if (!(std::abs(series.means[level]) > significant * std::sqrt(series.covariances[level][level]))) fit.verdict = Verdict::Noise;
+    if (is_rounding(series, level)) {
+      return {.verdict = Verdict::Rounding, .slope = {}, .order = {}, .log_corrected = {}};
+    }
+    if (!(std::abs(series.means[level]) >
+          significant * std::sqrt(series.covariances[level][level]))) {
+      fit.verdict = Verdict::Noise;
+    }
     log_steps.push_back(kernel::log(series.steps[level]));
   }
-  if (levels < 2) return {.verdict = Verdict::TooFewLevels, .slope = {}, .order = {}, .log_corrected = {}};
+  if (levels < 2) {
+    return {.verdict = Verdict::TooFewLevels, .slope = {}, .order = {}, .log_corrected = {}};
+  }
 
   const std::vector<double> weights = slope_weights(log_steps);
   fit.slope = combine_logarithms(series, weights);
   fit.order = divided(fit.slope, series.power);
   double correction = 1;
-  for (std::size_t level = 0; level < levels; ++level) correction += weights[level] * kernel::log(-log_steps[level]);
-  if (correction > 0 && std::isfinite(correction)) fit.log_corrected = divided(fit.slope, correction);
-  if (fit.verdict == Verdict::Sound && is_curved(series, log_steps, weights, fit.order.value)) fit.verdict = Verdict::Curved;
+  for (std::size_t level = 0; level < levels; ++level) {
+    correction += weights[level] * kernel::log(-log_steps[level]);
+  }
+  if (correction > 0 && std::isfinite(correction)) {
+    fit.log_corrected = divided(fit.slope, correction);
+  }
+  if (fit.verdict == Verdict::Sound && is_curved(series, log_steps, weights, fit.order.value)) {
+    fit.verdict = Verdict::Curved;
+  }
   return fit;
 }
 

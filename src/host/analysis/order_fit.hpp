@@ -15,9 +15,9 @@ struct ErrorSeries {
   std::vector<double> means;
   std::vector<std::vector<double>> covariances;  // of the means, which share their paths
 
-  double power = 1;                 // the means are errors to this power
-  std::vector<double> magnitudes;   // of the differences themselves, to hold against rounding
-  double rounding = 0;              // of one operation on the solution
+  double power = 1;                // the means are errors to this power
+  std::vector<double> magnitudes;  // of the differences themselves, to hold against rounding
+  double rounding = 0;             // of one operation on the solution
 };
 
 enum class Verdict {
@@ -35,7 +35,8 @@ struct OrderFit {
   Estimate slope;
   Estimate order;
 
-  // Bernardin's fixed point: the a for which mean / (-log step)^a has the slope a. For steps below 1.
+  // Bernardin's fixed point: the a for which mean / (-log step)^a has the slope a. For steps
+  // below 1.
   Estimate log_corrected;
 };
 

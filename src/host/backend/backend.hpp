@@ -60,7 +60,8 @@ class Backend {
   [[nodiscard]] virtual BatchSize batch_size() const = 0;
 
   // Safe to call from several threads at once.
-  virtual std::shared_ptr<const Kernel> compile(const std::string& source, jit::Cache& cache) const = 0;
+  virtual std::shared_ptr<const Kernel> compile(const std::string& source,
+                                                jit::Cache& cache) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Device> open(std::size_t worker) const = 0;
 };
 

@@ -28,7 +28,8 @@ void* Buffer::reserve(std::size_t bytes) {
   return memory_;
 }
 
-BatchRunner::BatchRunner(std::unique_ptr<Device> device, std::int64_t longest_span) : device_(std::move(device)), longest_span_(longest_span) {}
+BatchRunner::BatchRunner(std::unique_ptr<Device> device, std::int64_t longest_span)
+    : device_(std::move(device)), longest_span_(longest_span) {}
 
 void BatchRunner::begin(const Batch& batch) {
   const Job& job = *batch.job;
@@ -36,7 +37,8 @@ void BatchRunner::begin(const Batch& batch) {
   if (batch.job != batch_.job) {
     launch_.keys = keys_.assign(job.keys.data(), job.keys.size());
     page_.end = 0;
-    span_ = std::min(first_span_steps, first_span_work / (lanes * static_cast<double>(job.carried)));
+    span_ =
+        std::min(first_span_steps, first_span_work / (lanes * static_cast<double>(job.carried)));
   } else {
     // Fewer lanes need not be faster: on a GPU they may only leave it idle.
     span_ *= std::min(1.0, batch_.lanes() / lanes);
@@ -47,12 +49,16 @@ void BatchRunner::begin(const Batch& batch) {
   launch_.lanes = batch.lanes();
   launch_.paths_per_point = batch.paths;
   launch_.first_path = batch.first_path;
-  launch_.stride = (std::size_t{batch.lanes()} + kernel::lane_padding - 1) / kernel::lane_padding * kernel::lane_padding;
+  launch_.stride = (std::size_t{batch.lanes()} + kernel::lane_padding - 1) / kernel::lane_padding *
+                   kernel::lane_padding;
   launch_.steps = job.schedule.steps();
   launch_.moment = job.moment;
-  launch_.points = points_.assign(job.point_table.data() + batch.first_point * point_size, batch.points * point_size);
-  launch_.carried = static_cast<double*>(carried_.reserve(job.carried * launch_.stride * sizeof(double)));
-  launch_.samples = static_cast<double*>(samples_.reserve(job.columns * launch_.stride * sizeof(double)));
+  launch_.points = points_.assign(job.point_table.data() + batch.first_point * point_size,
+                                  batch.points * point_size);
+  launch_.carried =
+      static_cast<double*>(carried_.reserve(job.carried * launch_.stride * sizeof(double)));
+  launch_.samples =
+      static_cast<double*>(samples_.reserve(job.columns * launch_.stride * sizeof(double)));
 }
 
 void BatchRunner::turn_to_page(std::int64_t step) {
@@ -76,7 +82,8 @@ void BatchRunner::advance(std::int64_t from, std::int64_t to) {
 std::int64_t BatchRunner::advance_span(std::int64_t from, const AfterSpan& after_span) {
   turn_to_page(from);
   const std::int64_t unit = batch_.job->schedule.span_unit();
-  const std::int64_t units = std::max<std::int64_t>(1, std::min(static_cast<std::int64_t>(span_), longest_span_) / unit);
+  const std::int64_t units =
+      std::max<std::int64_t>(1, std::min(static_cast<std::int64_t>(span_), longest_span_) / unit);
   const std::int64_t to = std::min(from + units * unit, page_.end);
   const auto started = std::chrono::steady_clock::now();
   advance(from, to);
@@ -97,7 +104,8 @@ void BatchRunner::run(const Batch& batch, const AfterSpan& after_span) {
 
 BatchSummary BatchRunner::summarise() {
   const Job& job = *batch_.job;
-  const kernel::Samples samples{launch_.samples, launch_.stride, batch_.points, batch_.paths, batch_.first_path / kernel::leaf_paths};
+  const kernel::Samples samples{launch_.samples, launch_.stride, batch_.points, batch_.paths,
+                                batch_.first_path / kernel::leaf_paths};
   BatchSummary summary;
   std::vector<u32> roots;
   for (u32 leaf = 0; leaf < samples.leaves();) {
@@ -110,7 +118,9 @@ BatchSummary BatchRunner::summarise() {
   Reducer& reducer = device_->reducer();
   summary.moments = reducer.reduce(samples, job.statistics, roots);
   for (u32 point = 0; point < batch_.points; ++point) {
-    for (const Tally& tally : job.tallies) summary.distributions.push_back(reducer.tally(samples, point, tally));
+    for (const Tally& tally : job.tallies) {
+      summary.distributions.push_back(reducer.tally(samples, point, tally));
+    }
   }
   return summary;
 }
@@ -121,9 +131,12 @@ std::vector<double> BatchRunner::download(const double* columns, std::size_t cou
   return values;
 }
 
-std::vector<double> BatchRunner::samples() { return download(launch_.samples, batch_.job->columns); }
+std::vector<double> BatchRunner::samples() {
+  return download(launch_.samples, batch_.job->columns);
+}
 
-std::optional<std::int64_t> BatchRunner::find_failure(const Batch& batch, const AfterSpan& after_span) {
+std::optional<std::int64_t> BatchRunner::find_failure(const Batch& batch,
+                                                      const AfterSpan& after_span) {
   begin(batch);
   const auto has_failed = [this] { return download(launch_.carried, 1)[0] == 0; };
   std::vector<double> before(batch.job->carried * launch_.stride);

@@ -9,24 +9,35 @@ namespace {
 using kernel::Moments;
 using kernel::u32;
 
-STICTION_CLONED void summarise_leaf(const kernel::Leaf& leaf, const std::vector<kernel::Statistic>& statistics, Moments* moments) {
+STICTION_CLONED void summarise_leaf(const kernel::Leaf& leaf,
+                                    const std::vector<kernel::Statistic>& statistics,
+                                    Moments* moments) {
   const bool has_failures = leaf.has_failures();
-  for (const kernel::Statistic& statistic : statistics) *moments++ = leaf.summarise(statistic, has_failures);
+  for (const kernel::Statistic& statistic : statistics) {
+    *moments++ = leaf.summarise(statistic, has_failures);
+  }
 }
 
 class CpuReducer final : public Reducer {
  public:
-  std::vector<Moments> reduce(const kernel::Samples& samples, const std::vector<kernel::Statistic>& statistics, const std::vector<u32>& roots) override {
+  std::vector<Moments> reduce(const kernel::Samples& samples,
+                              const std::vector<kernel::Statistic>& statistics,
+                              const std::vector<u32>& roots) override {
     const std::size_t count = statistics.size();
     nodes_.resize(samples.leaves() * count);
     const auto node = [&](u32 leaf) { return nodes_.data() + leaf * count; };
     std::vector<Moments> kept;
     kept.reserve(samples.points * roots.size() * count);
     for (u32 point = 0; point < samples.points; ++point) {
-      for (u32 leaf = 0; leaf < samples.leaves(); ++leaf) summarise_leaf(samples.leaf(point, leaf), statistics, node(leaf));
+      for (u32 leaf = 0; leaf < samples.leaves(); ++leaf) {
+        summarise_leaf(samples.leaf(point, leaf), statistics, node(leaf));
+      }
       for (u32 half = 1; 2 * half <= samples.full_leaves(); half *= 2) {
         for (u32 leaf = 0; leaf < samples.leaves(); ++leaf) {
-          if (samples.is_subtree(leaf, 2 * half)) std::transform(node(leaf), node(leaf + 1), node(leaf + half), node(leaf), kernel::merge);
+          if (samples.is_subtree(leaf, 2 * half)) {
+            std::transform(node(leaf), node(leaf + 1), node(leaf + half), node(leaf),
+                           kernel::merge);
+          }
         }
       }
       for (const u32 root : roots) kept.insert(kept.end(), node(root), node(root + 1));
@@ -41,7 +52,8 @@ class CpuReducer final : public Reducer {
     for (u32 path = 0; path < samples.paths; ++path) {
       const kernel::u64 key = kernel::sample_key(failures[path], values[path]);
       if (key == kernel::no_key) continue;
-      ++distribution.counts[static_cast<std::size_t>(std::upper_bound(tally.edges.begin(), tally.edges.end(), key) - tally.edges.begin())];
+      ++distribution.counts[static_cast<std::size_t>(
+          std::upper_bound(tally.edges.begin(), tally.edges.end(), key) - tally.edges.begin())];
       if (tally.wants_bins) distribution.bins.bins.push_back({1, key, key});
     }
     return distribution;

@@ -15,7 +15,8 @@ class GpuKernel : public Kernel {
   }
 
  private:
-  virtual void launch_grid(unsigned blocks, unsigned threads, const kernel::Launch& launch) const = 0;
+  virtual void launch_grid(unsigned blocks, unsigned threads,
+                           const kernel::Launch& launch) const = 0;
 };
 
 class GpuBackend : public Backend {
@@ -23,7 +24,8 @@ class GpuBackend : public Backend {
   [[nodiscard]] std::string name() const final { return "cuda"; }
   [[nodiscard]] std::size_t workers() const final { return 1; }
 
-  // Half of what is free: the rest is for the kernels' local memory, for sorting, and for other users.
+  // Half of what is free: the rest is for the kernels' local memory, for sorting, and for other
+  // users.
   [[nodiscard]] BatchSize batch_size() const final {
     const std::size_t bytes = free_bytes() / 2;
     return {bytes, bytes, std::size_t{1} << 22U};
@@ -35,7 +37,8 @@ class GpuBackend : public Backend {
 
  private:
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
-  virtual std::shared_ptr<const GpuKernel> load(const std::string& source, jit::Cache& cache) const = 0;
+  virtual std::shared_ptr<const GpuKernel> load(const std::string& source,
+                                                jit::Cache& cache) const = 0;
 };
 
 struct Gpu {

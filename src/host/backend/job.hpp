@@ -28,8 +28,8 @@ struct Job {
   std::vector<Tally> tallies;
 };
 
-// The same paths of consecutive points of a job. To be summarised it must begin at a leaf, and end at
-// one or at the last path.
+// The same paths of consecutive points of a job. To be summarised it must begin at a leaf, and end
+// at one or at the last path.
 struct Batch {
   const Job* job = nullptr;
   std::size_t first_point = 0;

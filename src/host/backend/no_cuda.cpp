@@ -7,7 +7,8 @@ namespace stiction::backend {
 GpuSurvey find_gpus() { return {{}, "this stiction was built without the CUDA Toolkit"}; }
 
 std::unique_ptr<Backend> make_cuda_backend() {
-  throw MachineError("the CUDA backend needs a GPU, but " + find_gpus().why_none + ". Build it again with nvcc on PATH, or use --backend cpu.");
+  throw MachineError("the CUDA backend needs a GPU, but " + find_gpus().why_none +
+                     ". Build it again with nvcc on PATH, or use --backend cpu.");
 }
 
 }  // namespace stiction::backend

@@ -23,7 +23,8 @@ struct Tally {
 };
 
 struct Distribution {
-  std::vector<std::uint64_t> counts;  // below the first edge, between each two, and from the last on
+  std::vector<std::uint64_t>
+      counts;  // below the first edge, between each two, and from the last on
   Bins bins;
 };
 
@@ -34,12 +35,14 @@ class Reducer {
   Reducer& operator=(const Reducer&) = delete;
   virtual ~Reducer() = default;
 
-  // Merges each whole subtree into its first leaf, and gives the nodes at the leaves `roots`, by point,
-  // then root, then statistic.
-  virtual std::vector<kernel::Moments> reduce(const kernel::Samples& samples, const std::vector<kernel::Statistic>& statistics,
+  // Merges each whole subtree into its first leaf, and gives the nodes at the leaves `roots`, by
+  // point, then root, then statistic.
+  virtual std::vector<kernel::Moments> reduce(const kernel::Samples& samples,
+                                              const std::vector<kernel::Statistic>& statistics,
                                               const std::vector<kernel::u32>& roots) = 0;
 
-  virtual Distribution tally(const kernel::Samples& samples, kernel::u32 point, const Tally& tally) = 0;
+  virtual Distribution tally(const kernel::Samples& samples, kernel::u32 point,
+                             const Tally& tally) = 0;
 };
 
 std::unique_ptr<Reducer> make_cpu_reducer();

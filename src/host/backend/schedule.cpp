@@ -12,16 +12,23 @@ namespace {
 
 namespace row = kernel::row;
 
-void mark_outputs(const model::Outputs& outputs, std::int64_t first, std::int64_t last, std::size_t row_size, double* table) {
+void mark_outputs(const model::Outputs& outputs, std::int64_t first, std::int64_t last,
+                  std::size_t row_size, double* table) {
   const std::int64_t span = std::max<std::int64_t>(outputs.last - outputs.first, 1);
-  const std::int64_t nearby = std::max<std::int64_t>((first - outputs.first) * outputs.intervals / span - 1, 0);
-  for (std::int64_t output = nearby; output < outputs.count() && outputs.point(output) <= last; ++output) {
+  const std::int64_t nearby =
+      std::max<std::int64_t>((first - outputs.first) * outputs.intervals / span - 1, 0);
+  for (std::int64_t output = nearby; output < outputs.count() && outputs.point(output) <= last;
+       ++output) {
     const std::int64_t offset = outputs.point(output) - first;
-    if (offset >= 0) table[static_cast<std::size_t>(offset) * row_size + row::output] = static_cast<double>(output);
+    if (offset >= 0) {
+      table[static_cast<std::size_t>(offset) * row_size + row::output] =
+          static_cast<double>(output);
+    }
   }
 }
 
-void fill_table(const Schedule& schedule, const model::Grid& grid, std::int64_t first, std::int64_t last, double* table) {
+void fill_table(const Schedule& schedule, const model::Grid& grid, std::int64_t first,
+                std::int64_t last, double* table) {
   std::vector<std::int64_t> openings;
   for (const double time : schedule.windows) openings.push_back(grid.first_at_or_after(time));
   expr::Program signals = schedule.signals;
@@ -45,11 +52,14 @@ void fill_table(const Schedule& schedule, const model::Grid& grid, std::int64_t 
 
 std::size_t Schedule::row_size() const { return row::header + windows.size() + signals.size(); }
 
-std::int64_t Schedule::span_unit() const { return std::lcm<std::int64_t>(kernel::steps_per_counter, steps_per_row(0)); }
+std::int64_t Schedule::span_unit() const {
+  return std::lcm<std::int64_t>(kernel::steps_per_counter, steps_per_row(0));
+}
 
 std::int64_t Schedule::page_steps() const {
   constexpr std::int64_t cells = 1 << 18;
-  return span_unit() * std::max<std::int64_t>(1, cells / static_cast<std::int64_t>(row_size()) / span_unit());
+  return span_unit() *
+         std::max<std::int64_t>(1, cells / static_cast<std::int64_t>(row_size()) / span_unit());
 }
 
 void fill_page(const Schedule& schedule, std::int64_t begin, Page& page) {

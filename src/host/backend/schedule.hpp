@@ -19,7 +19,9 @@ struct Schedule {
   std::vector<double> parameters;
 
   [[nodiscard]] std::int64_t steps() const { return grids.back().steps(); }
-  [[nodiscard]] std::int64_t steps_per_row(std::size_t grid) const { return steps() / grids[grid].steps(); }
+  [[nodiscard]] std::int64_t steps_per_row(std::size_t grid) const {
+    return steps() / grids[grid].steps();
+  }
   [[nodiscard]] std::size_t row_size() const;
 
   // Spans begin at multiples of this.

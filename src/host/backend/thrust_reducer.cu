@@ -1,5 +1,5 @@
-// The reducer of the CUDA backend. Thrust's own reduce fixes no order, so the leaves and each storey of
-// the tree are a for_each over the CPU's functions.
+// The reducer of the CUDA backend. Thrust's own reduce fixes no order, so the leaves and each
+// storey of the tree are a for_each over the CPU's functions.
 #include <thrust/binary_search.h>
 #include <thrust/copy.h>
 #include <thrust/count.h>
@@ -32,8 +32,12 @@ struct Forest {
   u64 statistics;
   Moments* nodes;
 
-  [[nodiscard]] STICTION_INLINE u32 leaf(u64 node) const { return static_cast<u32>(node / statistics % samples.leaves()); }
-  [[nodiscard]] STICTION_INLINE u32 point(u64 node) const { return static_cast<u32>(node / statistics / samples.leaves()); }
+  [[nodiscard]] STICTION_INLINE u32 leaf(u64 node) const {
+    return static_cast<u32>(node / statistics % samples.leaves());
+  }
+  [[nodiscard]] STICTION_INLINE u32 point(u64 node) const {
+    return static_cast<u32>(node / statistics / samples.leaves());
+  }
 };
 
 struct SummariseLeaf {
@@ -41,7 +45,8 @@ struct SummariseLeaf {
   const Statistic* statistics;
 
   STICTION_INLINE void operator()(u64 node) const {
-    forest.nodes[node] = forest.samples.leaf(forest.point(node), forest.leaf(node)).summarise(statistics[node % forest.statistics], true);
+    forest.nodes[node] = forest.samples.leaf(forest.point(node), forest.leaf(node))
+                             .summarise(statistics[node % forest.statistics], true);
   }
 };
 
@@ -51,7 +56,8 @@ struct MergeHalves {
 
   STICTION_INLINE void operator()(u64 node) const {
     if (!forest.samples.is_subtree(forest.leaf(node), 2 * half)) return;
-    forest.nodes[node] = kernel::merge(forest.nodes[node], forest.nodes[node + half * forest.statistics]);
+    forest.nodes[node] =
+        kernel::merge(forest.nodes[node], forest.nodes[node + half * forest.statistics]);
   }
 };
 
@@ -71,14 +77,18 @@ struct KeyOfPath {
   const double* failures;
   const double* values;
 
-  STICTION_INLINE u64 operator()(u64 path) const { return kernel::sample_key(failures[path], values[path]); }
+  STICTION_INLINE u64 operator()(u64 path) const {
+    return kernel::sample_key(failures[path], values[path]);
+  }
 };
 
 struct StartsBin {
   const u64* keys;
   unsigned shift;
 
-  STICTION_INLINE bool operator()(u64 index) const { return index == 0 || keys[index] >> shift != keys[index - 1] >> shift; }
+  STICTION_INLINE bool operator()(u64 index) const {
+    return index == 0 || keys[index] >> shift != keys[index - 1] >> shift;
+  }
 };
 
 struct MakeBin {
@@ -112,24 +122,28 @@ auto guarded(const Work& work) {
   try {
     return work();
   } catch (const std::exception& error) {
-    throw MachineError(std::string("the GPU failed while reducing samples: ") + error.what() + ". --backend cpu avoids it.");
+    throw MachineError(std::string("the GPU failed while reducing samples: ") + error.what() +
+                       ". --backend cpu avoids it.");
   }
 }
 
 class ThrustReducer final : public Reducer {
  public:
-  std::vector<Moments> reduce(const Samples& samples, const std::vector<Statistic>& statistics, const std::vector<u32>& roots) override {
+  std::vector<Moments> reduce(const Samples& samples, const std::vector<Statistic>& statistics,
+                              const std::vector<u32>& roots) override {
     return guarded([&] {
       statistics_ = statistics;
       roots_ = roots;
       nodes_.resize(u64{samples.points} * samples.leaves() * statistics.size());
       const Forest forest{samples, statistics.size(), raw(nodes_)};
-      thrust::for_each_n(thrust::device, counter(0), nodes_.size(), SummariseLeaf{forest, raw(statistics_)});
+      thrust::for_each_n(thrust::device, counter(0), nodes_.size(),
+                         SummariseLeaf{forest, raw(statistics_)});
       for (u32 half = 1; 2 * half <= samples.full_leaves(); half *= 2) {
         thrust::for_each_n(thrust::device, counter(0), nodes_.size(), MergeHalves{forest, half});
       }
       kept_.resize(samples.points * roots.size() * statistics.size());
-      thrust::transform(thrust::device, counter(0), counter(kept_.size()), kept_.begin(), PickRoot{forest, raw(roots_), roots.size()});
+      thrust::transform(thrust::device, counter(0), counter(kept_.size()), kept_.begin(),
+                        PickRoot{forest, raw(roots_), roots.size()});
       return to_host(kept_);
     });
   }
@@ -138,14 +152,16 @@ class ThrustReducer final : public Reducer {
     return guarded([&] {
       keys_.resize(samples.paths);
       thrust::transform(thrust::device, counter(0), counter(samples.paths), keys_.begin(),
-                        KeyOfPath{samples.column(point, kernel::column::failure), samples.column(point, tally.column)});
+                        KeyOfPath{samples.column(point, kernel::column::failure),
+                                  samples.column(point, tally.column)});
       thrust::sort(keys_.begin(), keys_.end());
 
       std::vector<u64> edges = tally.edges;
       edges.push_back(kernel::no_key);
       edges_ = edges;
       positions_.resize(edges.size());
-      thrust::lower_bound(keys_.begin(), keys_.end(), edges_.begin(), edges_.end(), positions_.begin());
+      thrust::lower_bound(keys_.begin(), keys_.end(), edges_.begin(), edges_.end(),
+                          positions_.begin());
       const std::vector<u64> below = to_host(positions_);
       Distribution distribution{std::vector<std::uint64_t>(below.size()), {}};
       std::adjacent_difference(below.begin(), below.end(), distribution.counts.begin());
@@ -157,7 +173,8 @@ class ThrustReducer final : public Reducer {
  private:
   Bins narrowest_bins(u64 key_count) {
     const auto bins_at = [&](unsigned shift) {
-      return static_cast<u64>(thrust::count_if(thrust::device, counter(0), counter(key_count), StartsBin{raw(keys_), shift}));
+      return static_cast<u64>(thrust::count_if(thrust::device, counter(0), counter(key_count),
+                                               StartsBin{raw(keys_), shift}));
     };
     unsigned shift = 0;
     for (unsigned enough = key_count <= kernel::max_quantile_bins ? 0 : 63; shift < enough;) {
@@ -169,15 +186,18 @@ class ThrustReducer final : public Reducer {
       }
     }
     positions_.resize(bins_at(shift));
-    thrust::copy_if(thrust::device, counter(0), counter(key_count), positions_.begin(), StartsBin{raw(keys_), shift});
+    thrust::copy_if(thrust::device, counter(0), counter(key_count), positions_.begin(),
+                    StartsBin{raw(keys_), shift});
     bins_.resize(positions_.size());
-    thrust::transform(thrust::device, counter(0), counter(bins_.size()), bins_.begin(), MakeBin{raw(keys_), key_count, raw(positions_), bins_.size()});
+    thrust::transform(thrust::device, counter(0), counter(bins_.size()), bins_.begin(),
+                      MakeBin{raw(keys_), key_count, raw(positions_), bins_.size()});
     return {to_host(bins_), shift};
   }
 
   thrust::device_vector<Statistic> statistics_;
   thrust::device_vector<u32> roots_;
-  // Not empty, so that making a reducer runs a kernel: a GPU that this build cannot serve fails at once.
+  // Not empty, so that making a reducer runs a kernel: a GPU that this build cannot serve fails at
+  // once.
   thrust::device_vector<Moments> nodes_ = thrust::device_vector<Moments>(1);
   thrust::device_vector<Moments> kept_;
   thrust::device_vector<u64> keys_;

@@ -20,48 +20,76 @@ struct Words {
   std::string backend = "auto";
 };
 
-const std::map<std::string, Table> tables{{"summary", Table::Summary}, {"series", Table::Series}, {"levels", Table::Levels}, {"histogram", Table::Histogram}};
-const std::map<std::string, Backend> backends{{"auto", Backend::Auto}, {"cpu", Backend::Cpu}, {"cuda", Backend::Cuda}};
+const std::map<std::string, Table> tables{{"summary", Table::Summary},
+                                          {"series", Table::Series},
+                                          {"levels", Table::Levels},
+                                          {"histogram", Table::Histogram}};
+const std::map<std::string, Backend> backends{
+    {"auto", Backend::Auto}, {"cpu", Backend::Cpu}, {"cuda", Backend::Cuda}};
 
 std::uint64_t read_count(const std::string& option, const std::string& text, double most) {
   double value = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, value).ptr != end || !(value >= 1 && value <= most) || value != std::floor(value)) {
-    throw InputError(option + ": \"" + text + "\" is not possible here. Give a whole number from 1 to " + std::to_string(std::llround(most)) + ".");
+  if (std::from_chars(text.data(), end, value).ptr != end || !(value >= 1 && value <= most) ||
+      value != std::floor(value)) {
+    throw InputError(option + ": \"" + text +
+                     "\" is not possible here. Give a whole number from 1 to " +
+                     std::to_string(std::llround(most)) + ".");
   }
   return static_cast<std::uint64_t>(value);
 }
 
-CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::string& about, Arguments& arguments, Words& words) {
+CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::string& about,
+                            Arguments& arguments, Words& words) {
   CLI::App* command = app.add_subcommand(name, about);
-  command->add_option("STUDY", arguments.study, "A study file, or a result file to run again")->required()->type_name("");
-  command->add_option("--set", words.settings, "Set a parameter, or a dotted key such as time.steps")->type_name("KEY=VALUE")->allow_extra_args(false);
+  command->add_option("STUDY", arguments.study, "A study file, or a result file to run again")
+      ->required()
+      ->type_name("");
+  command
+      ->add_option("--set", words.settings, "Set a parameter, or a dotted key such as time.steps")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
   command->add_option("--paths", words.paths, "The number of paths, such as 1e5")->type_name("N");
   command->add_option("--seed", words.seed, "The seed of the noise")->type_name("N");
   command->add_flag("--json", arguments.json, "Print JSON in place of the table");
-  command->add_option("--backend", words.backend, "auto uses a GPU where there is one")->transform(CLI::IsMember(backends, CLI::ignore_case))->type_name("");
-  command->add_option("--threads", words.threads, "CPU threads; by default, one for each core")->type_name("N");
-  command->add_flag("--quiet", arguments.quiet, "No progress bar, and no table where -o is given; warnings stay");
-  command->add_flag("--allow-failed", arguments.allow_failed, "Exit with 0, not 3, when some paths fail");
+  command->add_option("--backend", words.backend, "auto uses a GPU where there is one")
+      ->transform(CLI::IsMember(backends, CLI::ignore_case))
+      ->type_name("");
+  command->add_option("--threads", words.threads, "CPU threads; by default, one for each core")
+      ->type_name("N");
+  command->add_flag("--quiet", arguments.quiet,
+                    "No progress bar, and no table where -o is given; warnings stay");
+  command->add_flag("--allow-failed", arguments.allow_failed,
+                    "Exit with 0, not 3, when some paths fail");
   return command;
 }
 
 CLI::App* add_result_options(CLI::App* command, Words& words) {
-  command->add_option("-o,--output", words.output, "Write the result as .json or .csv")->type_name("FILE");
-  command->add_option("--table", words.table, "Which table the CSV holds; without a .csv file it is printed")->transform(CLI::IsMember(tables, CLI::ignore_case))->type_name("");
+  command->add_option("-o,--output", words.output, "Write the result as .json or .csv")
+      ->type_name("FILE");
+  command
+      ->add_option("--table", words.table,
+                   "Which table the CSV holds; without a .csv file it is printed")
+      ->transform(CLI::IsMember(tables, CLI::ignore_case))
+      ->type_name("");
   return command;
 }
 
 void interpret(const Words& words, Arguments& arguments) {
   for (const std::string& setting : words.settings) {
     const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw InputError("--set: \"" + setting + "\" has no value. Write KEY=VALUE, as in --set time.steps=512.");
+    if (equals == std::string::npos) {
+      throw InputError("--set: \"" + setting +
+                       "\" has no value. Write KEY=VALUE, as in --set time.steps=512.");
+    }
     arguments.settings.emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
   }
   // The leading dot keeps a parameter called "paths" or "seed" out of it.
   if (words.paths) arguments.settings.emplace_back(".paths", *words.paths);
   if (words.seed) arguments.settings.emplace_back(".seed", *words.seed);
-  if (words.threads) arguments.threads = static_cast<unsigned>(read_count("--threads", *words.threads, 4096));
+  if (words.threads) {
+    arguments.threads = static_cast<unsigned>(read_count("--threads", *words.threads, 4096));
+  }
   if (words.save_paths != Words().save_paths) {
     arguments.saved_paths = read_count("--save-paths", words.save_paths.first, 1e12);
     arguments.paths_file = words.save_paths.second;
@@ -76,18 +104,27 @@ void interpret(const Words& words, Arguments& arguments) {
 std::variant<Arguments, std::string> parse_arguments(int count, const char* const* words) {
   Arguments arguments;
   Words typed;
-  CLI::App app("Monte Carlo ensembles of nonsmooth and constrained stochastic differential equations.", "stiction");
+  CLI::App app(
+      "Monte Carlo ensembles of nonsmooth and constrained stochastic differential equations.",
+      "stiction");
   app.set_version_flag("--version", "stiction " + std::string(version()));
   app.require_subcommand(0, 1);
-  app.footer("To begin:  stiction example coulomb-oscillator > study.json && stiction run study.json");
+  app.footer(
+      "To begin:  stiction example coulomb-oscillator > study.json && stiction run study.json");
   add_result_options(add_study_command(app, "run", "Ensemble statistics", arguments, typed), typed)
-      ->add_option("--save-paths", typed.save_paths, "Write the first N paths at the output times, as .csv or .npy")
+      ->add_option("--save-paths", typed.save_paths,
+                   "Write the first N paths at the output times, as .csv or .npy")
       ->type_name("N FILE");
-  add_result_options(add_study_command(app, "converge", "Strong and weak errors, and their orders", arguments, typed), typed);
-  add_study_command(app, "check", "Validate a study, and print the model as understood", arguments, typed);
+  add_result_options(add_study_command(app, "converge", "Strong and weak errors, and their orders",
+                                       arguments, typed),
+                     typed);
+  add_study_command(app, "check", "Validate a study, and print the model as understood", arguments,
+                    typed);
   CLI::App* example = app.add_subcommand("example", "List the examples, or print one");
   example->add_option("NAME", arguments.example)->type_name("");
-  for (CLI::App* command : {example, app.add_subcommand("devices", "List the CPU and the GPUs")}) command->add_flag("--json", arguments.json, "Print JSON");
+  for (CLI::App* command : {example, app.add_subcommand("devices", "List the CPU and the GPUs")}) {
+    command->add_flag("--json", arguments.json, "Print JSON");
+  }
   try {
     app.parse(count, words);
   } catch (const CLI::CallForVersion& request) {
@@ -95,7 +132,8 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   } catch (const CLI::Success&) {
     return app.help();
   } catch (const CLI::ParseError& error) {
-    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    const std::string command =
+        app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
     throw InputError(error.what() + (". See \"stiction " + command + "--help\"."));
   }
   if (app.get_subcommands().empty()) throw InputError("no command is given.\n\n" + app.help());

@@ -13,7 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum Status : int { Done = 0, MachineFailed = 1, BadInput = 2, PathsFailed = 3, WasInterrupted = 130 };
+enum Status : int {
+  Done = 0,
+  MachineFailed = 1,
+  BadInput = 2,
+  PathsFailed = 3,
+  WasInterrupted = 130
+};
 
 std::atomic<bool> interrupted = false;
 
@@ -26,21 +32,32 @@ void catch_interruptions() {
 }
 
 void print(const std::string& text) {
-  if (!(std::cout << text << std::flush)) throw MachineError("cannot write to standard output. Check the space on its disk.");
+  if (!(std::cout << text << std::flush)) {
+    throw MachineError("cannot write to standard output. Check the space on its disk.");
+  }
 }
 
-void print(const Report& report, const Arguments& arguments) { print(arguments.json ? report.json : report.text); }
+void print(const Report& report, const Arguments& arguments) {
+  print(arguments.json ? report.json : report.text);
+}
 
-bool is_csv(const std::optional<fs::path>& file) { return file && ::strcasecmp(file->extension().c_str(), ".csv") == 0; }
+bool is_csv(const std::optional<fs::path>& file) {
+  return file && ::strcasecmp(file->extension().c_str(), ".csv") == 0;
+}
 
 void require_sound_outputs(const Study& study, Command command, const Arguments& arguments) {
   if (arguments.output) require_savable(study, *arguments.output);
   require_table(study, command, arguments.table);
   if (arguments.table != Table::Default && arguments.json && !is_csv(arguments.output)) {
-    throw InputError("--table and --json would both be printed. Add -o FILE.csv for the table, or drop one of them.");
+    throw InputError(
+        "--table and --json would both be printed. Add -o FILE.csv for the table, or drop one of "
+        "them.");
   }
-  if (arguments.output && arguments.paths_file && fs::weakly_canonical(fs::absolute(*arguments.output)) == fs::weakly_canonical(fs::absolute(*arguments.paths_file))) {
-    throw InputError(arguments.output->string() + ": -o and --save-paths name the same file. Give each its own.");
+  if (arguments.output && arguments.paths_file &&
+      fs::weakly_canonical(fs::absolute(*arguments.output)) ==
+          fs::weakly_canonical(fs::absolute(*arguments.paths_file))) {
+    throw InputError(arguments.output->string() +
+                     ": -o and --save-paths name the same file. Give each its own.");
   }
 }
 
@@ -63,7 +80,8 @@ Status run_study(const Arguments& arguments) {
     bar.clear();
     if (warned.insert(warning).second) std::cerr << "stiction: warning: " << warning << '\n';
   };
-  const Options options{arguments.backend, arguments.threads, [&](double fraction) { bar.show(fraction); }, warn, &interrupted};
+  const Options options{arguments.backend, arguments.threads,
+                        [&](double fraction) { bar.show(fraction); }, warn, &interrupted};
   if (arguments.command == "check") {
     print(check(study, options), arguments);
     return Done;
@@ -72,7 +90,9 @@ Status run_study(const Arguments& arguments) {
   const Command command = arguments.command == "run" ? Command::Run : Command::Converge;
   require_sound_outputs(study, command, arguments);
   catch_interruptions();
-  if (arguments.paths_file) save_paths(study, arguments.saved_paths, *arguments.paths_file, options);
+  if (arguments.paths_file) {
+    save_paths(study, arguments.saved_paths, *arguments.paths_file, options);
+  }
   const Result result = command == Command::Run ? run(study, options) : converge(study, options);
   try {
     if (arguments.output) result.save(*arguments.output, arguments.table);

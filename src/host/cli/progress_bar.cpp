@@ -12,7 +12,8 @@ namespace {
 std::string duration_text(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
   if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
-  return seconds < 172800 ? fmt::format("{:.1f} h", seconds / 3600) : fmt::format("{:.3g} days", seconds / 86400);
+  return seconds < 172800 ? fmt::format("{:.1f} h", seconds / 3600)
+                          : fmt::format("{:.3g} days", seconds / 86400);
 }
 
 }  // namespace
@@ -26,8 +27,9 @@ void ProgressBar::show(double fraction) {
   const double elapsed = std::chrono::duration<double>(now - started_).count();
   if (!is_enabled_ || elapsed < 0.3 || fraction == 1) return clear();
   const auto filled = static_cast<std::size_t>(fraction * width);
-  const std::string line = fmt::format("\r[{}{}] {:3.0f}%  {} left\x1b[K", std::string(filled, '#'), std::string(width - filled, '.'),
-                                       std::floor(100 * fraction), duration_text(elapsed * (1 - fraction) / fraction));
+  const std::string line = fmt::format("\r[{}{}] {:3.0f}%  {} left\x1b[K", std::string(filled, '#'),
+                                       std::string(width - filled, '.'), std::floor(100 * fraction),
+                                       duration_text(elapsed * (1 - fraction) / fraction));
   std::fputs(line.c_str(), stderr);
   is_drawn_ = true;
 }

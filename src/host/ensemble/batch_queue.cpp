@@ -18,38 +18,47 @@ std::uint64_t leaf_lanes(const Job& job) { return std::min(job.paths, leaf); }
 std::uint64_t bytes_per_lane(const Job& job) {
   std::uint64_t edges = 0;
   for (const backend::Tally& tally : job.tallies) edges += tally.edges.size();
-  return sizeof(double) * (job.columns + job.carried + 2 + edges / job.paths) + 2 * sizeof(kernel::Moments) * job.statistics.size() / leaf_lanes(job);
+  return sizeof(double) * (job.columns + job.carried + 2 + edges / job.paths) +
+         2 * sizeof(kernel::Moments) * job.statistics.size() / leaf_lanes(job);
 }
 
 }  // namespace
 
-BatchQueue::BatchQueue(std::span<const Job> jobs, backend::BatchSize size, std::size_t workers) : jobs_(jobs), size_(size), workers_(workers) {
+BatchQueue::BatchQueue(std::span<const Job> jobs, backend::BatchSize size, std::size_t workers)
+    : jobs_(jobs), size_(size), workers_(workers) {
   std::uint64_t lanes = 0;
   std::uint64_t pieces = 0;
   for (const Job& job : jobs) {
     lanes += job.points.size() * job.paths;
     pieces += (job.points.size() * job.paths + block - 1) / block;
-    const std::uint64_t smallest_batch = bytes_per_lane(job) * std::max<std::uint64_t>(leaf_lanes(job), kernel::lane_padding);
+    const std::uint64_t smallest_batch =
+        bytes_per_lane(job) * std::max<std::uint64_t>(leaf_lanes(job), kernel::lane_padding);
     workers_ = std::clamp<std::uint64_t>(memory_of_all_workers / smallest_batch, 1, workers_);
   }
   workers_ = std::clamp<std::uint64_t>(pieces, 1, workers_);
   // Many batches for each worker, so that none waits long for the last.
-  fair_lanes_ = workers_ == 1 ? std::numeric_limits<std::uint64_t>::max() : std::max(lanes / (32 * workers_), block);
+  fair_lanes_ = workers_ == 1 ? std::numeric_limits<std::uint64_t>::max()
+                              : std::max(lanes / (32 * workers_), block);
 }
 
 std::uint64_t BatchQueue::fitting_lanes(const Job& job, const backend::BatchSize& size) {
   const bool is_long = job.schedule.steps() > job.schedule.page_steps();
   const std::uint64_t bytes = is_long || job.paths < leaf ? size.bytes_for_long_paths : size.bytes;
-  return std::max(std::min<std::uint64_t>(bytes / bytes_per_lane(job), size.lanes), leaf_lanes(job));
+  return std::max(std::min<std::uint64_t>(bytes / bytes_per_lane(job), size.lanes),
+                  leaf_lanes(job));
 }
 
 std::optional<backend::Batch> BatchQueue::next() {
   if (jobs_.empty()) return std::nullopt;
   const Job& job = jobs_.front();
-  const std::uint64_t lanes = std::max(std::min(fitting_lanes(job, size_), fair_lanes_), leaf_lanes(job));
-  const std::uint64_t points = std::clamp<std::uint64_t>(lanes / job.paths, 1, job.points.size() - point_);
-  const std::uint64_t paths = lanes >= job.paths ? job.paths : std::min(lanes / leaf * leaf, job.paths - path_);
-  const backend::Batch batch{&job, point_, static_cast<kernel::u32>(points), path_, static_cast<kernel::u32>(paths)};
+  const std::uint64_t lanes =
+      std::max(std::min(fitting_lanes(job, size_), fair_lanes_), leaf_lanes(job));
+  const std::uint64_t points =
+      std::clamp<std::uint64_t>(lanes / job.paths, 1, job.points.size() - point_);
+  const std::uint64_t paths =
+      lanes >= job.paths ? job.paths : std::min(lanes / leaf * leaf, job.paths - path_);
+  const backend::Batch batch{&job, point_, static_cast<kernel::u32>(points), path_,
+                             static_cast<kernel::u32>(paths)};
   path_ += paths;
   if (path_ == job.paths) {
     path_ = 0;

@@ -23,17 +23,23 @@ struct Abandoned {};
 class OpenPoints {
  public:
   // Gives the points that this batch completes.
-  std::vector<std::pair<std::size_t, Accumulator>> add(const Batch& batch, const backend::BatchSummary& summary) {
+  std::vector<std::pair<std::size_t, Accumulator>> add(const Batch& batch,
+                                                       const backend::BatchSummary& summary) {
     std::vector<std::pair<std::size_t, Accumulator>> complete;
     if (batch.paths == batch.job->paths) {
-      for (std::size_t i = 0; i < batch.points; ++i) complete.emplace_back(batch.job->points[batch.first_point + i], Accumulator()).second.add(batch, summary, i);
+      for (std::size_t i = 0; i < batch.points; ++i) {
+        complete.emplace_back(batch.job->points[batch.first_point + i], Accumulator())
+            .second.add(batch, summary, i);
+      }
       return complete;
     }
     const std::size_t point = batch.job->points[batch.first_point];
     const std::scoped_lock lock(mutex_);
     Accumulator& accumulator = open_[point];
     accumulator.add(batch, summary, 0);
-    if (accumulator.paths() == batch.job->paths) complete.emplace_back(point, std::move(open_.extract(point).mapped()));
+    if (accumulator.paths() == batch.job->paths) {
+      complete.emplace_back(point, std::move(open_.extract(point).mapped()));
+    }
     return complete;
   }
 
@@ -44,13 +50,16 @@ class OpenPoints {
 
 }  // namespace
 
-Engine::Engine(const backend::Backend& backend, jit::Cache& cache, Control control) : backend_(backend), cache_(cache), control_(std::move(control)) {}
+Engine::Engine(const backend::Backend& backend, jit::Cache& cache, Control control)
+    : backend_(backend), cache_(cache), control_(std::move(control)) {}
 
 void Engine::throw_if_interrupted() const {
   if (control_.interrupt != nullptr && control_.interrupt->load()) throw Interrupted();
 }
 
-backend::BatchRunner Engine::runner(std::size_t worker) const { return {backend_.open(worker), control_.longest_span}; }
+backend::BatchRunner Engine::runner(std::size_t worker) const {
+  return {backend_.open(worker), control_.longest_span};
+}
 
 backend::BatchRunner::AfterSpan Engine::interruption() const {
   return [this](double /*work*/) { throw_if_interrupted(); };
@@ -62,7 +71,8 @@ backend::BatchSize Engine::batch_size() const {
   return size;
 }
 
-void Engine::in_parallel(std::size_t threads, const std::function<void(std::size_t, const std::atomic<bool>&)>& work,
+void Engine::in_parallel(std::size_t threads,
+                         const std::function<void(std::size_t, const std::atomic<bool>&)>& work,
                          const std::function<void()>& while_waiting) const {
   std::atomic<bool> abandoned = false;
   const auto guarded = [&](std::size_t thread) {
@@ -77,9 +87,13 @@ void Engine::in_parallel(std::size_t threads, const std::function<void(std::size
   };
   std::vector<std::future<void>> futures;
   try {
-    for (std::size_t thread = 0; thread < threads; ++thread) futures.push_back(std::async(std::launch::async, guarded, thread));
+    for (std::size_t thread = 0; thread < threads; ++thread) {
+      futures.push_back(std::async(std::launch::async, guarded, thread));
+    }
     for (std::future<void>& future : futures) {
-      while (future.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) while_waiting();
+      while (future.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+        while_waiting();
+      }
       future.get();
     }
   } catch (...) {
@@ -110,7 +124,10 @@ void Engine::compile(std::span<Job> jobs) const {
 
 void Engine::run(std::span<const Job> jobs, const OnPoint& on_point) const {
   double all_work = 0;
-  for (const Job& job : jobs) all_work += static_cast<double>(job.points.size() * job.paths) * static_cast<double>(job.schedule.steps());
+  for (const Job& job : jobs) {
+    all_work += static_cast<double>(job.points.size() * job.paths) *
+                static_cast<double>(job.schedule.steps());
+  }
   std::atomic<double> work_done = 0;
   BatchQueue queue(jobs, batch_size(), backend_.workers());
   std::mutex queue_mutex;
@@ -130,7 +147,8 @@ void Engine::run(std::span<const Job> jobs, const OnPoint& on_point) const {
     while (const std::optional<Batch> batch = next_batch()) {
       own.run(*batch, after_span);
       for (auto& [point, accumulator] : open.add(*batch, own.summarise())) {
-        on_point(static_cast<std::size_t>(batch->job - jobs.data()), point, std::move(accumulator).finish());
+        on_point(static_cast<std::size_t>(batch->job - jobs.data()), point,
+                 std::move(accumulator).finish());
       }
     }
   };

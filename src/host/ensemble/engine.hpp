@@ -24,7 +24,8 @@ struct Control {
 class Engine {
  public:
   // Given each point once all its paths are in, on any thread, and perhaps on several at once.
-  using OnPoint = std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
+  using OnPoint =
+      std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
 
   Engine(const backend::Backend& backend, jit::Cache& cache, Control control);
 
@@ -41,7 +42,8 @@ class Engine {
   [[nodiscard]] const backend::Backend& backend() const { return backend_; }
 
  private:
-  void in_parallel(std::size_t threads, const std::function<void(std::size_t, const std::atomic<bool>& abandoned)>& work,
+  void in_parallel(std::size_t threads,
+                   const std::function<void(std::size_t, const std::atomic<bool>& abandoned)>& work,
                    const std::function<void()>& while_waiting) const;
   void throw_if_interrupted() const;
 

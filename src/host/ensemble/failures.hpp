@@ -1,4 +1,5 @@
-// Finding out when a path failed. Noise is a pure function of the path, so the path is simply run again.
+// Finding out when a path failed. Noise is a pure function of the path, so the path is simply run
+// again.
 #pragma once
 
 #include <string>
@@ -9,6 +10,7 @@
 namespace stiction::ensemble {
 
 // A sentence such as "Path 17 turned non-finite at t = 0.5."
-std::string explain_failure(const Engine& engine, const model::Variant& variant, const backend::Job& job, std::size_t point, std::uint64_t path);
+std::string explain_failure(const Engine& engine, const model::Variant& variant,
+                            const backend::Job& job, std::size_t point, std::uint64_t path);
 
 }  // namespace stiction::ensemble

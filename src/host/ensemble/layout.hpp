@@ -1,4 +1,5 @@
-// Where each figure lies among a job's columns and statistics. The planner and the analysis share it.
+// Where each figure lies among a job's columns and statistics. The planner and the analysis share
+// it.
 #pragma once
 
 #include <cstddef>
@@ -16,11 +17,16 @@ struct RunLayout {
   std::size_t outputs;
 
   [[nodiscard]] std::size_t columns() const { return at(0, outputs); }
-  [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const { return kernel::column::header + output * observables + observable; }
-  [[nodiscard]] std::size_t at_end(std::size_t observable) const { return at(observable, outputs - 1); }
+  [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const {
+    return kernel::column::header + output * observables + observable;
+  }
+  [[nodiscard]] std::size_t at_end(std::size_t observable) const {
+    return at(observable, outputs - 1);
+  }
 };
 
-// Each level has the same quantities: the three strong errors, then a weak error for each observable.
+// Each level has the same quantities: the three strong errors, then a weak error for each
+// observable.
 struct LadderLayout {
   std::size_t observables;
   std::size_t levels;
@@ -30,11 +36,16 @@ struct LadderLayout {
 
   [[nodiscard]] std::size_t quantities() const { return strong_errors + observables; }
   [[nodiscard]] std::size_t columns() const { return at(0, levels); }
-  [[nodiscard]] static std::size_t finest(std::size_t observable) { return solution_size + 1 + observable; }
-  [[nodiscard]] std::size_t at(std::size_t quantity, std::size_t level) const { return finest(observables) + level * quantities() + quantity; }
+  [[nodiscard]] static std::size_t finest(std::size_t observable) {
+    return solution_size + 1 + observable;
+  }
+  [[nodiscard]] std::size_t at(std::size_t quantity, std::size_t level) const {
+    return finest(observables) + level * quantities() + quantity;
+  }
 
   // The statistic of one quantity between two levels, `coarser` < `finer`.
-  [[nodiscard]] std::size_t between(std::size_t quantity, std::size_t coarser, std::size_t finer) const {
+  [[nodiscard]] std::size_t between(std::size_t quantity, std::size_t coarser,
+                                    std::size_t finer) const {
     return columns() + (finer * (finer - 1) / 2 + coarser) * quantities() + quantity;
   }
 

@@ -15,35 +15,50 @@ using model::Observable;
 using model::Study;
 using model::Variant;
 
-Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables, const model::Convergence* convergence) {
+Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables,
+             const model::Convergence* convergence) {
   const model::Model& model = variant.model;
   jit::KernelSource source = jit::generate_kernel(model, observables, convergence, study.precision);
   if (source.operations > limits::kernel_operations) {
-    study.source.fail(fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.", source.operations, limits::kernel_operations));
+    study.source.fail(
+        fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.",
+                    source.operations, limits::kernel_operations));
   }
   Job job;
   job.source = std::move(source.text);
   job.carried = source.carried;
-  job.schedule = {{variant.timing.grid}, std::nullopt, model.windows, expr::Program(source.signals), model.parameter_values()};
+  job.schedule = {{variant.timing.grid},
+                  std::nullopt,
+                  model.windows,
+                  expr::Program(source.signals),
+                  model.parameter_values()};
   job.keys = {study.seed};
-  for (const std::string& stream : model.draws) job.keys.push_back(model::stream_key(study.seed, stream));
+  for (const std::string& stream : model.draws) {
+    job.keys.push_back(model::stream_key(study.seed, stream));
+  }
   job.paths = study.paths;
   job.points = variant.points;
   if (job.points.size() * source.point_constants.size() > limits::result_figures) {
-    study.source.fail(fmt::format("the sweep's points have more constants in all than the limit of {}. Sweep fewer values.", limits::result_figures));
+    study.source.fail(fmt::format(
+        "the sweep's points have more constants in all than the limit of {}. Sweep fewer values.",
+        limits::result_figures));
   }
 
   expr::Program constants(source.point_constants);
   model::PointParameters parameters(study.sweep, model);
   for (const std::size_t point : variant.points) {
     job.point_table.push_back(static_cast<double>(study.noise_point(point)));
-    for (const double value : constants({.parameters = parameters.at(point)})) job.point_table.push_back(value);
+    for (const double value : constants({.parameters = parameters.at(point)})) {
+      job.point_table.push_back(value);
+    }
   }
   return job;
 }
 
 void add_variances(Job& job) {
-  for (int column = 0; column < static_cast<int>(job.columns); ++column) job.statistics.push_back({column, column});
+  for (int column = 0; column < static_cast<int>(job.columns); ++column) {
+    job.statistics.push_back({column, column});
+  }
   job.statistics[failures].skips_missing = true;
   job.statistics[failures].counts_failed = true;
   job.statistics[failures].needs_range = true;
@@ -57,11 +72,16 @@ Job plan_run(const Study& study, const Variant& variant) {
   add_variances(job);
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const Observable& observable = observables[i];
-    for (std::size_t output = 0; output < layout.outputs; ++output) job.statistics[layout.at(i, output)].skips_missing = observable.is_missing.has_value();
+    for (std::size_t output = 0; output < layout.outputs; ++output) {
+      job.statistics[layout.at(i, output)].skips_missing = observable.is_missing.has_value();
+    }
     job.statistics[layout.at_end(i)].needs_range = true;
     if (!observable.is_tallied()) continue;
-    backend::Tally tally{.column = static_cast<int>(layout.at_end(i)), .wants_bins = !observable.quantiles.empty()};
-    for (const double edge : observable.histogram_edges) tally.edges.push_back(kernel::key_of(edge));
+    backend::Tally tally{.column = static_cast<int>(layout.at_end(i)),
+                         .wants_bins = !observable.quantiles.empty()};
+    for (const double edge : observable.histogram_edges) {
+      tally.edges.push_back(kernel::key_of(edge));
+    }
     // The last bin holds its upper edge too.
     if (!tally.edges.empty()) ++tally.edges.back();
     job.tallies.push_back(std::move(tally));
@@ -69,12 +89,15 @@ Job plan_run(const Study& study, const Variant& variant) {
   return job;
 }
 
-Job plan_convergence(const Study& study, const Variant& variant, const model::Convergence& convergence) {
+Job plan_convergence(const Study& study, const Variant& variant,
+                     const model::Convergence& convergence) {
   const LadderLayout layout = ladder_layout(convergence);
   Job job = make_job(study, variant, convergence.observables, &convergence);
   job.schedule.grids = convergence.grids(variant.timing.grid);
-  if (job.schedule.span_unit() * static_cast<std::int64_t>(job.schedule.row_size()) > limits::samples_per_leaf) {
-    study.source.fail("the model has too many expressions of time for so many levels. Use fewer \"levels\".");
+  if (job.schedule.span_unit() * static_cast<std::int64_t>(job.schedule.row_size()) >
+      limits::samples_per_leaf) {
+    study.source.fail(
+        "the model has too many expressions of time for so many levels. Use fewer \"levels\".");
   }
   job.moment = convergence.moment;
   job.columns = layout.columns();
@@ -82,12 +105,15 @@ Job plan_convergence(const Study& study, const Variant& variant, const model::Co
   job.statistics.resize(layout.statistics());
   for (std::size_t quantity = 0; quantity < layout.quantities(); ++quantity) {
     const std::size_t observable = quantity - LadderLayout::strong_errors;
-    const bool may_be_missing = quantity >= LadderLayout::strong_errors && convergence.observables[observable].is_missing;
+    const bool may_be_missing =
+        quantity >= LadderLayout::strong_errors && convergence.observables[observable].is_missing;
     if (may_be_missing) job.statistics[LadderLayout::finest(observable)].skips_missing = true;
     for (std::size_t finer = 0; finer < layout.levels; ++finer) {
       job.statistics[layout.at(quantity, finer)].skips_missing = may_be_missing;
       for (std::size_t coarser = 0; coarser < finer; ++coarser) {
-        job.statistics[layout.between(quantity, coarser, finer)] = {static_cast<int>(layout.at(quantity, coarser)), static_cast<int>(layout.at(quantity, finer)), may_be_missing};
+        job.statistics[layout.between(quantity, coarser, finer)] = {
+            static_cast<int>(layout.at(quantity, coarser)),
+            static_cast<int>(layout.at(quantity, finer)), may_be_missing};
       }
     }
   }
@@ -103,24 +129,35 @@ std::size_t figures_per_point(const Variant& variant, model::Purpose purpose) {
   }
   std::size_t figures = per_summary;
   for (const Observable& observable : variant.model.observables) {
-    figures += per_summary + 4 * static_cast<std::size_t>(variant.timing.outputs.intervals) + 2 * observable.histogram_edges.size() + 5 * observable.quantiles.size();
+    figures += per_summary + 4 * static_cast<std::size_t>(variant.timing.outputs.intervals) +
+               2 * observable.histogram_edges.size() + 5 * observable.quantiles.size();
   }
   return figures;
 }
 
 }  // namespace
 
-RunLayout run_layout(const Variant& variant) { return {variant.model.observables.size(), static_cast<std::size_t>(variant.timing.outputs.count())}; }
+RunLayout run_layout(const Variant& variant) {
+  return {variant.model.observables.size(),
+          static_cast<std::size_t>(variant.timing.outputs.count())};
+}
 
-LadderLayout ladder_layout(const model::Convergence& convergence) { return {convergence.observables.size(), static_cast<std::size_t>(convergence.levels)}; }
+LadderLayout ladder_layout(const model::Convergence& convergence) {
+  return {convergence.observables.size(), static_cast<std::size_t>(convergence.levels)};
+}
 
-Job plan_sampling(const Study& study, const Variant& variant, std::span<const Observable> observables, const model::Outputs& outputs) {
-  const auto leaf = static_cast<std::int64_t>(std::min<std::uint64_t>(study.paths, kernel::leaf_paths));
+Job plan_sampling(const Study& study, const Variant& variant,
+                  std::span<const Observable> observables, const model::Outputs& outputs) {
+  const auto leaf =
+      static_cast<std::int64_t>(std::min<std::uint64_t>(study.paths, kernel::leaf_paths));
   const std::int64_t most = std::min(limits::samples_per_path, limits::samples_per_leaf / leaf);
-  const std::int64_t samples = std::max<std::int64_t>(outputs.intervals, 1) * static_cast<std::int64_t>(observables.size());
+  const std::int64_t samples =
+      std::max<std::int64_t>(outputs.intervals, 1) * static_cast<std::int64_t>(observables.size());
   if (samples > most) {
-    study.source.at("time").fail(fmt::format("{} outputs of {} observables are more than the limit of {} samples a path. Lower \"outputs\", or observe less.",
-                                             outputs.intervals, observables.size(), most));
+    study.source.at("time").fail(
+        fmt::format("{} outputs of {} observables are more than the limit of {} samples a path. "
+                    "Lower \"outputs\", or observe less.",
+                    outputs.intervals, observables.size(), most));
   }
   Job job = make_job(study, variant, observables, nullptr);
   job.schedule.outputs = outputs;
@@ -130,15 +167,20 @@ Job plan_sampling(const Study& study, const Variant& variant, std::span<const Ob
 
 std::vector<Job> plan(const Study& study, model::Purpose purpose) try {
   std::size_t figures = 0;
-  for (const Variant& variant : study.variants) figures += variant.points.size() * figures_per_point(variant, purpose);
+  for (const Variant& variant : study.variants) {
+    figures += variant.points.size() * figures_per_point(variant, purpose);
+  }
   if (figures > limits::result_figures) {
-    study.source.fail(fmt::format("the result would hold about {} numbers, and the limit is {}. Lower \"outputs\", sweep fewer values, or observe less.",
-                                  figures, limits::result_figures));
+    study.source.fail(
+        fmt::format("the result would hold about {} numbers, and the limit is {}. Lower "
+                    "\"outputs\", sweep fewer values, or observe less.",
+                    figures, limits::result_figures));
   }
   std::vector<Job> jobs;
   for (const Variant& variant : study.variants) {
     const bool converges = purpose == model::Purpose::Converge && variant.convergence;
-    jobs.push_back(converges ? plan_convergence(study, variant, *variant.convergence) : plan_run(study, variant));
+    jobs.push_back(converges ? plan_convergence(study, variant, *variant.convergence)
+                             : plan_run(study, variant));
   }
   return jobs;
 } catch (const expr::GraphTooLarge&) {

@@ -12,7 +12,10 @@ using kernel::Bin;
 void QuantileSketch::insert(const Bin& bin) {
   const auto [entry, is_new] = bins_.try_emplace(bin.least >> shift_, bin);
   Bin& own = entry->second;
-  if (!is_new) own = {own.count + bin.count, std::min(own.least, bin.least), std::max(own.greatest, bin.greatest)};
+  if (!is_new) {
+    own = {own.count + bin.count, std::min(own.least, bin.least),
+           std::max(own.greatest, bin.greatest)};
+  }
 }
 
 void QuantileSketch::coarsen_to(unsigned shift) {
@@ -33,13 +36,17 @@ std::vector<Quantile> QuantileSketch::quantiles(std::span<const double> probabil
   if (bins_.empty()) return {probabilities.size(), {none, none}};
   std::vector<Bin> sorted;
   for (const auto& entry : bins_) sorted.push_back(entry.second);
-  std::sort(sorted.begin(), sorted.end(), [](const Bin& a, const Bin& b) { return a.least < b.least; });
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Bin& a, const Bin& b) { return a.least < b.least; });
   std::vector<double> ends;
-  for (const Bin& bin : sorted) ends.push_back((ends.empty() ? 0 : ends.back()) + static_cast<double>(bin.count));
+  for (const Bin& bin : sorted) {
+    ends.push_back((ends.empty() ? 0 : ends.back()) + static_cast<double>(bin.count));
+  }
 
   // A bin's values are taken as evenly spread from its least to its greatest.
   const auto ranked = [&](double rank) {
-    const auto index = static_cast<std::size_t>(std::upper_bound(ends.begin(), ends.end(), rank) - ends.begin());
+    const auto index =
+        static_cast<std::size_t>(std::upper_bound(ends.begin(), ends.end(), rank) - ends.begin());
     const double greatest = kernel::value_of(sorted[index].greatest);
     const double width = greatest - kernel::value_of(sorted[index].least);
     const double gaps = std::max(static_cast<double>(sorted[index].count) - 1, 1.0);
@@ -50,7 +57,8 @@ std::vector<Quantile> QuantileSketch::quantiles(std::span<const double> probabil
     const double position = probability * (ends.back() - 1);
     const Quantile below = ranked(std::floor(position));
     const Quantile above = ranked(std::ceil(position));
-    found.push_back({below.value + (above.value - below.value) * (position - std::floor(position)), std::max(below.resolution, above.resolution)});
+    found.push_back({below.value + (above.value - below.value) * (position - std::floor(position)),
+                     std::max(below.resolution, above.resolution)});
   }
   return found;
 }

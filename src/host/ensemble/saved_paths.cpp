@@ -15,29 +15,46 @@ namespace {
 
 std::vector<model::Observable> saved_observables(const model::Model& model) {
   std::vector<model::Observable> saved;
-  for (std::size_t i = 0; i < model.states.size(); ++i) saved.push_back({model.states[i], model.state(i)});
+  for (std::size_t i = 0; i < model.states.size(); ++i) {
+    saved.push_back({model.states[i], model.state(i)});
+  }
   for (const model::Observable& observable : model.observables) {
     const expr::Expr value = observable.value;
-    if (value.op() != expr::Op::State || model.states[static_cast<std::size_t>(value.index())] != observable.name) saved.push_back(observable);
+    if (value.op() != expr::Op::State ||
+        model.states[static_cast<std::size_t>(value.index())] != observable.name) {
+      saved.push_back(observable);
+    }
   }
   return saved;
 }
 
 }  // namespace
 
-SavedPaths::SavedPaths(const model::Study& study, std::uint64_t paths) : paths_(std::min(paths, study.paths)), job_of_point_(study.sweep.size()) {
+SavedPaths::SavedPaths(const model::Study& study, std::uint64_t paths)
+    : paths_(std::min(paths, study.paths)), job_of_point_(study.sweep.size()) {
   for (const model::Variant& variant : study.variants) {
     const std::vector<model::Observable> observables = saved_observables(variant.model);
     std::vector<std::string> names;
     for (const model::Observable& observable : observables) names.push_back(observable.name);
-    if (!jobs_.empty() && names != columns_) study.source.fail("the sweep's points have different variables, so their paths fit no one table. Save them with one --set for each.");
-    columns_ = std::move(names);
-    most_outputs_ = std::max(most_outputs_, static_cast<std::size_t>(variant.timing.saved_outputs.count()));
-    const double values = static_cast<double>(points() * paths_) * static_cast<double>(most_outputs_ * (columns_.size() + 1));
-    if (values > limits::saved_values) {
-      study.source.fail(fmt::format("saving these paths takes {:.3g} numbers, and the limit is {}. Save fewer, or lower \"outputs\".", values, limits::saved_values));
+    if (!jobs_.empty() && names != columns_) {
+      study.source.fail(
+          "the sweep's points have different variables, so their paths fit no one table. Save them "
+          "with one --set for each.");
     }
-    for (std::size_t i = 0; i < variant.points.size(); ++i) job_of_point_[variant.points[i]] = {jobs_.size(), i};
+    columns_ = std::move(names);
+    most_outputs_ =
+        std::max(most_outputs_, static_cast<std::size_t>(variant.timing.saved_outputs.count()));
+    const double values = static_cast<double>(points() * paths_) *
+                          static_cast<double>(most_outputs_ * (columns_.size() + 1));
+    if (values > limits::saved_values) {
+      study.source.fail(
+          fmt::format("saving these paths takes {:.3g} numbers, and the limit is {}. Save fewer, "
+                      "or lower \"outputs\".",
+                      values, limits::saved_values));
+    }
+    for (std::size_t i = 0; i < variant.points.size(); ++i) {
+      job_of_point_[variant.points[i]] = {jobs_.size(), i};
+    }
     jobs_.push_back(plan_sampling(study, variant, observables, variant.timing.saved_outputs));
   }
 }
@@ -46,20 +63,23 @@ void SavedPaths::run(const Engine& engine, const OnPath& on_path) {
   engine.compile(jobs_);
   backend::BatchRunner runner = engine.runner();
   // The samples come to the host, so a GPU's idea of a batch would be too large.
-  const backend::BatchSize size{std::size_t{32} << 20U, std::size_t{32} << 20U, engine.batch_size().lanes};
+  const backend::BatchSize size{std::size_t{32} << 20U, std::size_t{32} << 20U,
+                                engine.batch_size().lanes};
   std::vector<double> rows;
   for (std::size_t point = 0; point < points(); ++point) {
     const backend::Job& job = jobs_[job_of_point_[point].first];
     const model::Outputs outputs = job.schedule.outputs.value_or(model::Outputs{});
     const RunLayout layout{columns_.size(), static_cast<std::size_t>(outputs.count())};
     for (std::uint64_t first = 0; first < paths_;) {
-      const auto count = static_cast<kernel::u32>(std::min(BatchQueue::fitting_lanes(job, size), paths_ - first));
+      const auto count =
+          static_cast<kernel::u32>(std::min(BatchQueue::fitting_lanes(job, size), paths_ - first));
       runner.run({&job, job_of_point_[point].second, 1, first, count}, engine.interruption());
       const std::vector<double> samples = runner.samples();
       for (kernel::u32 lane = 0; lane < count; ++lane) {
         rows.clear();
         for (std::size_t output = 0; output < layout.outputs; ++output) {
-          rows.push_back(job.schedule.grids[0].time(outputs.point(static_cast<std::int64_t>(output))));
+          rows.push_back(
+              job.schedule.grids[0].time(outputs.point(static_cast<std::int64_t>(output))));
           for (std::size_t column = 0; column < columns_.size(); ++column) {
             const double value = samples[layout.at(column, output) * runner.stride() + lane];
             rows.push_back(std::isfinite(value) ? value : std::numeric_limits<double>::quiet_NaN());

@@ -1,4 +1,5 @@
-// The first few paths of each sweep point, in full. They are run apart from the ensemble, on the same noise.
+// The first few paths of each sweep point, in full. They are run apart from the ensemble, on the
+// same noise.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,8 @@ namespace stiction::ensemble {
 class SavedPaths {
  public:
   // Rows of t and then the columns, one for each output. A value that does not exist is NaN.
-  using OnPath = std::function<void(std::size_t point, std::uint64_t path, std::span<const double> rows)>;
+  using OnPath =
+      std::function<void(std::size_t point, std::uint64_t path, std::span<const double> rows)>;
 
   // Throws InputError past the limit on saved values.
   SavedPaths(const model::Study& study, std::uint64_t paths);
@@ -28,7 +30,8 @@ class SavedPaths {
  private:
   std::uint64_t paths_;
   std::vector<backend::Job> jobs_;
-  std::vector<std::pair<std::size_t, std::size_t>> job_of_point_;  // and the point's place in that job
+  std::vector<std::pair<std::size_t, std::size_t>>
+      job_of_point_;  // and the point's place in that job
   std::vector<std::string> columns_;
   std::size_t most_outputs_ = 0;
 };

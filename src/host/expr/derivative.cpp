@@ -14,16 +14,22 @@ std::optional<Expr> cancelled(Expr product, Expr factor, int depth = 8) {
   if (product.same_as(factor)) return product.graph().constant(1);
   if (product.is(0)) return product;
   if (depth == 0) return std::nullopt;
-  const auto within = [&](int position) { return cancelled(product.operand(position), factor, depth - 1); };
+  const auto within = [&](int position) {
+    return cancelled(product.operand(position), factor, depth - 1);
+  };
   const Op op = product.op();
   if (op == Op::Negate || op == Op::Multiply || op == Op::Divide) {
     if (const auto first = within(0)) return call(op, *first, product.operand(1));
-    if (const auto second = op == Op::Multiply ? within(1) : std::nullopt) return product.operand(0) * *second;
+    if (const auto second = op == Op::Multiply ? within(1) : std::nullopt) {
+      return product.operand(0) * *second;
+    }
   } else if (op == Op::Add || op == Op::Subtract || op == Op::If) {
     const int offset = op == Op::If ? 1 : 0;
     const auto first = within(offset);
     const auto second = first ? within(offset + 1) : std::nullopt;
-    if (second) return op == Op::If ? choose(product.operand(0), *first, *second) : call(op, *first, *second);
+    if (second) {
+      return op == Op::If ? choose(product.operand(0), *first, *second) : call(op, *first, *second);
+    }
   }
   return std::nullopt;
 }
@@ -32,8 +38,12 @@ Expr through_power(Expr node, int position, Expr rate) {
   const Expr base = node.operand(0);
   const Expr exponent = node.operand(1);
   const Expr one = node.graph().constant(1);
-  if (position == 1) return rate * choose(equal(node, node.graph().constant(0)), node, node * call(Op::Log, base));
-  if (const auto rest = cancelled(rate, node)) return *rest * (exponent * power(base, 2.0 * exponent - one));
+  if (position == 1) {
+    return rate * choose(equal(node, node.graph().constant(0)), node, node * call(Op::Log, base));
+  }
+  if (const auto rest = cancelled(rate, node)) {
+    return *rest * (exponent * power(base, 2.0 * exponent - one));
+  }
   return times(rate, times(exponent, power(base, exponent - one)));
 }
 
@@ -70,9 +80,12 @@ Expr through(Expr node, int position, Expr rate) {
   }
 }
 
-bool chooses(Expr node) { return node.op() == Op::If || node.op() == Op::Min || node.op() == Op::Max; }
+bool chooses(Expr node) {
+  return node.op() == Op::If || node.op() == Op::Min || node.op() == Op::Max;
+}
 
-// A choice between rates, never a product with 0 or 1, which would leak a NaN from the arm not taken.
+// A choice between rates, never a product with 0 or 1, which would leak a NaN from the arm not
+// taken.
 Expr chosen_rate(Expr node, const Rates& rates) {
   const auto rate = [&](int position) { return rates.at(node.operand(position).id()); };
   if (node.op() == Op::If) return choose(node.operand(0), rate(1), rate(2));
@@ -94,10 +107,14 @@ void accumulate(Rates& sums, Expr key, Expr term) {
 
 }  // namespace
 
-std::vector<Expr> directional_derivative(std::span<const Expr> roots, std::span<const Expr> variables, std::span<const Expr> rates) {
+std::vector<Expr> directional_derivative(std::span<const Expr> roots,
+                                         std::span<const Expr> variables,
+                                         std::span<const Expr> rates) {
   Rates known;
   for (std::size_t i = 0; i < variables.size(); ++i) known.emplace(variables[i].id(), rates[i]);
-  const auto is_fixed = [kinds = dependence_of(variables)](Expr node) { return !node.depends_on(kinds); };
+  const auto is_fixed = [kinds = dependence_of(variables)](Expr node) {
+    return !node.depends_on(kinds);
+  };
   for (const Expr node : postorder(roots, is_fixed)) {
     Expr rate = node.graph().constant(0);
     if (!is_fixed(node) && chooses(node)) {
@@ -125,19 +142,24 @@ std::vector<Expr> gradient(Expr function, std::span<const Expr> variables) {
   const Dependence kinds = dependence_of(variables);
   const auto is_fixed = [kinds](Expr node) { return !node.depends_on(kinds); };
   Rates adjoints{{function.id(), function.graph().constant(1)}};
-  const std::vector<Expr> order = postorder({&function, 1}, [&](Expr node) { return is_fixed(node) || chooses(node); });
+  const std::vector<Expr> order =
+      postorder({&function, 1}, [&](Expr node) { return is_fixed(node) || chooses(node); });
   for (auto node = order.rbegin(); node != order.rend(); ++node) {
     const auto found = adjoints.find(node->id());
     if (is_fixed(*node) || found == adjoints.end() || found->second.is(0)) continue;
     const Expr adjoint = found->second;
     if (chooses(*node)) {
       for (const Expr inner : postorder({&*node, 1}, is_fixed)) {
-        if (info(inner.op()).arity == 0 && !is_fixed(inner)) accumulate(adjoints, inner, times(adjoint, derivative(*node, inner)));
+        if (info(inner.op()).arity == 0 && !is_fixed(inner)) {
+          accumulate(adjoints, inner, times(adjoint, derivative(*node, inner)));
+        }
       }
       continue;
     }
     for (int i = 0; i < info(node->op()).arity; ++i) {
-      if (!is_fixed(node->operand(i))) accumulate(adjoints, node->operand(i), through(*node, i, adjoint));
+      if (!is_fixed(node->operand(i))) {
+        accumulate(adjoints, node->operand(i), through(*node, i, adjoint));
+      }
     }
   }
   std::vector<Expr> derivatives;

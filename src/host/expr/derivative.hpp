@@ -14,7 +14,9 @@ namespace stiction::expr {
 // The rate of change of each of `roots` when each of the leaves `variables` changes at its rate.
 // A factor of sqrt(u) in the rate of u cancels, so sqrt(x) moved at the rate sqrt(x) gives 1/2 even
 // at x = 0.
-std::vector<Expr> directional_derivative(std::span<const Expr> roots, std::span<const Expr> variables, std::span<const Expr> rates);
+std::vector<Expr> directional_derivative(std::span<const Expr> roots,
+                                         std::span<const Expr> variables,
+                                         std::span<const Expr> rates);
 
 Expr derivative(Expr function, Expr variable);
 

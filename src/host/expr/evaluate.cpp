@@ -66,10 +66,12 @@ STICTION_INLINE double leaf_value(Op op, std::size_t index, const Inputs& inputs
   return index < values.size() ? values[index] : not_a_number;
 }
 
-STICTION_CLONED void execute(std::span<const Program::Instruction> instructions, const Inputs& inputs, double* registers) {
+STICTION_CLONED void execute(std::span<const Program::Instruction> instructions,
+                             const Inputs& inputs, double* registers) {
   for (const auto& [op, operands, result] : instructions) {
     registers[result] = op < Op::Add ? leaf_value(op, operands[0], inputs)
-                                     : operate(op, registers[operands[0]], registers[operands[1]], registers[operands[2]]);
+                                     : operate(op, registers[operands[0]], registers[operands[1]],
+                                               registers[operands[2]]);
   }
 }
 
@@ -99,6 +101,8 @@ std::span<const double> Program::operator()(const Inputs& inputs) {
   return values_;
 }
 
-double evaluate(Expr expression, const Inputs& inputs) { return Program({&expression, 1})(inputs)[0]; }
+double evaluate(Expr expression, const Inputs& inputs) {
+  return Program({&expression, 1})(inputs)[0];
+}
 
 }  // namespace stiction::expr

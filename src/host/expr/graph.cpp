@@ -60,7 +60,9 @@ Expr with_operands(Expr node, const Rebuilt& rebuilt) {
   const int arity = info(node.op()).arity;
   if (arity == 0) return node;
   std::array<Expr, 3> operands;
-  for (int i = 0; i < arity; ++i) operands.at(static_cast<std::size_t>(i)) = rebuilt.at(node.operand(i).id());
+  for (int i = 0; i < arity; ++i) {
+    operands.at(static_cast<std::size_t>(i)) = rebuilt.at(node.operand(i).id());
+  }
   return node.graph().apply(node.op(), operands[0], operands[1], operands[2]);
 }
 
@@ -85,13 +87,17 @@ std::optional<Op> function_named(std::string_view name) {
 
 std::vector<std::string_view> function_names() {
   std::vector<std::string_view> names;
-  for (std::size_t i = first_function; i < op_table.size(); ++i) names.push_back(op_table.at(i).name);
+  for (std::size_t i = first_function; i < op_table.size(); ++i) {
+    names.push_back(op_table.at(i).name);
+  }
   return names;
 }
 
 Op Expr::op() const { return graph_->nodes_[id_].op; }
 
-Expr Expr::operand(int position) const { return {graph_, graph_->nodes_[id_].operands.at(static_cast<std::size_t>(position))}; }
+Expr Expr::operand(int position) const {
+  return {graph_, graph_->nodes_[id_].operands.at(static_cast<std::size_t>(position))};
+}
 
 double Expr::value() const { return std::bit_cast<double>(graph_->nodes_[id_].payload); }
 
@@ -100,7 +106,8 @@ int Expr::index() const { return static_cast<int>(graph_->nodes_[id_].payload); 
 Dependence Expr::dependence() const { return graph_->nodes_[id_].dependence; }
 
 std::size_t Graph::NodeHash::operator()(const Node& node) const {
-  std::uint64_t hash = node.payload ^ (node.payload >> 32U) ^ (std::uint64_t{static_cast<std::uint8_t>(node.op)} << 56U);
+  std::uint64_t hash = node.payload ^ (node.payload >> 32U) ^
+                       (std::uint64_t{static_cast<std::uint8_t>(node.op)} << 56U);
   for (const std::uint32_t operand : node.operands) hash = (hash ^ operand) * 0x9E3779B97F4A7C15U;
   return hash;
 }
@@ -114,11 +121,17 @@ Expr Graph::intern(const Node& node) {
   return {this, entry->second};
 }
 
-Expr Graph::constant(double value) { return intern({Op::Constant, {}, std::bit_cast<std::uint64_t>(value), 0}); }
+Expr Graph::constant(double value) {
+  return intern({Op::Constant, {}, std::bit_cast<std::uint64_t>(value), 0});
+}
 
-Expr Graph::leaf(Op op, int index) { return intern({op, {}, static_cast<std::uint64_t>(index), leaf_dependence(op)}); }
+Expr Graph::leaf(Op op, int index) {
+  return intern({op, {}, static_cast<std::uint64_t>(index), leaf_dependence(op)});
+}
 
-Expr Graph::swept_parameter(int index) { return intern({Op::Parameter, {}, static_cast<std::uint64_t>(index), on::point}); }
+Expr Graph::swept_parameter(int index) {
+  return intern({Op::Parameter, {}, static_cast<std::uint64_t>(index), on::point});
+}
 
 Expr Graph::apply(Op op, Expr a, Expr b, Expr c) {
   const std::array operands{a, b, c};
@@ -134,12 +147,15 @@ Expr Graph::apply(Op op, Expr a, Expr b, Expr c) {
   return intern(node);
 }
 
-Expr is_finite(Expr a) { return call(Op::Abs, a) < a.graph().constant(std::numeric_limits<double>::infinity()); }
+Expr is_finite(Expr a) {
+  return call(Op::Abs, a) < a.graph().constant(std::numeric_limits<double>::infinity());
+}
 
 Expr power(Expr base, Expr exponent) {
   constexpr double largest_expanded = 1024;
   if (exponent.is(0.5)) return call(Op::Sqrt, base);
-  if (!exponent.is_constant() || base.is_constant() || exponent.is(0) || !(std::abs(exponent.value()) <= largest_expanded) ||
+  if (!exponent.is_constant() || base.is_constant() || exponent.is(0) ||
+      !(std::abs(exponent.value()) <= largest_expanded) ||
       exponent.value() != std::floor(exponent.value())) {
     return call(Op::Power, base, exponent);
   }
@@ -209,7 +225,8 @@ std::vector<int> leaves(std::span<const Expr> roots, Op op) {
   return indices;
 }
 
-std::vector<Expr> substitute(std::span<const Expr> roots, const std::function<std::optional<Expr>(Expr)>& replacement) {
+std::vector<Expr> substitute(std::span<const Expr> roots,
+                             const std::function<std::optional<Expr>(Expr)>& replacement) {
   Rebuilt rebuilt;
   const auto is_replaced = [&](Expr node) {
     const std::optional<Expr> value = replacement(node);
@@ -224,7 +241,8 @@ std::vector<Expr> substitute(std::span<const Expr> roots, const std::function<st
 
 std::vector<Expr> with_reciprocals(std::span<const Expr> roots) {
   const auto is_kept = [](Expr node) {
-    return node.op() < Op::Add || node.op() > Op::Negate || node.depends_only_on(on::path | on::time);
+    return node.op() < Op::Add || node.op() > Op::Negate ||
+           node.depends_only_on(on::path | on::time);
   };
   Rebuilt rebuilt;
   for (const Expr node : postorder(roots, is_kept)) {

@@ -135,7 +135,9 @@ inline Expr equal(Expr a, Expr b) { return a.graph().apply(Op::Equal, a, b); }
 inline Expr both(Expr a, Expr b) { return a.graph().apply(Op::And, a, b); }
 inline Expr either(Expr a, Expr b) { return a.graph().apply(Op::Or, a, b); }
 inline Expr negation(Expr a) { return a.graph().apply(Op::Not, a); }
-inline Expr choose(Expr condition, Expr yes, Expr no) { return yes.graph().apply(Op::If, condition, yes, no); }
+inline Expr choose(Expr condition, Expr yes, Expr no) {
+  return yes.graph().apply(Op::If, condition, yes, no);
+}
 inline Expr call(Op op, Expr a, Expr b = {}) { return a.graph().apply(op, a, b); }
 
 Expr is_finite(Expr a);
@@ -152,15 +154,16 @@ Expr dot(std::span<const Expr> a, std::span<const Expr> b);
 
 using Predicate = std::function<bool(Expr)>;
 
-// Every node under `roots` once, operands first. It does not look inside nodes for which `is_opaque`
-// holds. It does not recurse, because a long sum is a deep graph.
+// Every node under `roots` once, operands first. It does not look inside nodes for which
+// `is_opaque` holds. It does not recurse, because a long sum is a deep graph.
 std::vector<Expr> postorder(std::span<const Expr> roots, const Predicate& is_opaque = {});
 
 // The indices of the leaves of kind `op` under `roots`, in rising order.
 std::vector<int> leaves(std::span<const Expr> roots, Op op);
 
 // Rebuilds `roots`, with each node for which `replacement` gives a value replaced by that value.
-std::vector<Expr> substitute(std::span<const Expr> roots, const std::function<std::optional<Expr>(Expr)>& replacement);
+std::vector<Expr> substitute(std::span<const Expr> roots,
+                             const std::function<std::optional<Expr>(Expr)>& replacement);
 
 // Turns division by what is fixed for a path into multiplication by its reciprocal, which is many
 // times faster. It stops at anything but + - * /, so that no comparison sees a changed last bit.

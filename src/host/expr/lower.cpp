@@ -17,14 +17,18 @@ using Kind = Syntax::Kind;
 bool has_differential(Expr value) { return value.depends_on(on::differentials); }
 
 [[noreturn]] void refuse_nonlinear(std::size_t offset, std::string_view where) {
-  throw ExpressionError{offset, fmt::format("an equation must be linear in dt and in each dW, but here one stands {}. "
-                                            "Write each term as a coefficient times one differential.", where)};
+  throw ExpressionError{
+      offset,
+      fmt::format("an equation must be linear in dt and in each dW, but here one stands {}. "
+                  "Write each term as a coefficient times one differential.",
+                  where)};
 }
 
 // Terms that are added, or chosen between, must all have a differential or all have none.
 void require_alike(Expr a, std::size_t a_offset, Expr b, std::size_t b_offset) {
   if (has_differential(a) == has_differential(b) || a.is(0) || b.is(0)) return;
-  throw ExpressionError{has_differential(a) ? b_offset : a_offset, "this term has no differential. Multiply it by dt, or by a dW."};
+  throw ExpressionError{has_differential(a) ? b_offset : a_offset,
+                        "this term has no differential. Multiply it by dt, or by a dW."};
 }
 
 Expr join(Expr a, std::size_t a_offset, const Syntax& right, Expr b) {
@@ -34,14 +38,18 @@ Expr join(Expr a, std::size_t a_offset, const Syntax& right, Expr b) {
     return joint == "+" ? a + b : a - b;
   }
   if (joint == "*") {
-    if (has_differential(a) && has_differential(b)) refuse_nonlinear(right.joint_offset, "multiplied by another");
+    if (has_differential(a) && has_differential(b)) {
+      refuse_nonlinear(right.joint_offset, "multiplied by another");
+    }
     return a * b;
   }
   if (joint == "/") {
     if (has_differential(b)) refuse_nonlinear(right.joint_offset, "in a divisor");
     return a / b;
   }
-  if (has_differential(a) || has_differential(b)) refuse_nonlinear(right.joint_offset, joint == "^" ? "in a power" : "in a condition");
+  if (has_differential(a) || has_differential(b)) {
+    refuse_nonlinear(right.joint_offset, joint == "^" ? "in a power" : "in a condition");
+  }
   if (joint == "^") return power(a, b);
   if (joint == "<") return a < b;
   if (joint == "<=") return a <= b;
@@ -53,10 +61,20 @@ Expr join(Expr a, std::size_t a_offset, const Syntax& right, Expr b) {
 }
 
 std::string_view forbidden_because(Dependence excess, Dependence allowed) {
-  if ((excess & on::differentials) != 0) return "holds a differential, which only an equation may. Remove it";
-  if ((excess & (on::history | on::arguments)) != 0) return "depends on a path's history, which only observables and \"stop\" may. Use the state instead";
-  if ((excess & on::state) != 0 && (allowed & on::time) != 0) return "depends on the state, which is not known here. Use parameters and t";
-  if ((excess & (on::state | on::time)) != 0) return "changes along a path, but this value is fixed before a path starts. Use parameters here, and \"define\" for what changes";
+  if ((excess & on::differentials) != 0) {
+    return "holds a differential, which only an equation may. Remove it";
+  }
+  if ((excess & (on::history | on::arguments)) != 0) {
+    return "depends on a path's history, which only observables and \"stop\" may. Use the state "
+           "instead";
+  }
+  if ((excess & on::state) != 0 && (allowed & on::time) != 0) {
+    return "depends on the state, which is not known here. Use parameters and t";
+  }
+  if ((excess & (on::state | on::time)) != 0) {
+    return "changes along a path, but this value is fixed before a path starts. Use parameters "
+           "here, and \"define\" for what changes";
+  }
   return "is random, but this value must be the same for all paths. Use a fixed parameter";
 }
 
@@ -64,20 +82,26 @@ std::string_view forbidden_because(Dependence excess, Dependence allowed) {
 
 void Lowering::require_arguments(const Syntax& call, std::size_t count, std::string_view usage) {
   if (call.parts.size() == count) return;
-  throw ExpressionError{call.offset, fmt::format("{} takes {} argument{}, not {}. Write {}, with a point in any decimal number.",
-                                                 printable(call.text), count, count == 1 ? "" : "s", call.parts.size(), usage)};
+  throw ExpressionError{
+      call.offset,
+      fmt::format("{} takes {} argument{}, not {}. Write {}, with a point in any decimal number.",
+                  printable(call.text), count, count == 1 ? "" : "s", call.parts.size(), usage)};
 }
 
 void Lowering::count_work(std::size_t offset) {
   if (++names_.work_ <= limits::expansion) return;
-  throw ExpressionError{offset, fmt::format("the definitions, sums and loops expand past the limit of {} terms. Make the model smaller.", limits::expansion)};
+  throw ExpressionError{offset, fmt::format("the definitions, sums and loops expand past the limit "
+                                            "of {} terms. Make the model smaller.",
+                                            limits::expansion)};
 }
 
 Expr Lowering::lower(const Syntax& syntax) {
   count_work(syntax.offset);
   if (++names_.depth_ > limits::nesting_with_definitions) {
-    throw ExpressionError{syntax.offset, fmt::format("with its definitions written out, the expression is nested more than {} deep. Flatten the definitions.",
-                                                     limits::nesting_with_definitions)};
+    throw ExpressionError{syntax.offset,
+                          fmt::format("with its definitions written out, the expression is nested "
+                                      "more than {} deep. Flatten the definitions.",
+                                      limits::nesting_with_definitions)};
   }
   Expr value;
   switch (syntax.kind) {
@@ -86,10 +110,14 @@ Expr Lowering::lower(const Syntax& syntax) {
     case Kind::Call: value = lower_call(syntax); break;
     case Kind::Chain: value = lower_chain(syntax); break;
     case Kind::Prefix:
-      value = syntax.text == "not" ? negation(plain(syntax.parts[0], "in a condition")) : lower(syntax.parts[0]);
+      value = syntax.text == "not" ? negation(plain(syntax.parts[0], "in a condition"))
+                                   : lower(syntax.parts[0]);
       if (syntax.text == "-") value = -value;
       break;
-    case Kind::Range: throw ExpressionError{syntax.offset, "a range names several variables, but one value is needed here. Use one index, or sum(i, 1, n, ...)."};
+    case Kind::Range:
+      throw ExpressionError{syntax.offset,
+                            "a range names several variables, but one value is needed here. Use "
+                            "one index, or sum(i, 1, n, ...)."};
   }
   --names_.depth_;
   return value;
@@ -116,7 +144,9 @@ Expr Lowering::plain(const Syntax& syntax, std::string_view where) {
 
 Expr Lowering::checked(Expr value, const Syntax& source, const std::string& name) const {
   if (value.depends_only_on(allowed_)) return value;
-  throw ExpressionError{source.offset, fmt::format("{} {}.", quote(name), forbidden_because(value.dependence() & ~allowed_, allowed_))};
+  throw ExpressionError{source.offset,
+                        fmt::format("{} {}.", quote(name),
+                                    forbidden_because(value.dependence() & ~allowed_, allowed_))};
 }
 
 Expr Lowering::lower_name(const Syntax& syntax) {
@@ -127,23 +157,33 @@ Expr Lowering::lower_name(const Syntax& syntax) {
   }
   if (const auto value = names_.value(name, syntax.offset)) return checked(*value, syntax, name);
   if (name == "pi" || name == "π") return names_.graph().constant(std::numbers::pi);
-  if (function_named(name)) throw ExpressionError{syntax.offset, fmt::format("{0} is a function. Write {0}(...).", name)};
+  if (function_named(name)) {
+    throw ExpressionError{syntax.offset, fmt::format("{0} is a function. Write {0}(...).", name)};
+  }
   std::vector<std::string> known = names_.known_values();
   for (const auto& local : locals_) known.push_back(local.first);
   known.emplace_back("pi");
-  const std::string_view remedy = syntax.parts.empty() ? "Or add it to \"parameters\"." : "At the end of a lattice, write if(i > 1, x[i-1], 0), or define the missing name.";
-  throw ExpressionError{syntax.offset, fmt::format("unknown name {}. {} {}", quote(name), suggestion(name, known), remedy)};
+  const std::string_view remedy =
+      syntax.parts.empty()
+          ? "Or add it to \"parameters\"."
+          : "At the end of a lattice, write if(i > 1, x[i-1], 0), or define the missing name.";
+  throw ExpressionError{syntax.offset, fmt::format("unknown name {}. {} {}", quote(name),
+                                                   suggestion(name, known), remedy)};
 }
 
 Expr Lowering::lower_chain(const Syntax& syntax) {
   Expr value = lower(syntax.parts[0]);
-  for (std::size_t i = 1; i < syntax.parts.size(); ++i) value = join(value, syntax.offset, syntax.parts[i], lower(syntax.parts[i]));
+  for (std::size_t i = 1; i < syntax.parts.size(); ++i) {
+    value = join(value, syntax.offset, syntax.parts[i], lower(syntax.parts[i]));
+  }
   return value;
 }
 
 Expr Lowering::lower_call(const Syntax& syntax) {
   const std::string& name = syntax.text;
-  if (const auto value = names_.function(syntax, *this)) return checked(*value, syntax, name + "(...)");
+  if (const auto value = names_.function(syntax, *this)) {
+    return checked(*value, syntax, name + "(...)");
+  }
   if (name == "if") return lower_if(syntax);
   if (name == "sum") return lower_sum(syntax);
   if (name == "clamp") {
@@ -154,15 +194,20 @@ Expr Lowering::lower_call(const Syntax& syntax) {
   }
   if (const auto op = function_named(name)) return lower_function(syntax, *op);
   if (name == "ln" || name == "pow") {
-    throw ExpressionError{syntax.offset, fmt::format("unknown function {}. Write {}.", quote(name), name == "ln" ? "log(x)" : "x^y")};
+    throw ExpressionError{syntax.offset, fmt::format("unknown function {}. Write {}.", quote(name),
+                                                     name == "ln" ? "log(x)" : "x^y")};
   }
   if (locals_.contains(name) || names_.value(name, syntax.offset)) {
-    throw ExpressionError{syntax.offset, fmt::format("{0} is a value, not a function. For a product, write {0}*(...).", printable(name))};
+    throw ExpressionError{
+        syntax.offset,
+        fmt::format("{0} is a value, not a function. For a product, write {0}*(...).",
+                    printable(name))};
   }
   std::vector<std::string> known = names_.known_functions();
   known.insert(known.end(), {"clamp", "sum"});
   for (const std::string_view builtin : function_names()) known.emplace_back(builtin);
-  throw ExpressionError{syntax.offset, fmt::format("unknown function {}. {}", quote(name), suggestion(name, known))};
+  throw ExpressionError{
+      syntax.offset, fmt::format("unknown function {}. {}", quote(name), suggestion(name, known))};
 }
 
 Expr Lowering::lower_function(const Syntax& syntax, Op op) {
@@ -171,7 +216,9 @@ Expr Lowering::lower_function(const Syntax& syntax, Op op) {
   if (!takes_more) require_arguments(syntax, arity, syntax.text + (arity == 1 ? "(x)" : "(a, b)"));
   Expr value = plain(syntax.parts[0], "inside a function");
   if (arity == 1) return call(op, value);
-  for (std::size_t i = 1; i < syntax.parts.size(); ++i) value = call(op, value, plain(syntax.parts[i], "inside a function"));
+  for (std::size_t i = 1; i < syntax.parts.size(); ++i) {
+    value = call(op, value, plain(syntax.parts[i], "inside a function"));
+  }
   return value;
 }
 
@@ -179,8 +226,11 @@ Expr Lowering::lower_if(const Syntax& syntax) {
   require_arguments(syntax, 3, "if(condition, a, b)");
   const std::size_t uses = index_uses_;
   const Expr condition = plain(syntax.parts[0], "in a condition");
-  // A test of an index is settled now, so that the arm not taken may name a site that does not exist.
-  if (index_uses_ > uses && condition.depends_only_on(on::point)) return lower(syntax.parts[names_.fix(condition) != 0 ? 1 : 2]);
+  // A test of an index is settled now, so that the arm not taken may name a site that does not
+  // exist.
+  if (index_uses_ > uses && condition.depends_only_on(on::point)) {
+    return lower(syntax.parts[names_.fix(condition) != 0 ? 1 : 2]);
+  }
   const Expr yes = lower(syntax.parts[1]);
   const Expr no = lower(syntax.parts[2]);
   require_alike(yes, syntax.parts[1].offset, no, syntax.parts[2].offset);
@@ -190,7 +240,10 @@ Expr Lowering::lower_if(const Syntax& syntax) {
 Expr Lowering::lower_sum(const Syntax& syntax) {
   require_arguments(syntax, 4, "sum(i, 1, n, term)");
   const Syntax& index = syntax.parts[0];
-  if (index.kind != Kind::Name || !index.parts.empty()) throw ExpressionError{index.offset, "a sum begins with the name of its index. Write sum(i, 1, n, term)."};
+  if (index.kind != Kind::Name || !index.parts.empty()) {
+    throw ExpressionError{index.offset,
+                          "a sum begins with the name of its index. Write sum(i, 1, n, term)."};
+  }
   Expr sum = names_.graph().constant(0);
   over_range(index.text, syntax.parts[1], syntax.parts[2], [&] {
     const Expr term = lower(syntax.parts[3]);
@@ -210,7 +263,11 @@ double Lowering::fixed_number(const Syntax& syntax) {
 std::int64_t Lowering::whole_number(const Syntax& syntax) {
   const double value = fixed_number(syntax);
   if (value != std::floor(value) || std::abs(value) > 1e15) {
-    throw ExpressionError{syntax.offset, fmt::format("an index must be a whole number, but this one is {}. Round it with floor(...).", value)};
+    throw ExpressionError{
+        syntax.offset,
+        fmt::format(
+            "an index must be a whole number, but this one is {}. Round it with floor(...).",
+            value)};
   }
   return static_cast<std::int64_t>(value);
 }
@@ -219,12 +276,16 @@ std::pair<std::int64_t, std::int64_t> Lowering::bounds(const Syntax& first, cons
   const std::int64_t from = whole_number(first);
   const std::int64_t to = whole_number(last);
   if (to - from >= limits::index_range) {
-    throw ExpressionError{first.offset, fmt::format("the range {}..{} is longer than the limit of {}. Make the model smaller.", from, to, limits::index_range)};
+    throw ExpressionError{
+        first.offset,
+        fmt::format("the range {}..{} is longer than the limit of {}. Make the model smaller.",
+                    from, to, limits::index_range)};
   }
   return {from, to};
 }
 
-void Lowering::over_range(const std::string& index, const Syntax& first, const Syntax& last, const std::function<void()>& body) {
+void Lowering::over_range(const std::string& index, const Syntax& first, const Syntax& last,
+                          const std::function<void()>& body) {
   const auto [from, to] = bounds(first, last);
   auto outer = locals_.extract(index);
   for (std::int64_t i = from; i <= to; ++i) {
@@ -239,22 +300,34 @@ void Lowering::over_range(const std::string& index, const Syntax& first, const S
 void Lowering::for_each(std::span<const Loop> loops, const std::function<void()>& body) {
   if (loops.empty()) return body();
   const Loop& loop = loops.front();
-  if (loops.size() > 8) throw ExpressionError{loop.range.offset, "there are more than 8 loops here. Use fewer."};
-  over_range(loop.index, loop.range.parts[0], loop.range.parts[1], [&] { for_each(loops.subspan(1), body); });
+  if (loops.size() > 8) {
+    throw ExpressionError{loop.range.offset, "there are more than 8 loops here. Use fewer."};
+  }
+  over_range(loop.index, loop.range.parts[0], loop.range.parts[1],
+             [&] { for_each(loops.subspan(1), body); });
 }
 
 std::string Lowering::spell(const Syntax& name) {
   std::string text = name.text;
-  for (std::size_t i = 0; i < name.parts.size(); ++i) text += fmt::format("{}{}", i == 0 ? "" : "_", whole_number(name.parts[i]));
+  for (std::size_t i = 0; i < name.parts.size(); ++i) {
+    text += fmt::format("{}{}", i == 0 ? "" : "_", whole_number(name.parts[i]));
+  }
   return text + name.suffix;
 }
 
 std::vector<std::string> Lowering::spell_all(const Syntax& name) {
-  if (name.kind != Kind::Name) throw ExpressionError{name.offset, "a name is needed here, such as x, x[i] or x[1..n]."};
+  if (name.kind != Kind::Name) {
+    throw ExpressionError{name.offset, "a name is needed here, such as x, x[i] or x[1..n]."};
+  }
   std::vector<std::string> names{name.text};
   for (const Syntax& part : name.parts) {
-    const auto [from, to] = part.kind == Kind::Range ? bounds(part.parts[0], part.parts[1]) : bounds(part, part);
-    if (from < 0) throw ExpressionError{part.offset, fmt::format("the index {} is negative. Number the sites from 0 or 1.", from)};
+    const auto [from, to] =
+        part.kind == Kind::Range ? bounds(part.parts[0], part.parts[1]) : bounds(part, part);
+    if (from < 0) {
+      throw ExpressionError{
+          part.offset,
+          fmt::format("the index {} is negative. Number the sites from 0 or 1.", from)};
+    }
     std::vector<std::string> longer;
     for (const std::string& stem : names) {
       for (std::int64_t i = from; i <= to; ++i) {

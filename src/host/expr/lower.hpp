@@ -52,7 +52,8 @@ class Names {
 // Its methods throw ExpressionError.
 class Lowering {
  public:
-  Lowering(Names& names, Dependence allowed, Locals locals = {}) : names_(names), allowed_(allowed), locals_(std::move(locals)) {}
+  Lowering(Names& names, Dependence allowed, Locals locals = {})
+      : names_(names), allowed_(allowed), locals_(std::move(locals)) {}
 
   Expr lower(const Syntax& syntax);
   Expr lower(const Syntax& syntax, Dependence allowed);
@@ -86,7 +87,8 @@ class Lowering {
   std::int64_t whole_number(const Syntax& syntax);
   std::pair<std::int64_t, std::int64_t> bounds(const Syntax& first, const Syntax& last);
   void count_work(std::size_t offset);
-  void over_range(const std::string& index, const Syntax& first, const Syntax& last, const std::function<void()>& body);
+  void over_range(const std::string& index, const Syntax& first, const Syntax& last,
+                  const std::function<void()>& body);
 
   Names& names_;
   Dependence allowed_;

@@ -19,16 +19,21 @@ std::string literal(double value) {
 // Conditions stay masks, and become 0 or 1 only where they are used as numbers.
 class CppPrinter {
  public:
-  void supply(Expr node, std::string text) { spellings_.emplace(node.id(), Spelling{std::move(text), false}); }
+  void supply(Expr node, std::string text) {
+    spellings_.emplace(node.id(), Spelling{std::move(text), false});
+  }
 
   void define(Expr node) {
     const bool is_mask = is_condition(node.op());
     std::string name = fmt::format("{}{}", is_mask ? 'm' : 't', temporaries_++);
-    body_ += fmt::format("    const {} {} = {};\n", is_mask ? "Mask<R>" : "R", name, operation(node));
+    body_ +=
+        fmt::format("    const {} {} = {};\n", is_mask ? "Mask<R>" : "R", name, operation(node));
     spellings_.emplace(node.id(), Spelling{std::move(name), is_mask});
   }
 
-  void output(std::size_t index, Expr node) { body_ += fmt::format("    out[{}] = {};\n", index, number(node)); }
+  void output(std::size_t index, Expr node) {
+    body_ += fmt::format("    out[{}] = {};\n", index, number(node));
+  }
 
   [[nodiscard]] bool knows(Expr node) const { return spellings_.contains(node.id()); }
   [[nodiscard]] const std::string& body() const { return body_; }
@@ -59,11 +64,14 @@ class CppPrinter {
       case Op::And: return fmt::format("both({}, {})", mask(a), mask(b));
       case Op::Or: return fmt::format("either({}, {})", mask(a), mask(b));
       case Op::Not: return fmt::format("invert({})", mask(a));
-      case Op::If: return fmt::format("select({}, {}, {})", mask(a), number(b), number(node.operand(2)));
+      case Op::If:
+        return fmt::format("select({}, {}, {})", mask(a), number(b), number(node.operand(2)));
       default: break;
     }
     if (arity == 1) return fmt::format("{}({})", name, number(a));
-    if (op == Op::Power || op > Op::If) return fmt::format("{}({}, {})", name, number(a), number(b));
+    if (op == Op::Power || op > Op::If) {
+      return fmt::format("{}({}, {})", name, number(a), number(b));
+    }
     return fmt::format("{} {} {}", number(a), name, number(b));
   }
 
@@ -72,7 +80,17 @@ class CppPrinter {
   int temporaries_ = 0;
 };
 
-enum Binding : int { Disjunction, Conjunction, Negation, Comparison, Sum, Product, Sign, Exponent, Atom };
+enum Binding : int {
+  Disjunction,
+  Conjunction,
+  Negation,
+  Comparison,
+  Sum,
+  Product,
+  Sign,
+  Exponent,
+  Atom
+};
 
 Binding binding_of(Op op) {
   switch (op) {
@@ -93,29 +111,40 @@ struct Formula {
   std::string text;
   Binding binding;
 
-  [[nodiscard]] std::string within(int outer) const { return binding < outer ? "(" + text + ")" : text; }
+  [[nodiscard]] std::string within(int outer) const {
+    return binding < outer ? "(" + text + ")" : text;
+  }
 };
 
 Formula formula_of(Expr node, const std::unordered_map<std::uint32_t, Formula>& known) {
   const Op op = node.op();
   const auto [name, arity] = info(op);
   const Binding binding = binding_of(op);
-  const auto operand = [&](int position) -> const Formula& { return known.at(node.operand(position).id()); };
+  const auto operand = [&](int position) -> const Formula& {
+    return known.at(node.operand(position).id());
+  };
   if (binding == Atom) {
     std::string arguments = operand(0).text;
     for (int i = 1; i < arity; ++i) arguments += ", " + operand(i).text;
     return {fmt::format("{}({})", name, arguments), Atom};
   }
   if (arity == 1) return {(op == Op::Not ? "not " : "-") + operand(0).within(binding + 1), binding};
-  if (op == Op::Power) return {operand(0).within(Atom) + "^" + operand(1).within(Exponent), binding};
-  if (op == Op::Multiply && node.operand(0).same_as(node.operand(1))) return {operand(0).within(Atom) + "^2", Exponent};
+  if (op == Op::Power) {
+    return {operand(0).within(Atom) + "^" + operand(1).within(Exponent), binding};
+  }
+  if (op == Op::Multiply && node.operand(0).same_as(node.operand(1))) {
+    return {operand(0).within(Atom) + "^2", Exponent};
+  }
   const std::string symbol = binding == Product ? std::string(name) : fmt::format(" {} ", name);
-  return {operand(0).within(binding == Comparison ? Sum : binding) + symbol + operand(1).within(binding + 1), binding};
+  return {operand(0).within(binding == Comparison ? Sum : binding) + symbol +
+              operand(1).within(binding + 1),
+          binding};
 }
 
 }  // namespace
 
-std::string print_cpp(std::span<const Expr> roots, const Predicate& is_supplied, const NodeText& text_of) {
+std::string print_cpp(std::span<const Expr> roots, const Predicate& is_supplied,
+                      const NodeText& text_of) {
   CppPrinter printer;
   const auto is_opaque = [&](Expr node) { return printer.knows(node) || is_supplied(node); };
   for (std::size_t i = 0; i < roots.size(); ++i) {

@@ -11,9 +11,11 @@ namespace stiction::expr {
 
 using NodeText = std::function<std::string(Expr)>;
 
-// Statements that set out[i] to each of `roots`, in the number type R. They use numbered temporaries
-// and literals, never a user's text. `text_of` spells the leaves, and the nodes that `is_supplied`.
-std::string print_cpp(std::span<const Expr> roots, const Predicate& is_supplied, const NodeText& text_of);
+// Statements that set out[i] to each of `roots`, in the number type R. They use numbered
+// temporaries and literals, never a user's text. `text_of` spells the leaves, and the nodes that
+// `is_supplied`.
+std::string print_cpp(std::span<const Expr> roots, const Predicate& is_supplied,
+                      const NodeText& text_of);
 
 // `name_of` spells the leaves, and any other node for which it does not give "". A long expression
 // is cut short.

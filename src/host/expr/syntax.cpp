@@ -18,7 +18,9 @@ Level level_of(const Token& token) {
   const std::string_view text = token.text;
   if (text == "or") return Or;
   if (text == "and") return And;
-  if (text == "<" || text == "<=" || text == ">" || text == ">=" || text == "==" || text == "!=") return Comparison;
+  if (text == "<" || text == "<=" || text == ">" || text == ">=" || text == "==" || text == "!=") {
+    return Comparison;
+  }
   if (text == "+" || text == "-") return Sum;
   if (text == "*" || text == "/") return Product;
   return text == "^" || text == "**" ? Power : None;
@@ -39,7 +41,9 @@ class Parser {
     if (accept("=")) statement.right = expression(Or);
     while (accept("for") || (!statement.loops.empty() && accept(","))) {
       const Token index = take();
-      if (index.kind != Token::Kind::Name || !accept("in")) throw ExpressionError{index.offset, "a loop is written \"for i in 1..n\"."};
+      if (index.kind != Token::Kind::Name || !accept("in")) {
+        throw ExpressionError{index.offset, "a loop is written \"for i in 1..n\"."};
+      }
       statement.loops.push_back({std::string(index.text), index_or_range()});
       if (statement.loops.back().range.kind != Kind::Range) expect("..");
     }
@@ -69,21 +73,35 @@ class Parser {
   [[nodiscard]] std::string complaint(std::string_view wanted) const {
     const Token& found = peek();
     const Token& before = tokens_[position_ - 1];
-    if (found.kind == Token::Kind::End) return fmt::format("the expression ends before its {}. Add it.", quote(wanted));
-    if (found.text == "for") return "\"for\" may only end an equation or a key. For a sum, write sum(i, 1, n, ...).";
-    if (found.kind != Token::Kind::Symbol || found.text == "(") {
-      return fmt::format("an operator is missing between {} and {}. A product needs its \"*\".", quote(before.text), quote(found.text));
+    if (found.kind == Token::Kind::End) {
+      return fmt::format("the expression ends before its {}. Add it.", quote(wanted));
     }
-    if (found.text == "," && before.kind == Token::Kind::Number) return "a comma has no place here. Write decimals with a point, as in 0.5.";
+    if (found.text == "for") {
+      return "\"for\" may only end an equation or a key. For a sum, write sum(i, 1, n, ...).";
+    }
+    if (found.kind != Token::Kind::Symbol || found.text == "(") {
+      return fmt::format("an operator is missing between {} and {}. A product needs its \"*\".",
+                         quote(before.text), quote(found.text));
+    }
+    if (found.text == "," && before.kind == Token::Kind::Number) {
+      return "a comma has no place here. Write decimals with a point, as in 0.5.";
+    }
     if (found.text == "=") return "\"=\" has no place here. To compare two values, write \"==\".";
-    if (!wanted.empty()) return fmt::format("{} stands where {} is needed. Check the brackets.", quote(found.text), quote(wanted));
-    return fmt::format("{} has no place here. Remove it, or check the brackets.", quote(found.text));
+    if (!wanted.empty()) {
+      return fmt::format("{} stands where {} is needed. Check the brackets.", quote(found.text),
+                         quote(wanted));
+    }
+    return fmt::format("{} has no place here. Remove it, or check the brackets.",
+                       quote(found.text));
   }
 
   // An expression one level of nesting down.
   Syntax nested(Level lowest) {
     if (++depth_ > limits::nesting) {
-      throw ExpressionError{peek().offset, fmt::format("the expression is nested more than {} deep. Name its parts with \"define\".", limits::nesting)};
+      throw ExpressionError{
+          peek().offset,
+          fmt::format("the expression is nested more than {} deep. Name its parts with \"define\".",
+                      limits::nesting)};
     }
     Syntax syntax = expression(lowest);
     --depth_;
@@ -92,13 +110,15 @@ class Parser {
 
   Syntax expression(int lowest) {
     Syntax left = operand();
-    for (Level level = level_of(peek()); level != None && level >= lowest; level = level_of(peek())) {
+    for (Level level = level_of(peek()); level != None && level >= lowest;
+         level = level_of(peek())) {
       Syntax chain{.kind = Kind::Chain, .offset = left.offset};
       chain.parts.push_back(std::move(left));
       while (level_of(peek()) == level) {
         const Token joint = take();
         if (level == Comparison && chain.parts.size() > 1) {
-          throw ExpressionError{joint.offset, "comparisons cannot be chained. Write a < b and b < c."};
+          throw ExpressionError{joint.offset,
+                                "comparisons cannot be chained. Write a < b and b < c."};
         }
         chain.parts.push_back(level == Power ? nested(Sign) : expression(level + 1));
         chain.parts.back().joint = joint.text == "**" ? "^" : joint.text;
@@ -111,9 +131,14 @@ class Parser {
 
   Syntax operand() {
     const Token token = take();
-    Syntax syntax{.kind = Kind::Number, .offset = token.offset, .number = token.number, .text = std::string(token.text)};
+    Syntax syntax{.kind = Kind::Number,
+                  .offset = token.offset,
+                  .number = token.number,
+                  .text = std::string(token.text)};
     // "not" is a name like any other unless an operand follows.
-    const bool is_not = token.text == "not" && (peek().text == "(" || (peek().kind < Token::Kind::Symbol && level_of(peek()) == None));
+    const bool is_not =
+        token.text == "not" &&
+        (peek().text == "(" || (peek().kind < Token::Kind::Symbol && level_of(peek()) == None));
     if (is_not || token.text == "-" || token.text == "+") {
       syntax.kind = Kind::Prefix;
       syntax.parts.push_back(nested(is_not ? Not : Sign));
@@ -123,9 +148,14 @@ class Parser {
     } else if (token.kind == Token::Kind::Name) {
       finish_name(syntax);
     } else if (token.kind == Token::Kind::End) {
-      throw ExpressionError{token.offset, "the expression ends where a value is needed. Add a number, a name or a bracket."};
+      throw ExpressionError{
+          token.offset,
+          "the expression ends where a value is needed. Add a number, a name or a bracket."};
     } else if (token.kind != Token::Kind::Number) {
-      throw ExpressionError{token.offset, fmt::format("{} stands where a value is needed. Put a number, a name or a bracket there.", quote(token.text))};
+      throw ExpressionError{
+          token.offset,
+          fmt::format("{} stands where a value is needed. Put a number, a name or a bracket there.",
+                      quote(token.text))};
     }
     return syntax;
   }

@@ -16,32 +16,39 @@ namespace {
 
 using Pair = std::pair<std::string_view, std::string_view>;
 
-constexpr std::array<std::string_view, 19> symbols{"**", "<=", ">=", "==", "!=", "..", "+", "-", "*", "/",
-                                                   "^",  "<",  ">",  "=",  "(",  ")",  "[", "]", ","};
+constexpr std::array<std::string_view, 19> symbols{"**", "<=", ">=", "==", "!=", "..", "+",
+                                                   "-",  "*",  "/",  "^",  "<",  ">",  "=",
+                                                   "(",  ")",  "[",  "]",  ","};
 
 // What comes from other languages, or pasted from a paper, and what to write in its place.
 constexpr std::array<Pair, 19> replacements{{
-    {"&", "and"}, {"||", "or"}, {"|", "abs(...)"}, {"!", "not"}, {"{", "("}, {"}", ")"}, {"−", "-"},
-    {"–", "-"}, {"×", "*"}, {"·", "*"}, {"⋅", "*"}, {"÷", "/"}, {"²", "^2"}, {"³", "^3"},
-    {"≤", "<="}, {"≥", ">="}, {"≠", "!="}, {"√", "sqrt(...)"}, {"\u00A0", " "},
+    {"&", "and"}, {"||", "or"}, {"|", "abs(...)"},  {"!", "not"},    {"{", "("},
+    {"}", ")"},   {"−", "-"},   {"–", "-"},         {"×", "*"},      {"·", "*"},
+    {"⋅", "*"},   {"÷", "/"},   {"²", "^2"},        {"³", "^3"},     {"≤", "<="},
+    {"≥", ">="},  {"≠", "!="},  {"√", "sqrt(...)"}, {"\u00A0", " "},
 }};
 
-// Ranges of UTF-8 sequences, which sort as their code points do: micro, accented Latin, Greek, subscripts.
-constexpr std::array<Pair, 6> letter_ranges{{{"µ", "µ"}, {"À", "Ö"}, {"Ø", "ö"}, {"ø", "ɏ"}, {"Ά", "ϵ"}, {"₀", "₉"}}};
+// Ranges of UTF-8 sequences, which sort as their code points do: micro, accented Latin, Greek,
+// subscripts.
+constexpr std::array<Pair, 6> letter_ranges{
+    {{"µ", "µ"}, {"À", "Ö"}, {"Ø", "ö"}, {"ø", "ɏ"}, {"Ά", "ϵ"}, {"₀", "₉"}}};
 
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 std::string_view first_character(std::string_view text) {
   std::size_t length = 1;
-  while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) ++length;
+  while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) {
+    ++length;
+  }
   return text.substr(0, length);
 }
 
 bool is_letter(std::string_view character) {
   const char byte = character[0];
   if ((byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_') return true;
-  return std::any_of(letter_ranges.begin(), letter_ranges.end(),
-                     [&](const Pair& range) { return character >= range.first && character <= range.second; });
+  return std::any_of(letter_ranges.begin(), letter_ranges.end(), [&](const Pair& range) {
+    return character >= range.first && character <= range.second;
+  });
 }
 
 Token number_token(std::string_view rest, std::size_t offset) {
@@ -49,7 +56,10 @@ Token number_token(std::string_view rest, std::size_t offset) {
   const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
   std::string_view text = rest.substr(0, static_cast<std::size_t>(end - rest.data()));
   if (error != std::errc{}) {
-    throw ExpressionError{offset, fmt::format("the number {} is outside the range of double precision. Rescale the model.", printable(text))};
+    throw ExpressionError{
+        offset,
+        fmt::format("the number {} is outside the range of double precision. Rescale the model.",
+                    printable(text))};
   }
   // In 1..n the first point is not a decimal point.
   if (text.ends_with('.') && rest.substr(text.size()).starts_with('.')) text.remove_suffix(1);
@@ -57,14 +67,23 @@ Token number_token(std::string_view rest, std::size_t offset) {
 }
 
 Token next_token(std::string_view rest, std::size_t offset) {
-  if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) return number_token(rest, offset);
-  if (const std::size_t length = name_length(rest); length > 0) return {Token::Kind::Name, rest.substr(0, length), offset};
-  for (const std::string_view symbol : symbols) {
-    if (rest.starts_with(symbol)) return {Token::Kind::Symbol, rest.substr(0, symbol.size()), offset};
+  if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) {
+    return number_token(rest, offset);
   }
-  const std::string cause = fmt::format("the character {} has no meaning in an expression.", quote(first_character(rest)));
+  if (const std::size_t length = name_length(rest); length > 0) {
+    return {Token::Kind::Name, rest.substr(0, length), offset};
+  }
+  for (const std::string_view symbol : symbols) {
+    if (rest.starts_with(symbol)) {
+      return {Token::Kind::Symbol, rest.substr(0, symbol.size()), offset};
+    }
+  }
+  const std::string cause = fmt::format("the character {} has no meaning in an expression.",
+                                        quote(first_character(rest)));
   for (const auto& [foreign, own] : replacements) {
-    if (rest.starts_with(foreign)) throw ExpressionError{offset, fmt::format("{} Write {} in its place.", cause, quote(own))};
+    if (rest.starts_with(foreign)) {
+      throw ExpressionError{offset, fmt::format("{} Write {} in its place.", cause, quote(own))};
+    }
   }
   throw ExpressionError{offset, cause + " Remove it: names are made of letters, digits and _."};
 }
@@ -83,7 +102,10 @@ std::size_t name_length(std::string_view text) {
 
 std::vector<Token> tokenize(std::string_view text) {
   if (text.size() > limits::expression_bytes) {
-    throw ExpressionError{0, fmt::format("the expression is longer than the limit of {} bytes. Split it with \"define\".", limits::expression_bytes)};
+    throw ExpressionError{
+        0, fmt::format(
+               "the expression is longer than the limit of {} bytes. Split it with \"define\".",
+               limits::expression_bytes)};
   }
   std::vector<Token> tokens;
   constexpr std::string_view spaces = " \t\r\n";

@@ -14,6 +14,7 @@ std::string csv_text(std::string_view text);
 std::string csv_number(double value);
 
 // A name that is already taken gets a leading `prefix`, until it is not.
-std::string distinct_heading(std::string name, const std::vector<std::string>& taken, std::string_view prefix);
+std::string distinct_heading(std::string name, const std::vector<std::string>& taken,
+                             std::string_view prefix);
 
 }  // namespace stiction::io

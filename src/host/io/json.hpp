@@ -13,9 +13,13 @@ using Json = nlohmann::ordered_json;
 inline Json figure(double value) { return std::isfinite(value) ? Json(value + 0.0) : Json(); }
 
 // NaN for null.
-inline double number(const Json& figure) { return figure.is_number() ? figure.get<double>() : std::nan(""); }
+inline double number(const Json& figure) {
+  return figure.is_number() ? figure.get<double>() : std::nan("");
+}
 
 // File names in messages need not be UTF-8.
-inline std::string to_text(const Json& json) { return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+inline std::string to_text(const Json& json) {
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 }  // namespace stiction::io

@@ -15,14 +15,17 @@ using ensemble::SavedPaths;
 
 std::string csv_header(const SavedPaths& paths) {
   std::vector<std::string> headings{"point", "path", "t"};
-  for (const std::string& name : paths.columns()) headings.push_back(distinct_heading(name, headings, "observe."));
+  for (const std::string& name : paths.columns()) {
+    headings.push_back(distinct_heading(name, headings, "observe."));
+  }
   std::string line;
   for (const std::string& heading : headings) line += csv_text(heading) + ",";
   line.back() = '\n';
   return line;
 }
 
-std::string csv_rows(const SavedPaths& paths, std::size_t point, std::uint64_t path, std::span<const double> values) {
+std::string csv_rows(const SavedPaths& paths, std::size_t point, std::uint64_t path,
+                     std::span<const double> values) {
   const std::size_t width = paths.columns().size() + 1;
   std::string text;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -36,10 +39,13 @@ std::string csv_rows(const SavedPaths& paths, std::size_t point, std::uint64_t p
 // Version 1.0 of NumPy's format: a magic string, a length, and a dictionary padded to 64 bytes.
 std::string npy_header(const SavedPaths& paths) {
   constexpr std::size_t preamble = 10;
-  std::string dictionary = fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({}, {}, {}, {}), }}", std::endian::native == std::endian::little ? '<' : '>',
-                                       paths.points(), paths.paths(), paths.most_outputs(), paths.columns().size() + 1);
+  std::string dictionary =
+      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({}, {}, {}, {}), }}",
+                  std::endian::native == std::endian::little ? '<' : '>', paths.points(),
+                  paths.paths(), paths.most_outputs(), paths.columns().size() + 1);
   dictionary.append(63 - (preamble + dictionary.size()) % 64, ' ') += '\n';
-  return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(dictionary.size() & 0xFFU) + static_cast<char>(dictionary.size() >> 8U) + dictionary;
+  return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(dictionary.size() & 0xFFU) +
+         static_cast<char>(dictionary.size() >> 8U) + dictionary;
 }
 
 // A sweep point with fewer outputs than the others is padded with NaN.
@@ -51,7 +57,8 @@ std::string npy_rows(const SavedPaths& paths, std::span<const double> values) {
 
 }  // namespace
 
-void write_paths(SavedPaths& paths, const ensemble::Engine& engine, const std::filesystem::path& file, PathFormat format) {
+void write_paths(SavedPaths& paths, const ensemble::Engine& engine,
+                 const std::filesystem::path& file, PathFormat format) {
   const bool is_csv = format == PathFormat::Csv;
   write_file(file, [&](AtomicFile& output) {
     output.write(is_csv ? csv_header(paths) : npy_header(paths));

@@ -9,7 +9,9 @@ namespace stiction::io {
 
 enum class PathFormat { Csv, Npy };
 
-// Runs the paths and writes them as they come. Throws MachineError, and then leaves any earlier file whole.
-void write_paths(ensemble::SavedPaths& paths, const ensemble::Engine& engine, const std::filesystem::path& file, PathFormat format);
+// Runs the paths and writes them as they come. Throws MachineError, and then leaves any earlier
+// file whole.
+void write_paths(ensemble::SavedPaths& paths, const ensemble::Engine& engine,
+                 const std::filesystem::path& file, PathFormat format);
 
 }  // namespace stiction::io

@@ -20,15 +20,22 @@ struct Layout {
 
 const std::array<const char*, 3> strong_errors{"sup", "nodes", "final"};
 
-std::string quantile_heading(const Json& quantile) { return "q" + csv_number(number(quantile["p"])); }
+std::string quantile_heading(const Json& quantile) {
+  return "q" + csv_number(number(quantile["p"]));
+}
 
 void summary_rows(const Json& point, const Emit& emit) {
   for (const auto& [name, figures] : point["observables"].items()) {
-    Json row{{"observable", name}, {"paths", point["paths"]}, {"failed", point["failed"]}, {"stopped", point["stopped"]}};
+    Json row{{"observable", name},
+             {"paths", point["paths"]},
+             {"failed", point["failed"]},
+             {"stopped", point["stopped"]}};
     for (const auto& [key, value] : figures.items()) {
       if (value.is_number()) row[key] = value;
     }
-    for (const Json& quantile : figures.value("quantiles", Json::array())) row[quantile_heading(quantile)] = quantile["value"];
+    for (const Json& quantile : figures.value("quantiles", Json::array())) {
+      row[quantile_heading(quantile)] = quantile["value"];
+    }
     emit(row);
   }
 }
@@ -54,8 +61,12 @@ void histogram_rows(const Json& point, const Emit& emit) {
     emit({{"observable", name}, {"upper", edges.front()}, {"count", histogram["below"]}});
     for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
       const Json& count = histogram["counts"][i];
-      emit({{"observable", name}, {"lower", edges[i]}, {"upper", edges[i + 1]}, {"count", count},
-            {"density", figure(number(count) / total / (number(edges[i + 1]) - number(edges[i])))}});
+      emit(
+          {{"observable", name},
+           {"lower", edges[i]},
+           {"upper", edges[i + 1]},
+           {"count", count},
+           {"density", figure(number(count) / total / (number(edges[i + 1]) - number(edges[i])))}});
     }
     emit({{"observable", name}, {"lower", edges.back()}, {"count", histogram["above"]}});
   }
@@ -64,7 +75,10 @@ void histogram_rows(const Json& point, const Emit& emit) {
 void level_rows(const Json& point, const Emit& emit) {
   for (const Json& level : point["levels"]) {
     const auto add = [&](const std::string& name, const char* kind, Json row) {
-      row.update({{"observable", name}, {"kind", kind}, {"steps", level["steps"]}, {"step", level["step"]}});
+      row.update({{"observable", name},
+                  {"kind", kind},
+                  {"steps", level["steps"]},
+                  {"step", level["step"]}});
       emit(row);
     };
     for (const char* name : strong_errors) add(name, "strong", level[name]);
@@ -74,9 +88,15 @@ void level_rows(const Json& point, const Emit& emit) {
 
 void fit_rows(const Json& point, const Emit& emit) {
   const auto add = [&](const std::string& name, const char* kind, const Json& fit) {
-    Json row{{"observable", name}, {"kind", kind}, {"verdict", fit["verdict"]}, {"paths", point["paths"]}, {"failed", point["failed"]}};
+    Json row{{"observable", name},
+             {"kind", kind},
+             {"verdict", fit["verdict"]},
+             {"paths", point["paths"]},
+             {"failed", point["failed"]}};
     for (const auto& [key, estimate] : fit.items()) {
-      if (estimate.is_object()) row.update({{key, estimate["value"]}, {key + "_stderr", estimate["stderr"]}});
+      if (estimate.is_object()) {
+        row.update({{key, estimate["value"]}, {key + "_stderr", estimate["stderr"]}});
+      }
     }
     emit(row);
   };
@@ -85,21 +105,34 @@ void fit_rows(const Json& point, const Emit& emit) {
 }
 
 Layout summary_layout(const Json& result) {
-  Layout layout{{"observable", "mean", "stderr", "variance", "min", "max", "probability", "probability_stderr", "paths", "failed", "stopped"}, summary_rows};
+  Layout layout{{"observable", "mean", "stderr", "variance", "min", "max", "probability",
+                 "probability_stderr", "paths", "failed", "stopped"},
+                summary_rows};
   for (const Json& figures : result["results"][0]["observables"]) {
     for (const Json& quantile : figures.value("quantiles", Json::array())) {
-      if (std::count(layout.headings.begin(), layout.headings.end(), quantile_heading(quantile)) == 0) layout.headings.push_back(quantile_heading(quantile));
+      if (std::count(layout.headings.begin(), layout.headings.end(), quantile_heading(quantile)) ==
+          0) {
+        layout.headings.push_back(quantile_heading(quantile));
+      }
     }
   }
   return layout;
 }
 
 Layout layout_of(const Json& result, Table table) {
-  if (table == Table::Series) return {{"observable", "t", "mean", "stderr", "variance"}, series_rows};
-  if (table == Table::Histogram) return {{"observable", "lower", "upper", "count", "density"}, histogram_rows};
+  if (table == Table::Series) {
+    return {{"observable", "t", "mean", "stderr", "variance"}, series_rows};
+  }
+  if (table == Table::Histogram) {
+    return {{"observable", "lower", "upper", "count", "density"}, histogram_rows};
+  }
   if (result["command"] != "converge") return summary_layout(result);
-  if (table != Table::Summary) return {{"observable", "kind", "steps", "step", "mean", "stderr", "error"}, level_rows};
-  return {{"observable", "kind", "order", "order_stderr", "slope", "slope_stderr", "log_corrected", "log_corrected_stderr", "verdict", "paths", "failed"}, fit_rows};
+  if (table != Table::Summary) {
+    return {{"observable", "kind", "steps", "step", "mean", "stderr", "error"}, level_rows};
+  }
+  return {{"observable", "kind", "order", "order_stderr", "slope", "slope_stderr", "log_corrected",
+           "log_corrected_stderr", "verdict", "paths", "failed"},
+          fit_rows};
 }
 
 Contents contents_of(const Json& result) {
@@ -127,10 +160,15 @@ void require_table(const Contents& contents, Table table) {
   if (converges && (table == Table::Series || table == Table::Histogram)) {
     throw InputError("--table: a convergence study has no such table. Choose levels or summary.");
   }
-  if (!converges && table == Table::Levels) throw InputError("--table: only \"converge\" has levels. Choose summary, series or histogram.");
-  if (table == Table::Series && !contents.has_series) throw InputError("--table: this study has no series. Set time.outputs to 1 or more.");
+  if (!converges && table == Table::Levels) {
+    throw InputError("--table: only \"converge\" has levels. Choose summary, series or histogram.");
+  }
+  if (table == Table::Series && !contents.has_series) {
+    throw InputError("--table: this study has no series. Set time.outputs to 1 or more.");
+  }
   if (table == Table::Histogram && !contents.has_histogram) {
-    throw InputError(R"(--table: this study has no histogram. Add "histogram": {"range": [a, b], "bins": n} to an observable.)");
+    throw InputError(
+        R"(--table: this study has no histogram. Add "histogram": {"range": [a, b], "bins": n} to an observable.)");
   }
 }
 
@@ -138,14 +176,18 @@ std::string result_csv(const Json& result, Table table) {
   require_table(contents_of(result), table);
   const Layout layout = layout_of(result, table);
   std::string text;
-  for (const auto& [key, value] : result["results"][0]["point"].items()) text += csv_text(distinct_heading(key, layout.headings, "sweep.")) + ",";
+  for (const auto& [key, value] : result["results"][0]["point"].items()) {
+    text += csv_text(distinct_heading(key, layout.headings, "sweep.")) + ",";
+  }
   text += fmt::format("{}\n", fmt::join(layout.headings, ","));
   for (const Json& point : result["results"]) {
     std::string sweep_cells;
     for (const Json& value : point["point"]) sweep_cells += cell(value) + ",";
     layout.rows_of(point, [&](const Json& row) {
       text += sweep_cells;
-      for (const std::string& heading : layout.headings) text += (row.contains(heading) ? cell(row[heading]) : "") + ",";
+      for (const std::string& heading : layout.headings) {
+        text += (row.contains(heading) ? cell(row[heading]) : "") + ",";
+      }
       text.back() = '\n';
     });
   }

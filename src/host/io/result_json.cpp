@@ -15,15 +15,20 @@ using kernel::Moments;
 using model::Variant;
 
 Json estimate_json(const char* key, Estimate estimate) {
-  return {{key, figure(estimate.value)}, {"stderr", std::isfinite(estimate.value) ? figure(estimate.standard_error) : Json()}};
+  return {{key, figure(estimate.value)},
+          {"stderr", std::isfinite(estimate.value) ? figure(estimate.standard_error) : Json()}};
 }
 
 Json series_json(const Variant& variant, const PointSummary& summary, std::size_t observable) {
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
-  Json series{{"t", Json::array()}, {"mean", Json::array()}, {"stderr", Json::array()}, {"variance", Json::array()}};
+  Json series{{"t", Json::array()},
+              {"mean", Json::array()},
+              {"stderr", Json::array()},
+              {"variance", Json::array()}};
   for (std::size_t output = 0; output < layout.outputs; ++output) {
     const Moments& moments = summary.moments[layout.at(observable, output)];
-    series["t"].push_back(figure(variant.timing.grid.time(variant.timing.outputs.point(static_cast<std::int64_t>(output)))));
+    series["t"].push_back(figure(
+        variant.timing.grid.time(variant.timing.outputs.point(static_cast<std::int64_t>(output)))));
     series["mean"].push_back(figure(analysis::mean(moments).value));
     series["stderr"].push_back(figure(analysis::mean(moments).standard_error));
     series["variance"].push_back(figure(analysis::variance(moments)));
@@ -31,14 +36,20 @@ Json series_json(const Variant& variant, const PointSummary& summary, std::size_
   return series;
 }
 
-void add_distribution(const model::Observable& observable, const ensemble::Counts& counts, Json& entry) {
+void add_distribution(const model::Observable& observable, const ensemble::Counts& counts,
+                      Json& entry) {
   if (!observable.histogram_edges.empty()) {
     const std::vector<std::uint64_t>& all = counts.histogram;
-    entry["histogram"] = {{"edges", observable.histogram_edges}, {"counts", std::vector(all.begin() + 1, all.end() - 1)}, {"below", all.front()}, {"above", all.back()}};
+    entry["histogram"] = {{"edges", observable.histogram_edges},
+                          {"counts", std::vector(all.begin() + 1, all.end() - 1)},
+                          {"below", all.front()},
+                          {"above", all.back()}};
   }
   const std::vector<ensemble::Quantile> quantiles = counts.sketch.quantiles(observable.quantiles);
   for (std::size_t i = 0; i < quantiles.size(); ++i) {
-    entry["quantiles"].push_back({{"p", observable.quantiles[i]}, {"value", figure(quantiles[i].value)}, {"resolution", figure(quantiles[i].resolution)}});
+    entry["quantiles"].push_back({{"p", observable.quantiles[i]},
+                                  {"value", figure(quantiles[i].value)},
+                                  {"resolution", figure(quantiles[i].resolution)}});
   }
 }
 
@@ -56,7 +67,8 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
     if (observable.is_missing) {
       const double probability = moments.count / survivors;
       entry["probability"] = figure(probability);
-      entry["probability_stderr"] = figure(std::sqrt(probability * (1 - probability) / (survivors - 1)));
+      entry["probability_stderr"] =
+          figure(std::sqrt(probability * (1 - probability) / (survivors - 1)));
     }
     if (observable.is_tallied()) add_distribution(observable, summary.counts[tally++], entry);
     if (variant.timing.outputs.intervals > 0) entry["series"] = series_json(variant, summary, i);
@@ -65,12 +77,17 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
   return all;
 }
 
-void add_convergence(const model::Study& study, const Variant& variant, const model::Convergence& convergence, const PointSummary& summary, Json& result) {
+void add_convergence(const model::Study& study, const Variant& variant,
+                     const model::Convergence& convergence, const PointSummary& summary,
+                     Json& result) {
   constexpr std::array strong_names{"sup", "nodes", "final"};
-  const std::vector<analysis::Errors> all = analysis::analyse_convergence(study, variant, convergence, summary);
+  const std::vector<analysis::Errors> all =
+      analysis::analyse_convergence(study, variant, convergence, summary);
   const std::vector<model::Grid> grids = convergence.grids(variant.timing.grid);
   Json levels = Json::array();
-  for (std::size_t level = 0; level + 1 < grids.size(); ++level) levels.push_back({{"steps", grids[level].steps()}, {"step", grids[level].largest_step()}});
+  for (std::size_t level = 0; level + 1 < grids.size(); ++level) {
+    levels.push_back({{"steps", grids[level].steps()}, {"step", grids[level].largest_step()}});
+  }
   Json fits;
   for (std::size_t quantity = 0; quantity < LadderLayout::strong_errors; ++quantity) {
     const auto& [means, roots, fit] = all[quantity];
@@ -79,16 +96,21 @@ void add_convergence(const model::Study& study, const Variant& variant, const mo
       levels[level][name] = estimate_json("mean", means[level]);
       levels[level][name]["error"] = figure(roots[level]);
     }
-    fits[name] = {{"slope", estimate_json("value", fit.slope)}, {"order", estimate_json("value", fit.order)},
-                  {"log_corrected", estimate_json("value", fit.log_corrected)}, {"verdict", name_of(fit.verdict)}};
+    fits[name] = {{"slope", estimate_json("value", fit.slope)},
+                  {"order", estimate_json("value", fit.order)},
+                  {"log_corrected", estimate_json("value", fit.log_corrected)},
+                  {"verdict", name_of(fit.verdict)}};
   }
   for (Json& level : levels) level["weak"] = Json::object();
   fits["weak"] = Json::object();
   for (std::size_t i = 0; i < convergence.observables.size(); ++i) {
     const analysis::Errors& errors = all[LadderLayout::strong_errors + i];
     const std::string& name = convergence.observables[i].name;
-    for (std::size_t level = 0; level < errors.means.size(); ++level) levels[level]["weak"][name] = estimate_json("mean", errors.means[level]);
-    fits["weak"][name] = {{"order", estimate_json("value", errors.fit.order)}, {"verdict", name_of(errors.fit.verdict)}};
+    for (std::size_t level = 0; level < errors.means.size(); ++level) {
+      levels[level]["weak"][name] = estimate_json("mean", errors.means[level]);
+    }
+    fits["weak"][name] = {{"order", estimate_json("value", errors.fit.order)},
+                          {"verdict", name_of(errors.fit.verdict)}};
   }
   result["levels"] = std::move(levels);
   result["fits"] = std::move(fits);
@@ -100,7 +122,9 @@ void fill(Json& object, const char* key, Json value) {
 
 template <class Property>
 bool is_common(const model::Study& study, const Property& property) {
-  return std::all_of(study.variants.begin(), study.variants.end(), [&](const Variant& other) { return property(other) == property(study.variants[0]); });
+  return std::all_of(study.variants.begin(), study.variants.end(), [&](const Variant& other) {
+    return property(other) == property(study.variants[0]);
+  });
 }
 
 }  // namespace
@@ -119,7 +143,8 @@ Json point_json(const model::Sweep& sweep, std::size_t point) {
   return values;
 }
 
-Json point_result(const model::Study& study, model::Purpose purpose, const Variant& variant, std::size_t point, const PointSummary& summary) {
+Json point_result(const model::Study& study, model::Purpose purpose, const Variant& variant,
+                  std::size_t point, const PointSummary& summary) {
   const double failed = summary.moments[ensemble::failures].count;
   Json result{{"point", point_json(study.sweep, point)},
               {"paths", study.paths},
@@ -128,7 +153,8 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
   if (purpose == model::Purpose::Converge && variant.convergence) {
     add_convergence(study, variant, *variant.convergence, summary, result);
   } else {
-    result["observables"] = observables_json(variant, summary, static_cast<double>(study.paths) - failed);
+    result["observables"] =
+        observables_json(variant, summary, static_cast<double>(study.paths) - failed);
   }
   return result;
 }
@@ -139,13 +165,16 @@ Json study_as_run(const model::Study& study, model::Purpose purpose) {
   fill(filled["model"], "type", first.model.type);
   if (first.model.type == "sde") fill(filled["model"], "calculus", "ito");
   if (!filled["time"].contains("grid")) fill(filled["time"], "start", 0);
-  if (is_common(study, [](const Variant& variant) { return variant.timing.outputs.intervals; })) fill(filled["time"], "outputs", first.timing.outputs.intervals);
+  if (is_common(study, [](const Variant& variant) { return variant.timing.outputs.intervals; })) {
+    fill(filled["time"], "outputs", first.timing.outputs.intervals);
+  }
   filled["paths"] = study.paths;
   filled["seed"] = study.seed;
   fill(filled, "precision", "double");
   if (study.sweep.find("scheme") == nullptr) fill(filled, "scheme", first.model.stepper.name);
   if (!study.sweep.axes().empty()) fill(filled, "noise", "shared");
-  if (!filled.contains("observe") && is_common(study, [](const Variant& variant) { return variant.model.states; })) {
+  if (!filled.contains("observe") &&
+      is_common(study, [](const Variant& variant) { return variant.model.states; })) {
     for (const std::string& state : first.model.states) filled["observe"][state] = state;
   }
   if (purpose == model::Purpose::Converge && first.convergence) {

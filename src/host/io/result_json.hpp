@@ -11,8 +11,8 @@ namespace stiction::io {
 Json point_json(const model::Sweep& sweep, std::size_t point);
 
 // One entry of "results".
-Json point_result(const model::Study& study, model::Purpose purpose, const model::Variant& variant, std::size_t point,
-                  const ensemble::PointSummary& summary);
+Json point_result(const model::Study& study, model::Purpose purpose, const model::Variant& variant,
+                  std::size_t point, const ensemble::PointSummary& summary);
 
 // The study with its defaults filled in, so that it means the same to every later version.
 Json study_as_run(const model::Study& study, model::Purpose purpose);

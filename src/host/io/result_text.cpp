@@ -14,9 +14,14 @@ namespace {
 constexpr std::size_t most_points_shown = 200;
 constexpr std::size_t most_weak_columns = 4;
 
-std::string value_text(const Json& value) { return value.is_number() ? rounded(number(value), 10) : printable(value.is_string() ? value.get<std::string>() : value.dump()); }
+std::string value_text(const Json& value) {
+  return value.is_number() ? rounded(number(value), 10)
+                           : printable(value.is_string() ? value.get<std::string>() : value.dump());
+}
 
-std::string estimate_text(const Json& estimate, const char* key = "mean") { return with_error(number(estimate[key]), number(estimate["stderr"])); }
+std::string estimate_text(const Json& estimate, const char* key = "mean") {
+  return with_error(number(estimate[key]), number(estimate["stderr"]));
+}
 
 std::string count_text(const Json& count) { return count == 0 ? "" : count.dump(); }
 
@@ -35,18 +40,29 @@ Row cells(const Json& point, const Row& own) {
 }
 
 std::string run_text(const std::vector<const Json*>& points) {
-  std::vector<Row> rows{headings((*points[0])["point"], {"observable", "mean ± stderr", "variance", "min", "max", "probability", "quantiles", "stopped", "failed"})};
+  std::vector<Row> rows{
+      headings((*points[0])["point"], {"observable", "mean ± stderr", "variance", "min", "max",
+                                       "probability", "quantiles", "stopped", "failed"})};
   bool has_histogram = false;
   for (const Json* point : points) {
     for (const auto& [name, figures] : (*point)["observables"].items()) {
       std::string quantiles;
       for (const Json& quantile : figures.value("quantiles", Json::array())) {
-        quantiles += fmt::format("{}{:g}%: {}", quantiles.empty() ? "" : "  ", 100 * number(quantile["p"]), rounded(number(quantile["value"]), 5));
+        quantiles +=
+            fmt::format("{}{:g}%: {}", quantiles.empty() ? "" : "  ", 100 * number(quantile["p"]),
+                        rounded(number(quantile["value"]), 5));
       }
-      const auto spread = [&, &figures = figures](const char* key) { return (*point)["paths"] == 1 ? "" : rounded(number(figures[key])); };
-      const std::string probability = figures.contains("probability") ? with_error(number(figures["probability"]), number(figures["probability_stderr"])) : "";
-      rows.push_back(cells((*point)["point"], {printable(name), estimate_text(figures), spread("variance"), spread("min"), spread("max"), probability,
-                                               quantiles, count_text((*point)["stopped"]), count_text((*point)["failed"])}));
+      const auto spread = [&, &figures = figures](const char* key) {
+        return (*point)["paths"] == 1 ? "" : rounded(number(figures[key]));
+      };
+      const std::string probability =
+          figures.contains("probability")
+              ? with_error(number(figures["probability"]), number(figures["probability_stderr"]))
+              : "";
+      rows.push_back(cells((*point)["point"],
+                           {printable(name), estimate_text(figures), spread("variance"),
+                            spread("min"), spread("max"), probability, quantiles,
+                            count_text((*point)["stopped"]), count_text((*point)["failed"])}));
       has_histogram = has_histogram || figures.contains("histogram");
     }
   }
@@ -60,9 +76,18 @@ struct Caution {
 
 const std::map<std::string, Caution>& cautions() {
   static const std::map<std::string, Caution> table{
-      {"rounding", {"exact to rounding", "at some level the error is only rounding, so there is no order. Unless the scheme is exact here, use fewer steps or levels, in double precision."}},
-      {"noise", {"lost in sampling noise", "at some level the error is within 3 standard errors of 0, so do not trust the order. Use more paths, or fewer steps or levels."}},
-      {"curved", {"not on a line", "the order changes from level to level, so the fit is only an average. Start from more steps."}},
+      {"rounding",
+       {"exact to rounding",
+        "at some level the error is only rounding, so there is no order. Unless the scheme is "
+        "exact here, use fewer steps or levels, in double precision."}},
+      {"noise",
+       {"lost in sampling noise",
+        "at some level the error is within 3 standard errors of 0, so do not trust the order. Use "
+        "more paths, or fewer steps or levels."}},
+      {"curved",
+       {"not on a line",
+        "the order changes from level to level, so the fit is only an average. Start from more "
+        "steps."}},
       {"too-few-levels", {"too few levels", "a fit needs at least two."}},
   };
   return table;
@@ -72,8 +97,11 @@ std::string fits_text(const Json& fits, std::set<std::string>& verdicts) {
   std::vector<Row> rows{{"fit", "order", "slope", "log-corrected", "caution"}};
   const auto add = [&](const std::string& name, const Json& fit) {
     const auto caution = cautions().find(fit["verdict"]);
-    const auto shown = [&](const char* key) { return fit.contains(key) ? estimate_text(fit[key], "value") : ""; };
-    rows.push_back({name, shown("order"), shown("slope"), shown("log_corrected"), caution == cautions().end() ? "" : std::string(caution->second.brief)});
+    const auto shown = [&](const char* key) {
+      return fit.contains(key) ? estimate_text(fit[key], "value") : "";
+    };
+    rows.push_back({name, shown("order"), shown("slope"), shown("log_corrected"),
+                    caution == cautions().end() ? "" : std::string(caution->second.brief)});
     if (caution != cautions().end()) verdicts.insert(caution->first);
   };
   for (const char* name : {"sup", "nodes", "final"}) add(name, fits[name]);
@@ -84,10 +112,15 @@ std::string fits_text(const Json& fits, std::set<std::string>& verdicts) {
 std::string levels_text(const Json& levels) {
   std::vector<Row> strong{{"steps", "step", "sup", "nodes", "final"}};
   std::vector<Row> weak{{"steps"}};
-  const bool shows_weak = !levels[0]["weak"].empty() && levels[0]["weak"].size() <= most_weak_columns;
-  for (const auto& [name, error] : levels[0]["weak"].items()) weak[0].push_back("weak " + printable(name));
+  const bool shows_weak =
+      !levels[0]["weak"].empty() && levels[0]["weak"].size() <= most_weak_columns;
+  for (const auto& [name, error] : levels[0]["weak"].items()) {
+    weak[0].push_back("weak " + printable(name));
+  }
   for (const Json& level : levels) {
-    strong.push_back({level["steps"].dump(), rounded(number(level["step"]), 4), estimate_text(level["sup"]), estimate_text(level["nodes"]), estimate_text(level["final"])});
+    strong.push_back({level["steps"].dump(), rounded(number(level["step"]), 4),
+                      estimate_text(level["sup"]), estimate_text(level["nodes"]),
+                      estimate_text(level["final"])});
     weak.push_back({level["steps"].dump()});
     for (const Json& error : level["weak"]) weak.back().push_back(estimate_text(error));
   }
@@ -95,28 +128,45 @@ std::string levels_text(const Json& levels) {
 }
 
 std::string converge_text(const Json& settings, const std::vector<const Json*>& points) {
-  const char* other = settings.contains("exact") ? "the exact solution" : settings.contains("reference") ? "the reference" : "X at twice the steps";
-  std::string text = fmt::format("E |X - {}|^{:g}, with its standard error\n", other, number(settings["p"]));
+  const char* other = settings.contains("exact")       ? "the exact solution"
+                      : settings.contains("reference") ? "the reference"
+                                                       : "X at twice the steps";
+  std::string text =
+      fmt::format("E |X - {}|^{:g}, with its standard error\n", other, number(settings["p"]));
   std::set<std::string> verdicts;
   for (const Json* point : points) {
     std::string title;
-    for (const auto& [key, value] : (*point)["point"].items()) title += fmt::format("{}{} = {}", title.empty() ? "" : ", ", printable(key), value_text(value));
-    if ((*point)["failed"] != 0) title += fmt::format("{}{} paths failed", title.empty() ? "" : "; ", (*point)["failed"].dump());
-    text += fmt::format("\n{}{}\n{}", title.empty() ? "" : title + "\n\n", levels_text((*point)["levels"]), fits_text((*point)["fits"], verdicts));
+    for (const auto& [key, value] : (*point)["point"].items()) {
+      title +=
+          fmt::format("{}{} = {}", title.empty() ? "" : ", ", printable(key), value_text(value));
+    }
+    if ((*point)["failed"] != 0) {
+      title +=
+          fmt::format("{}{} paths failed", title.empty() ? "" : "; ", (*point)["failed"].dump());
+    }
+    text += fmt::format("\n{}{}\n{}", title.empty() ? "" : title + "\n\n",
+                        levels_text((*point)["levels"]), fits_text((*point)["fits"], verdicts));
   }
   if (!verdicts.empty()) text += "\n";
-  for (const std::string& verdict : verdicts) text += fmt::format("{}: {}\n", cautions().at(verdict).brief, cautions().at(verdict).remedy);
+  for (const std::string& verdict : verdicts) {
+    text += fmt::format("{}: {}\n", cautions().at(verdict).brief, cautions().at(verdict).remedy);
+  }
   return text;
 }
 
 std::string footer(const Json& result) {
   const Json& execution = result["execution"];
-  const auto counted = [](const Json& count, std::string_view what) { return fmt::format("{} {}{}", count.dump(), what, count == 1 ? "" : "s"); };
+  const auto counted = [](const Json& count, std::string_view what) {
+    return fmt::format("{} {}{}", count.dump(), what, count == 1 ? "" : "s");
+  };
   const std::size_t points = result["results"].size();
-  return fmt::format("\n{}{} on {} ({}{}): compiled in {:.2f} s, integrated in {:.2f} s\n", points > 1 ? fmt::format("{} points of ", points) : "",
-                     counted(result["results"][0]["paths"], "path"), execution["backend"].get<std::string>(), execution["device"].get<std::string>(),
-                     execution["backend"] == "cpu" ? ", " + counted(execution["threads"], "thread") : "", number(execution["seconds"]["compile"]),
-                     number(execution["seconds"]["integrate"]));
+  return fmt::format(
+      "\n{}{} on {} ({}{}): compiled in {:.2f} s, integrated in {:.2f} s\n",
+      points > 1 ? fmt::format("{} points of ", points) : "",
+      counted(result["results"][0]["paths"], "path"), execution["backend"].get<std::string>(),
+      execution["device"].get<std::string>(),
+      execution["backend"] == "cpu" ? ", " + counted(execution["threads"], "thread") : "",
+      number(execution["seconds"]["compile"]), number(execution["seconds"]["integrate"]));
 }
 
 }  // namespace
@@ -126,8 +176,13 @@ std::string result_text(const Json& result) {
   for (const Json& point : result["results"]) {
     if (shown.size() < most_points_shown) shown.push_back(&point);
   }
-  std::string text = result["command"] == "converge" ? converge_text(result["study"]["converge"], shown) : run_text(shown);
-  if (shown.size() < result["results"].size()) text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n", shown.size());
+  std::string text = result["command"] == "converge"
+                         ? converge_text(result["study"]["converge"], shown)
+                         : run_text(shown);
+  if (shown.size() < result["results"].size()) {
+    text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
+                        shown.size());
+  }
   return text + footer(result);
 }
 

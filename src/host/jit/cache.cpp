@@ -25,7 +25,9 @@ constexpr std::string_view extension = ".kernel";
 
 fs::path default_folder() {
   if (const std::string own = environment("STICTION_CACHE"); !own.empty()) return own;
-  if (const fs::path shared = environment("XDG_CACHE_HOME"); shared.is_absolute()) return shared / "stiction";
+  if (const fs::path shared = environment("XDG_CACHE_HOME"); shared.is_absolute()) {
+    return shared / "stiction";
+  }
   const fs::path home = environment("HOME");
   return home.empty() ? home : home / ".cache" / "stiction";
 }
@@ -35,7 +37,8 @@ std::uintmax_t default_size_limit() {
   std::uint32_t megabytes = 512;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), megabytes);
   if (!text.empty() && (error != std::errc{} || end != text.data() + text.size())) {
-    throw InputError(fmt::format("STICTION_CACHE_MB is {}. Give a whole number of megabytes, such as 512.", quote(text)));
+    throw InputError(fmt::format(
+        "STICTION_CACHE_MB is {}. Give a whole number of megabytes, such as 512.", quote(text)));
   }
   return std::uintmax_t{megabytes} << 20U;
 }
@@ -43,26 +46,31 @@ std::uintmax_t default_size_limit() {
 // An entry is code that we will run, so it must be ours, and closed to others.
 bool is_trusted(const Descriptor& file) {
   struct stat status {};
-  return ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) && (status.st_uid == ::geteuid() || status.st_uid == 0) &&
+  return ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) &&
+         (status.st_uid == ::geteuid() || status.st_uid == 0) &&
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
 }  // namespace
 
-Cache::Cache(fs::path folder, std::uintmax_t size_limit, Warn warn) : folder_(std::move(folder)), size_limit_(size_limit), warn_(std::move(warn)) {}
+Cache::Cache(fs::path folder, std::uintmax_t size_limit, Warn warn)
+    : folder_(std::move(folder)), size_limit_(size_limit), warn_(std::move(warn)) {}
 
 Cache::Cache(Warn warn) : Cache(default_folder(), default_size_limit(), std::move(warn)) {}
 
-std::string Cache::get(const std::string& recipe, const std::optional<std::string>& compiler, const std::function<std::string()>& compile) {
+std::string Cache::get(const std::string& recipe, const std::optional<std::string>& compiler,
+                       const std::function<std::string()>& compile) {
   const std::string prefix = content_hash(recipe) + "-";
-  const std::string name = fmt::format("{}{:.8}{}", prefix, content_hash(compiler.value_or("")), extension);
+  const std::string name =
+      fmt::format("{}{:.8}{}", prefix, content_hash(compiler.value_or("")), extension);
   if (auto binary = compiler ? read(name) : read_any(prefix)) return *std::move(binary);
   std::string binary = compile();
   write(name, binary);
   return binary;
 }
 
-// A bad entry is not deleted, as the fault may be the file system's and pass. The next write replaces it.
+// A bad entry is not deleted, as the fault may be the file system's and pass. The next write
+// replaces it.
 std::optional<std::string> Cache::read(const std::string& name) const try {
   if (folder_.empty()) return std::nullopt;
   const Descriptor file(::open((folder_ / name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -80,7 +88,8 @@ std::optional<std::string> Cache::read(const std::string& name) const try {
 
 std::optional<std::string> Cache::read_any(const std::string& prefix) const {
   std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     if (auto binary = name.starts_with(prefix) ? read(name) : std::nullopt) return binary;
   }
@@ -102,7 +111,10 @@ void Cache::write(const std::string& name, const std::string& binary) {
     }
   }
   std::call_once(warned_, [&] {
-    warn_(fmt::format("compiled kernels cannot be kept ({}), so each run compiles anew. Set STICTION_CACHE to a folder that you may write to.", trouble));
+    warn_(
+        fmt::format("compiled kernels cannot be kept ({}), so each run compiles anew. Set "
+                    "STICTION_CACHE to a folder that you may write to.",
+                    trouble));
   });
 }
 
@@ -110,11 +122,14 @@ void Cache::write(const std::string& name, const std::string& binary) {
 void Cache::evict_oldest() const {
   std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
   std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
     std::error_code gone;
     const std::uintmax_t size = entry->file_size(gone);
     const std::string name = entry->path().filename().string();
-    if (!gone && name.ends_with(extension) && name.find('-') == checksum_length) entries.emplace_back(entry->last_write_time(gone), size, entry->path());
+    if (!gone && name.ends_with(extension) && name.find('-') == checksum_length) {
+      entries.emplace_back(entry->last_write_time(gone), size, entry->path());
+    }
   }
   std::sort(entries.rbegin(), entries.rend());
   std::uintmax_t total = 0;

@@ -1,8 +1,8 @@
 // The disk cache of compiled kernels.
 //
-// An entry is one plain file, named by the hash of all that went into it and ending in a checksum. It
-// is written under a random name and renamed, so that concurrent runs need no lock. Whatever goes
-// wrong with the cache costs a compilation, never a run.
+// An entry is one plain file, named by the hash of all that went into it and ending in a checksum.
+// It is written under a random name and renamed, so that concurrent runs need no lock. Whatever
+// goes wrong with the cache costs a compilation, never a run.
 #pragma once
 
 #include <cstdint>
@@ -26,7 +26,8 @@ class Cache {
 
   // `recipe` is everything that decides the binary, but for the compiler's version. Without a
   // `compiler`, as on a node that has none, any compiler's entry will do.
-  std::string get(const std::string& recipe, const std::optional<std::string>& compiler, const std::function<std::string()>& compile);
+  std::string get(const std::string& recipe, const std::optional<std::string>& compiler,
+                  const std::function<std::string()>& compile);
 
  private:
   [[nodiscard]] std::optional<std::string> read(const std::string& name) const;

@@ -13,9 +13,14 @@ const std::vector<CpuTarget>& cpu_targets() {
     std::vector<CpuTarget> all;
 #if defined(__x86_64__)
     const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
-    all.push_back({"avx512", 64, {"-march=x86-64", "-mfma", "-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw", "-mprefer-vector-width=512"}, has_avx512});
+    const bool has_avx512 =
+        has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
+    all.push_back({"avx512",
+                   64,
+                   {"-march=x86-64", "-mfma", "-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw",
+                    "-mprefer-vector-width=512"},
+                   has_avx512});
     all.push_back({"avx2", 32, {"-march=x86-64", "-mfma", "-mavx2"}, has_avx2});
     all.push_back({"portable", 16, {"-march=x86-64"}, true});
 #else
@@ -34,7 +39,9 @@ const CpuTarget& chosen_cpu_target() {
     if (wanted.empty() || wanted == target.name) return target;
     choices.push_back(target.name);
   }
-  throw InputError(fmt::format("STICTION_SIMD is {}, which this processor does not run. Unset it, or choose {}.", quote(wanted), listed(choices, "or")));
+  throw InputError(
+      fmt::format("STICTION_SIMD is {}, which this processor does not run. Unset it, or choose {}.",
+                  quote(wanted), listed(choices, "or")));
 }
 
 }  // namespace stiction::jit

@@ -29,11 +29,13 @@ void write_scratch(const fs::path& path, std::string_view text) {
   fs::create_directories(path.parent_path(), reported_below);
   std::ofstream file(path, std::ios::binary);
   if (!(file << text << std::flush)) {
-    throw MachineError(fmt::format("cannot write {}. Free some space, or set TMPDIR to another folder.", path.string()));
+    throw MachineError(fmt::format(
+        "cannot write {}. Free some space, or set TMPDIR to another folder.", path.string()));
   }
 }
 
-// dlopen knows a library by its path, and descriptors are reused. Spelling a serial number in "/" and
+// dlopen knows a library by its path, and descriptors are reused. Spelling a serial number in "/"
+// and
 // "./" gives each load a path of its own.
 std::string unique_path_to(const Descriptor& file) {
   static std::atomic<std::uint64_t> serial = 0;
@@ -47,7 +49,9 @@ std::string unique_path_to(const Descriptor& file) {
 const std::string& kernel_headers_hash() {
   static const std::string hash = [] {
     std::string all;
-    for (const EmbeddedFile& header : kernel_headers()) all += fmt::format("{}\n{}\n", header.name, header.text);
+    for (const EmbeddedFile& header : kernel_headers()) {
+      all += fmt::format("{}\n{}\n", header.name, header.text);
+    }
     return content_hash(all);
   }();
   return hash;
@@ -55,37 +59,52 @@ const std::string& kernel_headers_hash() {
 
 // g++ 12 fuses multiply-adds in its SLP vectoriser even under -ffp-contract=off.
 HostCompiler::HostCompiler(CpuTarget target)
-    : program_(environment("STICTION_CXX").empty() ? "c++" : environment("STICTION_CXX")), flags_(std::move(target.flags)) {
-  if (const auto answer = run_program({program_, "--version"}); answer && answer->succeeded) version_ = answer->output;
-  flags_.insert(flags_.end(), {"-std=c++20", "-O2", "-fpeel-loops", "-ffp-contract=off", "-fno-tree-slp-vectorize", "-fno-math-errno",
-                               "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-fPIC", "-shared", "-pipe", "-w",
-                               fmt::format("-DSTICTION_VECTOR_BYTES={}", target.vector_bytes)});
+    : program_(environment("STICTION_CXX").empty() ? "c++" : environment("STICTION_CXX")),
+      flags_(std::move(target.flags)) {
+  if (const auto answer = run_program({program_, "--version"}); answer && answer->succeeded) {
+    version_ = answer->output;
+  }
+  flags_.insert(
+      flags_.end(),
+      {"-std=c++20", "-O2", "-fpeel-loops", "-ffp-contract=off", "-fno-tree-slp-vectorize",
+       "-fno-math-errno", "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-fPIC", "-shared",
+       "-pipe", "-w", fmt::format("-DSTICTION_VECTOR_BYTES={}", target.vector_bytes)});
 }
 
 std::string HostCompiler::compile(const std::string& source, Cache& cache) const {
   keep_source(source);
-  const std::string recipe = fmt::format("{}\n{}\n{}\n{}", architecture(), fmt::join(flags_, " "), kernel_headers_hash(), source);
+  const std::string recipe = fmt::format("{}\n{}\n{}\n{}", architecture(), fmt::join(flags_, " "),
+                                         kernel_headers_hash(), source);
   return cache.get(recipe, version_, [&] { return run_compiler(source); });
 }
 
 std::string HostCompiler::run_compiler(const std::string& source) const {
   const TemporaryFolder folder;
-  for (const EmbeddedFile& header : kernel_headers()) write_scratch(folder.path() / header.name, header.text);
+  for (const EmbeddedFile& header : kernel_headers()) {
+    write_scratch(folder.path() / header.name, header.text);
+  }
   const fs::path input = folder.path() / "model.cpp";
   const fs::path output = folder.path() / "model.so";
   write_scratch(input, source);
 
   std::vector<std::string> command{program_};
   command.insert(command.end(), flags_.begin(), flags_.end());
-  command.insert(command.end(), {"-I", folder.path().string(), input.string(), "-o", output.string()});
+  command.insert(command.end(),
+                 {"-I", folder.path().string(), input.string(), "-o", output.string()});
   const std::optional<Finished> finished = run_program(command);
   if (!finished) {
-    throw MachineError(fmt::format("a C++ compiler is needed the first time that a model runs on a CPU, and \"{}\" was not found. Install one "
-                                   "(on Debian or Ubuntu: apt install g++), or name it in STICTION_CXX.", program_));
+    throw MachineError(
+        fmt::format("a C++ compiler is needed the first time that a model runs on a CPU, and "
+                    "\"{}\" was not found. Install one "
+                    "(on Debian or Ubuntu: apt install g++), or name it in STICTION_CXX.",
+                    program_));
   }
   if (!finished->succeeded) {
-    throw MachineError(fmt::format("\"{}\" could not compile the model. It must support C++20, as g++ 11 and clang 14 do; STICTION_CXX names "
-                                   "another compiler. It said:\n{:.3000}", program_, finished->output));
+    throw MachineError(
+        fmt::format("\"{}\" could not compile the model. It must support C++20, as g++ 11 and "
+                    "clang 14 do; STICTION_CXX names "
+                    "another compiler. It said:\n{:.3000}",
+                    program_, finished->output));
   }
   return read_file(output, std::size_t{1} << 30U);
 }
@@ -99,7 +118,10 @@ LoadedLibrary::LoadedLibrary(const std::string& bytes) {
   }
   handle_ = ::dlopen(unique_path_to(file).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle_ == nullptr) {
-    throw MachineError(fmt::format("cannot load the compiled model: {}. /proc must be mounted, and the system must allow code to run from memory.", ::dlerror()));
+    throw MachineError(
+        fmt::format("cannot load the compiled model: {}. /proc must be mounted, and the system "
+                    "must allow code to run from memory.",
+                    ::dlerror()));
   }
 }
 
@@ -107,7 +129,10 @@ LoadedLibrary::~LoadedLibrary() { ::dlclose(handle_); }
 
 void* LoadedLibrary::symbol(const char* name) const {
   void* address = ::dlsym(handle_, name);
-  if (address == nullptr) throw MachineError(fmt::format("the compiled model has no {}. Check that STICTION_CXX names a C++ compiler.", name));
+  if (address == nullptr) {
+    throw MachineError(fmt::format(
+        "the compiled model has no {}. Check that STICTION_CXX names a C++ compiler.", name));
+  }
   return address;
 }
 

@@ -1,5 +1,5 @@
-// From a model to the source of its kernel. Only the model's own functions are printed; schemes, laws
-// and loops are the templates of src/kernels. The same text serves every backend.
+// From a model to the source of its kernel. Only the model's own functions are printed; schemes,
+// laws and loops are the templates of src/kernels. The same text serves every backend.
 #pragma once
 
 #include <span>
@@ -23,7 +23,8 @@ struct KernelSource {
 };
 
 // Without a `convergence`, the kernel is a plain run's.
-KernelSource generate_kernel(const model::Model& model, std::span<const model::Observable> observables,
+KernelSource generate_kernel(const model::Model& model,
+                             std::span<const model::Observable> observables,
                              const model::Convergence* convergence, model::Precision precision);
 
 }  // namespace stiction::jit

@@ -21,14 +21,20 @@ namespace {
 void* open_library() {
   const std::string name = fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000);
   std::vector<fs::path> candidates{name};
-  for (const std::string& toolkit : {environment("CUDA_HOME"), environment("CUDA_PATH"), std::string("/usr/local/cuda")}) {
-    if (!toolkit.empty()) candidates.insert(candidates.end(), {fs::path(toolkit) / "lib64" / name, fs::path(toolkit) / "lib" / name});
+  for (const std::string& toolkit :
+       {environment("CUDA_HOME"), environment("CUDA_PATH"), std::string("/usr/local/cuda")}) {
+    if (!toolkit.empty()) {
+      candidates.insert(candidates.end(),
+                        {fs::path(toolkit) / "lib64" / name, fs::path(toolkit) / "lib" / name});
+    }
   }
   candidates.push_back(fs::path(STICTION_CUDA_LIBRARY_FOLDER) / name);
   for (const fs::path& candidate : candidates) {
     if (void* handle = ::dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
   }
-  throw MachineError(fmt::format("{} was not found. Install the CUDA Toolkit {}, and set CUDA_HOME to its folder.", name, CUDART_VERSION / 1000));
+  throw MachineError(
+      fmt::format("{} was not found. Install the CUDA Toolkit {}, and set CUDA_HOME to its folder.",
+                  name, CUDART_VERSION / 1000));
 }
 
 void* library() {
@@ -39,21 +45,30 @@ void* library() {
 template <class Function>
 Function* find(const char* name) {
   void* address = ::dlsym(library(), name);
-  if (address == nullptr) throw MachineError(fmt::format("NVRTC has no {}. Install the CUDA Toolkit 12.8 or later.", name));
+  if (address == nullptr) {
+    throw MachineError(
+        fmt::format("NVRTC has no {}. Install the CUDA Toolkit 12.8 or later.", name));
+  }
   return reinterpret_cast<Function*>(address);
 }
 
 #define STICTION_NVRTC(function) find<decltype(function)>(#function)
 
 void check(nvrtcResult result) {
-  if (result != NVRTC_SUCCESS) throw MachineError(fmt::format("NVRTC failed: {}.", STICTION_NVRTC(nvrtcGetErrorString)(result)));
+  if (result != NVRTC_SUCCESS) {
+    throw MachineError(
+        fmt::format("NVRTC failed: {}.", STICTION_NVRTC(nvrtcGetErrorString)(result)));
+  }
 }
 
-// NVRTC opens its builtins by name alone, and finds them only if they are on the search path or loaded.
+// NVRTC opens its builtins by name alone, and finds them only if they are on the search path or
+// loaded.
 void open_builtins() {
   Dl_info where{};
   if (::dladdr(reinterpret_cast<void*>(STICTION_NVRTC(nvrtcVersion)), &where) == 0) return;
-  ::dlopen((fs::path(where.dli_fname).parent_path() / ("libnvrtc-builtins.so." + nvrtc_version())).c_str(), RTLD_NOW | RTLD_LOCAL);
+  ::dlopen((fs::path(where.dli_fname).parent_path() / ("libnvrtc-builtins.so." + nvrtc_version()))
+               .c_str(),
+           RTLD_NOW | RTLD_LOCAL);
 }
 
 std::string target_option(int architecture) {
@@ -63,14 +78,24 @@ std::string target_option(int architecture) {
   check(STICTION_NVRTC(nvrtcGetSupportedArchs)(supported.data()));
   const auto after = std::upper_bound(supported.begin(), supported.end(), architecture);
   if (after == supported.begin()) {
-    throw MachineError(fmt::format("the GPU is sm_{}, but NVRTC {} begins at sm_{}. Use an older toolkit, or --backend cpu.", architecture, nvrtc_version(), supported.front()));
+    throw MachineError(fmt::format(
+        "the GPU is sm_{}, but NVRTC {} begins at sm_{}. Use an older toolkit, or --backend cpu.",
+        architecture, nvrtc_version(), supported.front()));
   }
-  return fmt::format("--gpu-architecture={}_{}", *(after - 1) == architecture ? "sm" : "compute", *(after - 1));
+  return fmt::format("--gpu-architecture={}_{}", *(after - 1) == architecture ? "sm" : "compute",
+                     *(after - 1));
 }
 
 std::vector<std::string> options_for(int architecture) {
-  return {target_option(architecture), "--std=c++20", "--fmad=false", "--ftz=false", "--prec-div=true", "--prec-sqrt=true",
-          "--device-as-default-execution-space", "--disable-warnings", "--ptxas-options=--verbose"};
+  return {target_option(architecture),
+          "--std=c++20",
+          "--fmad=false",
+          "--ftz=false",
+          "--prec-div=true",
+          "--prec-sqrt=true",
+          "--device-as-default-execution-space",
+          "--disable-warnings",
+          "--ptxas-options=--verbose"};
 }
 
 template <class GetSize, class Get>
@@ -102,27 +127,40 @@ GpuBinary compile_with_nvrtc(const std::string& source, int architecture) {
     }
   }
   nvrtcProgram program = nullptr;
-  check(STICTION_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "model.cu", static_cast<int>(names.size()), texts.data(), names.data()));
-  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, STICTION_NVRTC(nvrtcDestroyProgram));
+  check(STICTION_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "model.cu",
+                                           static_cast<int>(names.size()), texts.data(),
+                                           names.data()));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
+      &program, STICTION_NVRTC(nvrtcDestroyProgram));
 
   const std::vector<std::string> options = options_for(architecture);
   std::vector<const char*> arguments;
   for (const std::string& option : options) arguments.push_back(option.c_str());
-  const nvrtcResult result = STICTION_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(arguments.size()), arguments.data());
-  GpuBinary binary{"", fetch(program, STICTION_NVRTC(nvrtcGetProgramLogSize), STICTION_NVRTC(nvrtcGetProgramLog))};
+  const nvrtcResult result = STICTION_NVRTC(nvrtcCompileProgram)(
+      program, static_cast<int>(arguments.size()), arguments.data());
+  GpuBinary binary{"", fetch(program, STICTION_NVRTC(nvrtcGetProgramLogSize),
+                             STICTION_NVRTC(nvrtcGetProgramLog))};
   if (result != NVRTC_SUCCESS) {
-    throw MachineError(fmt::format("NVRTC {} could not compile the model for sm_{} ({}). --backend cpu avoids it. It said:\n{:.3000}", nvrtc_version(),
-                                   architecture, STICTION_NVRTC(nvrtcGetErrorString)(result), binary.log.c_str()));
+    throw MachineError(
+        fmt::format("NVRTC {} could not compile the model for sm_{} ({}). --backend cpu avoids it. "
+                    "It said:\n{:.3000}",
+                    nvrtc_version(), architecture, STICTION_NVRTC(nvrtcGetErrorString)(result),
+                    binary.log.c_str()));
   }
   binary.image = fetch(program, STICTION_NVRTC(nvrtcGetCUBINSize), STICTION_NVRTC(nvrtcGetCUBIN));
-  if (binary.image.empty()) binary.image = fetch(program, STICTION_NVRTC(nvrtcGetPTXSize), STICTION_NVRTC(nvrtcGetPTX));
+  if (binary.image.empty()) {
+    binary.image = fetch(program, STICTION_NVRTC(nvrtcGetPTXSize), STICTION_NVRTC(nvrtcGetPTX));
+  }
   return binary;
 }
 
 std::string compile_for_gpu(const std::string& source, int architecture, Cache& cache) {
   keep_source(source);
-  const std::string recipe = fmt::format("cuda {}\n{}\n{}\n{}", CUDART_VERSION, fmt::join(options_for(architecture), " "), kernel_headers_hash(), source);
-  return cache.get(recipe, nvrtc_version(), [&] { return compile_with_nvrtc(source, architecture).image; });
+  const std::string recipe =
+      fmt::format("cuda {}\n{}\n{}\n{}", CUDART_VERSION, fmt::join(options_for(architecture), " "),
+                  kernel_headers_hash(), source);
+  return cache.get(recipe, nvrtc_version(),
+                   [&] { return compile_with_nvrtc(source, architecture).image; });
 }
 
 }  // namespace stiction::jit

@@ -12,7 +12,9 @@
 namespace stiction {
 namespace {
 
-std::string name_of(const EmbeddedFile& file) { return std::filesystem::path(file.name).stem().string(); }
+std::string name_of(const EmbeddedFile& file) {
+  return std::filesystem::path(file.name).stem().string();
+}
 
 // An example begins with a comment of one line.
 std::string summary_of(const EmbeddedFile& file) {
@@ -27,12 +29,17 @@ std::string_view version() { return STICTION_VERSION; }
 Report devices() {
   const std::string cpu = backend::cpu_name(jit::chosen_cpu_target());
   const std::size_t cores = backend::available_cores();
-  std::vector<io::Row> rows{{"backend", "device", "size"}, {"cpu", cpu, fmt::format("{} thread{}", cores, cores == 1 ? "" : "s")}};
+  std::vector<io::Row> rows{{"backend", "device", "size"},
+                            {"cpu", cpu, fmt::format("{} thread{}", cores, cores == 1 ? "" : "s")}};
   io::Json list{{{"backend", "cpu"}, {"device", cpu}, {"threads", cores}}};
   const backend::GpuSurvey survey = backend::find_gpus();
   for (const auto& [name, architecture, bytes] : survey.gpus) {
-    rows.push_back({"cuda", fmt::format("{}, sm_{}", name, architecture), fmt::format("{} MiB", bytes >> 20U)});
-    list.push_back({{"backend", "cuda"}, {"device", name}, {"architecture", architecture}, {"memory_bytes", bytes}});
+    rows.push_back({"cuda", fmt::format("{}, sm_{}", name, architecture),
+                    fmt::format("{} MiB", bytes >> 20U)});
+    list.push_back({{"backend", "cuda"},
+                    {"device", name},
+                    {"architecture", architecture},
+                    {"memory_bytes", bytes}});
   }
   io::Json file{{"devices", list}};
   if (!survey.gpus.empty()) return {io::aligned(rows), io::to_text(file)};
@@ -47,7 +54,8 @@ Report examples() {
     rows.push_back({name_of(file), summary_of(file)});
     list.push_back({{"name", name_of(file)}, {"summary", summary_of(file)}});
   }
-  return {io::aligned(rows) + "\nTo start from one: stiction example NAME > study.json\n", io::to_text({{"examples", list}})};
+  return {io::aligned(rows) + "\nTo start from one: stiction example NAME > study.json\n",
+          io::to_text({{"examples", list}})};
 }
 
 std::string example(const std::string& name) {
@@ -56,7 +64,8 @@ std::string example(const std::string& name) {
     if (name == name_of(file) || name == file.name) return std::string(file.text);
     names.push_back(name_of(file));
   }
-  throw InputError(fmt::format("there is no example called {}. {}", quote(name), suggestion(name, names)));
+  throw InputError(
+      fmt::format("there is no example called {}. {}", quote(name), suggestion(name, names)));
 }
 
 }  // namespace stiction

@@ -19,7 +19,9 @@ using Clock = std::chrono::steady_clock;
 
 constexpr unsigned most_threads = 4096;
 
-double seconds_between(Clock::time_point from, Clock::time_point to) { return std::chrono::duration<double>(to - from).count(); }
+double seconds_between(Clock::time_point from, Clock::time_point to) {
+  return std::chrono::duration<double>(to - from).count();
+}
 
 // The failed paths of a whole study, and the first of them.
 class Failures {
@@ -35,11 +37,17 @@ class Failures {
     count_ += static_cast<std::uint64_t>(failures.count);
   }
 
-  void report(const model::Study& study, const std::vector<backend::Job>& jobs, const ensemble::Engine& engine, Warnings& warnings) const {
+  void report(const model::Study& study, const std::vector<backend::Job>& jobs,
+              const ensemble::Engine& engine, Warnings& warnings) const {
     if (count_ == 0) return;
-    const std::string where = study.sweep.axes().empty() ? "" : fmt::format(" The first point with failures is {}.", study.sweep.label(point_));
-    warnings.add(fmt::format("{} of {} paths failed and are left out of every statistic, which may bias it.{} {}", count_, study.paths * study.sweep.size(), where,
-                             ensemble::explain_failure(engine, study.variants[job_], jobs[job_], point_, path_)));
+    const std::string where =
+        study.sweep.axes().empty()
+            ? ""
+            : fmt::format(" The first point with failures is {}.", study.sweep.label(point_));
+    warnings.add(fmt::format(
+        "{} of {} paths failed and are left out of every statistic, which may bias it.{} {}",
+        count_, study.paths * study.sweep.size(), where,
+        ensemble::explain_failure(engine, study.variants[job_], jobs[job_], point_, path_)));
   }
 
  private:
@@ -53,7 +61,9 @@ class Failures {
 // What one call runs on.
 struct Machine {
   Machine(const Options& options, Warnings& warnings)
-      : backend(choose_backend(options, warnings)), cache(warnings.sink()), engine(*backend, cache, {options.on_progress, options.interrupt}) {}
+      : backend(choose_backend(options, warnings)),
+        cache(warnings.sink()),
+        engine(*backend, cache, {options.on_progress, options.interrupt}) {}
 
   std::unique_ptr<backend::Backend> backend;
   jit::Cache cache;
@@ -65,17 +75,23 @@ Result perform(Command command, const Study& study, const Options& options) {
   std::vector<backend::Job> jobs = ensemble::plan(checked, purpose_of(command));
   Warnings warnings(options);
   const Machine machine(options, warnings);
-  return Internals::result(execute(checked, command, std::move(jobs), machine.engine, warnings), study);
+  return Internals::result(execute(checked, command, std::move(jobs), machine.engine, warnings),
+                           study);
 }
 
 }  // namespace
 
-model::Purpose purpose_of(Command command) { return command == Command::Converge ? model::Purpose::Converge : model::Purpose::Run; }
+model::Purpose purpose_of(Command command) {
+  return command == Command::Converge ? model::Purpose::Converge : model::Purpose::Run;
+}
 
 std::string name_of(Command command) { return command == Command::Converge ? "converge" : "run"; }
 
 std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warnings& warnings) {
-  if (options.threads > most_threads) throw InputError(fmt::format("--threads: {} is more than the limit of {}. Give fewer.", options.threads, most_threads));
+  if (options.threads > most_threads) {
+    throw InputError(fmt::format("--threads: {} is more than the limit of {}. Give fewer.",
+                                 options.threads, most_threads));
+  }
   if (options.backend == Backend::Cuda) return backend::make_cuda_backend();
   if (options.backend == Backend::Auto && !backend::find_gpus().gpus.empty()) {
     try {
@@ -84,10 +100,13 @@ std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warning
       warnings.add(fmt::format("there is a GPU, but the CPU is used, because {}", error.what()));
     }
   }
-  return backend::make_cpu_backend(options.threads == 0 ? backend::available_cores() : options.threads, jit::chosen_cpu_target());
+  return backend::make_cpu_backend(
+      options.threads == 0 ? backend::available_cores() : options.threads,
+      jit::chosen_cpu_target());
 }
 
-io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs, const ensemble::Engine& engine, Warnings& warnings) {
+io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs,
+                 const ensemble::Engine& engine, Warnings& warnings) {
   for (const std::string& warning : study.warnings) warnings.add(warning);
   const model::Purpose purpose = purpose_of(command);
   const Clock::time_point started = Clock::now();
@@ -114,25 +133,36 @@ io::Json execute(const model::Study& study, Command command, std::vector<backend
                  {{"backend", backend.name()},
                   {"device", backend.device_name()},
                   {"threads", backend.workers()},
-                  {"seconds", {{"compile", seconds_between(started, compiled)}, {"integrate", seconds_between(compiled, integrated)}}}}}};
+                  {"seconds",
+                   {{"compile", seconds_between(started, compiled)},
+                    {"integrate", seconds_between(compiled, integrated)}}}}}};
   file["results"] = std::move(results);
   return file;
 }
 
-Result run(const Study& study, const Options& options) { return perform(Command::Run, study, options); }
+Result run(const Study& study, const Options& options) {
+  return perform(Command::Run, study, options);
+}
 
-Result converge(const Study& study, const Options& options) { return perform(Command::Converge, study, options); }
+Result converge(const Study& study, const Options& options) {
+  return perform(Command::Converge, study, options);
+}
 
-void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path, const Options& options) {
+void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path,
+                const Options& options) {
   const std::string extension = require_extension(path, {".csv", ".npy"}, Internals::file(study));
   require_writable(path);
   if (count == 0) throw InputError("--save-paths: 0 paths would save nothing. Give 1 or more.");
   const model::Study checked = model::read_study(Internals::root(study), model::Purpose::Run);
   ensemble::SavedPaths paths(checked, count);
   Warnings warnings(options);
-  if (count > checked.paths) warnings.add(fmt::format("--save-paths: the study has only {} paths, so that many are saved.", checked.paths));
+  if (count > checked.paths) {
+    warnings.add(fmt::format("--save-paths: the study has only {} paths, so that many are saved.",
+                             checked.paths));
+  }
   const Machine machine(options, warnings);
-  io::write_paths(paths, machine.engine, path, extension == ".csv" ? io::PathFormat::Csv : io::PathFormat::Npy);
+  io::write_paths(paths, machine.engine, path,
+                  extension == ".csv" ? io::PathFormat::Csv : io::PathFormat::Npy);
 }
 
 }  // namespace stiction

@@ -57,13 +57,16 @@ class Warnings {
 std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warnings& warnings);
 
 // Runs a command on a given engine, and gives the result file.
-io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs, const ensemble::Engine& engine, Warnings& warnings);
+io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs,
+                 const ensemble::Engine& engine, Warnings& warnings);
 
 model::Purpose purpose_of(Command command);
 std::string name_of(Command command);
 
-// The extension, in lower case. Throws InputError unless it is one of `allowed`, and the file is not
-// the study's own.
-std::string require_extension(const std::filesystem::path& path, const std::vector<std::string>& allowed, const std::filesystem::path& study_file);
+// The extension, in lower case. Throws InputError unless it is one of `allowed`, and the file is
+// not the study's own.
+std::string require_extension(const std::filesystem::path& path,
+                              const std::vector<std::string>& allowed,
+                              const std::filesystem::path& study_file);
 
 }  // namespace stiction

@@ -1,5 +1,5 @@
-#include "host/io/description.hpp"
 #include "host/ensemble/plan.hpp"
+#include "host/io/description.hpp"
 #include "host/library/internals.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"
@@ -7,10 +7,13 @@
 namespace stiction {
 
 Study Study::from_file(const std::filesystem::path& path) {
-  return Study(std::make_shared<const Data>(Data{{read_file(path, limits::file_bytes), path.string()}, std::filesystem::absolute(path)}));
+  return Study(std::make_shared<const Data>(
+      Data{{read_file(path, limits::file_bytes), path.string()}, std::filesystem::absolute(path)}));
 }
 
-Study Study::from_json(std::string_view text, const std::string& name) { return Study(std::make_shared<const Data>(Data{{text, name}, {}})); }
+Study Study::from_json(std::string_view text, const std::string& name) {
+  return Study(std::make_shared<const Data>(Data{{text, name}, {}}));
+}
 
 Study& Study::set(const std::string& key, const std::string& value) {
   Data changed = *data_;

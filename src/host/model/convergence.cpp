@@ -15,13 +15,16 @@ namespace {
 using expr::Op;
 using Against = Convergence::Against;
 
-void read_reference(Scope& scope, const Field& reference, std::int64_t last_steps, Convergence& convergence) {
+void read_reference(Scope& scope, const Field& reference, std::int64_t last_steps,
+                    Convergence& convergence) {
   reference.allow_only({"steps", "scheme"});
   const Field field = reference.at("steps");
   const std::int64_t steps = field.as_count(scope.number(field), 1, limits::steps);
   if (steps % last_steps != 0) {
-    field.fail(fmt::format("the reference's grid must contain every level's, and the last level has {} steps. Give a multiple of that, such as {}, or fewer \"levels\".",
-                           last_steps, 8 * last_steps));
+    field.fail(
+        fmt::format("the reference's grid must contain every level's, and the last level has {} "
+                    "steps. Give a multiple of that, such as {}, or fewer \"levels\".",
+                    last_steps, 8 * last_steps));
   }
   convergence.against = Against::Reference;
   convergence.finest_ratio = steps / last_steps;
@@ -39,7 +42,9 @@ bool follows_from(const Model& model, const std::vector<bool>& known, Expr value
       if (!known[static_cast<std::size_t>(state)]) return false;
     }
     for (const int slot : expr::leaves({&part, 1}, Op::Memory)) {
-      if (seen.insert(slot / 2).second) parts.push_back(model.trackers[static_cast<std::size_t>(slot / 2)].input);
+      if (seen.insert(slot / 2).second) {
+        parts.push_back(model.trackers[static_cast<std::size_t>(slot / 2)].input);
+      }
     }
   }
   return true;
@@ -47,40 +52,60 @@ bool follows_from(const Model& model, const std::vector<bool>& known, Expr value
 
 std::vector<bool> read_exact(Scope& scope, const Field& exact, Convergence& convergence) {
   Model& model = scope.model();
-  if (model.stop) exact.fail("an exact solution does not stop when a path does. Remove \"stop\", or compare with a \"reference\".");
+  if (model.stop) {
+    exact.fail(
+        "an exact solution does not stop when a path does. Remove \"stop\", or compare with a "
+        "\"reference\".");
+  }
   std::vector<Expr> solution(model.states.size(), model.constant(0));
   std::vector<bool> known(model.states.size(), false);
   for (Entry& entry : scope.entries(exact)) {
     const std::size_t state = scope.state_index(entry.name, entry.value);
-    for (std::size_t j = 0; j < model.noises.size(); ++j) entry.locals[model.noises[j].substr(1)] = {model.argument(j)};
-    const Expr value = scope.expression(entry.value, on::path | on::time | on::arguments, entry.locals);
+    for (std::size_t j = 0; j < model.noises.size(); ++j) {
+      entry.locals[model.noises[j].substr(1)] = {model.argument(j)};
+    }
+    const Expr value =
+        scope.expression(entry.value, on::path | on::time | on::arguments, entry.locals);
     solution[state] = value;
     known[state] = true;
-    const Expr start = expr::substitute({&value, 1}, [&](Expr node) { return node.op() == Op::Argument ? std::optional(model.constant(0)) : std::nullopt; })[0];
+    const Expr start = expr::substitute({&value, 1}, [&](Expr node) {
+      return node.op() == Op::Argument ? std::optional(model.constant(0)) : std::nullopt;
+    })[0];
     const Expr size = 1.0 + call(Op::Abs, start);
-    model.requirements.push_back({call(Op::Abs, start - model.initial[state]) <= 1e-9 * size, entry.value.place(),
-                                  "the exact solution does not start at the initial value, so the errors cannot vanish. Make it agree with \"initial\".",
+    model.requirements.push_back({call(Op::Abs, start - model.initial[state]) <= 1e-9 * size,
+                                  entry.value.place(),
+                                  "the exact solution does not start at the initial value, so the "
+                                  "errors cannot vanish. Make it agree with \"initial\".",
                                   start, Requirement::When::AtStart, true});
   }
-  if (std::count(known.begin(), known.end(), true) == 0) exact.fail("no variable is given. Write {\"x\": \"an expression in t and W\"}.");
+  if (std::count(known.begin(), known.end(), true) == 0) {
+    exact.fail("no variable is given. Write {\"x\": \"an expression in t and W\"}.");
+  }
   convergence.against = Against::Exact;
   convergence.finest = {"exact", {"Exact", "kernels/schemes/exact.hpp"}, {{"solution", solution}}};
   return known;
 }
 
-void read_compared(Scope& scope, Tracking& tracking, const std::optional<Field>& on, const std::vector<bool>& known, Convergence& convergence) {
+void read_compared(Scope& scope, Tracking& tracking, const std::optional<Field>& on,
+                   const std::vector<bool>& known, Convergence& convergence) {
   const Model& model = scope.model();
   std::vector<Expr> values;
   if (on) values = scope.expressions(*on, on::anything_observed);
   for (std::size_t i = 0; !on && i < known.size(); ++i) {
     if (known[i]) values.push_back(model.state(i));
   }
-  if (on && values.size() > limits::observables) on->fail(fmt::format("there are more values than the limit of {}. Compare fewer.", limits::observables));
+  if (on && values.size() > limits::observables) {
+    on->fail(fmt::format("there are more values than the limit of {}. Compare fewer.",
+                         limits::observables));
+  }
   for (const Expr value : values) {
     if (on && convergence.against == Against::Exact && !follows_from(model, known, value)) {
-      on->fail("this uses what \"exact\" does not give. Add those variables to \"exact\", or compare fewer.");
+      on->fail(
+          "this uses what \"exact\" does not give. Add those variables to \"exact\", or compare "
+          "fewer.");
     }
-    convergence.compared_names.push_back(value.depends_on(on::history) && on ? on->json_text() : model.formula(value));
+    convergence.compared_names.push_back(
+        value.depends_on(on::history) && on ? on->json_text() : model.formula(value));
     convergence.compared.push_back(tracking.as_reported(value));
   }
 }
@@ -89,41 +114,58 @@ void read_compared(Scope& scope, Tracking& tracking, const std::optional<Field>&
 
 std::vector<Grid> Convergence::grids(const Grid& coarsest) const {
   std::vector<Grid> all;
-  for (int level = 0; level < levels; ++level) all.push_back(coarsest.refined(std::int64_t{1} << level));
+  for (int level = 0; level < levels; ++level) {
+    all.push_back(coarsest.refined(std::int64_t{1} << level));
+  }
   all.push_back(all.back().refined(finest_ratio));
   return all;
 }
 
-Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid, const Field& study) {
+Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
+                             const Field& study) {
   const Model& model = scope.model();
   const auto settings = study.find("converge");
-  const auto find = [&](const std::string& key) { return settings ? settings->find(key) : std::nullopt; };
+  const auto find = [&](const std::string& key) {
+    return settings ? settings->find(key) : std::nullopt;
+  };
   const Field place = settings ? *settings : study.at("time");
   if (settings) settings->allow_only({"levels", "reference", "exact", "on", "p"});
 
   Convergence convergence;
   convergence.finest = model.stepper;
-  if (const auto levels = find("levels")) convergence.levels = static_cast<int>(levels->count(1, limits::levels));
+  if (const auto levels = find("levels")) {
+    convergence.levels = static_cast<int>(levels->count(1, limits::levels));
+  }
   if (const auto moment = find("p")) {
     convergence.moment = moment->number();
-    if (convergence.moment <= 0 || convergence.moment > 16) moment->fail(fmt::format("{} is not possible here. Give a moment above 0 and up to 16.", convergence.moment));
+    if (convergence.moment <= 0 || convergence.moment > 16) {
+      moment->fail(fmt::format("{} is not possible here. Give a moment above 0 and up to 16.",
+                               convergence.moment));
+    }
   }
   const std::int64_t doubling = std::int64_t{1} << (convergence.levels - 1);
   const auto reference = find("reference");
   const auto exact = find("exact");
-  if (reference && exact) place.fail("the levels are compared with one thing only. Keep \"reference\" or \"exact\".");
+  if (reference && exact) {
+    place.fail("the levels are compared with one thing only. Keep \"reference\" or \"exact\".");
+  }
   if (reference) read_reference(scope, *reference, grid.steps() * doubling, convergence);
-  const std::vector<bool> known = exact ? read_exact(scope, *exact, convergence) : std::vector(model.states.size(), true);
+  const std::vector<bool> known =
+      exact ? read_exact(scope, *exact, convergence) : std::vector(model.states.size(), true);
 
   const std::int64_t refinement = doubling * convergence.finest_ratio;
   if (refinement > limits::refinement || grid.steps() * refinement > limits::steps) {
-    place.fail(fmt::format("the finest grid would have {} steps, {} times the coarsest. The limits are {} and {}. Use fewer \"levels\", or other steps.",
-                           grid.steps() * refinement, refinement, limits::steps, limits::refinement));
+    place.fail(
+        fmt::format("the finest grid would have {} steps, {} times the coarsest. The limits are {} "
+                    "and {}. Use fewer \"levels\", or other steps.",
+                    grid.steps() * refinement, refinement, limits::steps, limits::refinement));
   }
   require_distinct_times(grid.refined(refinement), place);
   read_compared(scope, tracking, find("on"), known, convergence);
   for (const Observable& observable : model.observables) {
-    if (!exact || follows_from(model, known, observable.value)) convergence.observables.push_back(observable);
+    if (!exact || follows_from(model, known, observable.value)) {
+      convergence.observables.push_back(observable);
+    }
   }
   return convergence;
 }

@@ -17,13 +17,15 @@ struct Convergence {
   std::vector<Expr> compared;
   std::vector<std::string> compared_names;
 
-  // Those of the model's observables that have a weak error: an exact solution may not give them all.
+  // Those of the model's observables that have a weak error: an exact solution may not give them
+  // all.
   std::vector<Observable> observables;
 
   // The levels' grids, then the finest.
   [[nodiscard]] std::vector<Grid> grids(const Grid& coarsest) const;
 };
 
-Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid, const Field& study);
+Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
+                             const Field& study);
 
 }  // namespace stiction::model

@@ -25,13 +25,19 @@ class Inspector {
 
   bool operator()(int depth, json::parse_event_t event, json& parsed) {
     using Event = json::parse_event_t;
-    if (depth > limits::json_depth) refuse(fmt::format("lists and objects are nested more than {} deep", limits::json_depth));
+    if (depth > limits::json_depth) {
+      refuse(fmt::format("lists and objects are nested more than {} deep", limits::json_depth));
+    }
     if (event == Event::key && depth == 1) skipping_ = false;
     if (skipping_ && depth > 0) return false;
-    if (++values_ > limits::json_values) refuse(fmt::format("there are more values than the limit of {}", limits::json_values));
+    if (++values_ > limits::json_values) {
+      refuse(fmt::format("there are more values than the limit of {}", limits::json_values));
+    }
     const auto level = static_cast<std::size_t>(depth);
     if (event == Event::object_start) {
-      if (++objects_ > limits::json_objects) refuse(fmt::format("there are more objects than the limit of {}", limits::json_objects));
+      if (++objects_ > limits::json_objects) {
+        refuse(fmt::format("there are more objects than the limit of {}", limits::json_objects));
+      }
       open_.resize(level);
       open_.emplace_back();
     } else if (event == Event::array_start) {
@@ -53,15 +59,20 @@ class Inspector {
     open_.back().current = key;
     if (!open_.back().keys.insert(key).second) {
       std::string path;
-      for (const Object& object : open_) path += (path.empty() || object.current.empty() ? "" : ".") + printable(object.current);
-      throw InputError(fmt::format("{}: {}: the key {} is repeated. Keep one of them.", *name_, path, quote(key)));
+      for (const Object& object : open_) {
+        path += (path.empty() || object.current.empty() ? "" : ".") + printable(object.current);
+      }
+      throw InputError(fmt::format("{}: {}: the key {} is repeated. Keep one of them.", *name_,
+                                   path, quote(key)));
     }
     skipping_ = open_.size() == 1 && key == "results";
     return !skipping_;
   }
 
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw InputError(fmt::format("{}: {}. Make the study smaller; indices write a large model in a few lines.", *name_, cause));
+    throw InputError(
+        fmt::format("{}: {}. Make the study smaller; indices write a large model in a few lines.",
+                    *name_, cause));
   }
 
   const std::string* name_;
@@ -76,9 +87,11 @@ json parse(std::string_view text, const std::string& name) {
     return json::parse(text, Inspector(name), true, true);
   } catch (const json::exception& error) {
     const std::string_view what = error.what();
-    throw InputError(fmt::format("{}: this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, a point in decimal "
-                                 "numbers, and commas between items but none after the last.",
-                                 name, printable(what.substr(what.find(']') + 2), 240)));
+    throw InputError(
+        fmt::format("{}: this is not valid JSON: {}. Save it as UTF-8, with straight double "
+                    "quotes, a point in decimal "
+                    "numbers, and commas between items but none after the last.",
+                    name, printable(what.substr(what.find(']') + 2), 240)));
   }
 }
 
@@ -91,12 +104,17 @@ std::vector<std::string> split_at_dots(const std::string& key) {
 
 }  // namespace
 
-Document::Document(std::string_view text, std::string name) : name_(std::move(name)), json_(parse(text, name_)) {
-  if (!json_.is_object()) root().fail_type("a study as one object in { }; \"stiction example\" lists some");
+Document::Document(std::string_view text, std::string name)
+    : name_(std::move(name)), json_(parse(text, name_)) {
+  if (!json_.is_object()) {
+    root().fail_type("a study as one object in { }; \"stiction example\" lists some");
+  }
   if (!json_.contains("format") || !json_.contains("study")) return;
   const Field format = root().at("format");
   if (format.number() != result_format) {
-    format.fail(fmt::format("this result has format {}, but this version reads format {}. Use a newer stiction.", format.number(), result_format));
+    format.fail(fmt::format(
+        "this result has format {}, but this version reads format {}. Use a newer stiction.",
+        format.number(), result_format));
   }
   if (!json_["study"].is_object()) root().at("study").fail_type("an object in { }");
   json_ = json(json_["study"]);
@@ -108,22 +126,31 @@ void Document::set(const std::string& key, const std::string& value) {
   try {
     static_cast<void>(json{key, parsed}.dump());
   } catch (const json::type_error&) {
-    throw InputError(fmt::format("{}: --set: the text is not UTF-8. Set the terminal to UTF-8.", name_));
+    throw InputError(
+        fmt::format("{}: --set: the text is not UTF-8. Set the terminal to UTF-8.", name_));
   }
 
   std::vector<std::string> known;
   if (const auto model = root().find("model")) {
     if (const auto parameters = model->find("parameters")) known = parameters->keys();
   }
-  const auto is_known = [&](const std::string& name) { return std::find(known.begin(), known.end(), name) != known.end(); };
-  std::vector<std::string> path = is_known(key) ? std::vector<std::string>{"model", "parameters", key} : split_at_dots(key.starts_with('.') ? key.substr(1) : key);
+  const auto is_known = [&](const std::string& name) {
+    return std::find(known.begin(), known.end(), name) != known.end();
+  };
+  std::vector<std::string> path = is_known(key)
+                                      ? std::vector<std::string>{"model", "parameters", key}
+                                      : split_at_dots(key.starts_with('.') ? key.substr(1) : key);
   const bool is_parameter = path.size() == 3 && path[0] == "model" && path[1] == "parameters";
   if (!is_parameter) known.insert(known.end(), study_keys().begin(), study_keys().end());
   if (path.empty() || ((is_parameter || path.size() == 1) && !is_known(path.back()))) {
-    throw InputError(fmt::format("{}: the study has no such parameter. {} A key inside the study is dotted, as in time.steps.", source,
-                                 suggestion(path.empty() ? key : path.back(), known)));
+    throw InputError(
+        fmt::format("{}: the study has no such parameter. {} A key inside the study is dotted, as "
+                    "in time.steps.",
+                    source, suggestion(path.empty() ? key : path.back(), known)));
   }
-  if (path.size() > static_cast<std::size_t>(limits::json_depth)) throw InputError(source + ": the key is nested too deep. Check its dots.");
+  if (path.size() > static_cast<std::size_t>(limits::json_depth)) {
+    throw InputError(source + ": the key is nested too deep. Check its dots.");
+  }
   set_path(path, std::move(parsed), source);
   drop_rivals(path);
 }
@@ -132,13 +159,18 @@ void Document::set_path(const std::vector<std::string>& path, json value, const 
   json* node = &json_;
   for (const std::string& part : path) {
     std::size_t index = 0;
-    const bool is_index = !part.empty() && std::from_chars(part.data(), part.data() + part.size(), index).ptr == part.data() + part.size();
+    const bool is_index =
+        !part.empty() && std::from_chars(part.data(), part.data() + part.size(), index).ptr ==
+                             part.data() + part.size();
     if (node->is_array() && is_index && index < node->size()) {
       node = &(*node)[index];
     } else if (node->is_object() || node->is_null()) {
       node = &(*node)[part];
     } else {
-      throw InputError(fmt::format("{}: the study has no part {} there. The items of a list count from 0, as in model.laws.0.threshold.", key, quote(part)));
+      throw InputError(
+          fmt::format("{}: the study has no part {} there. The items of a list count from 0, as in "
+                      "model.laws.0.threshold.",
+                      key, quote(part)));
     }
   }
   *node = std::move(value);
@@ -150,7 +182,8 @@ void Document::drop_rivals(const std::vector<std::string>& path) {
   if (path.size() == 2 && path[0] == "time" && (path[1] == "steps" || path[1] == "step")) {
     rivals = {"steps", "step"};
     json_["time"].erase(path[1] == "steps" ? "step" : "steps");
-  } else if (path == std::vector<std::string>{"scheme"} || (path.size() == 3 && path[1] == "parameters")) {
+  } else if (path == std::vector<std::string>{"scheme"} ||
+             (path.size() == 3 && path[1] == "parameters")) {
     rivals = {path.back()};
   }
   if (!json_.contains("sweep") || !json_["sweep"].is_object()) return;

@@ -15,51 +15,74 @@ using expr::Lowering;
 using expr::Op;
 using expr::Statement;
 
-using Body = std::function<void(const Field& item, const std::string& variable, const expr::Syntax& right, Lowering&)>;
+using Body = std::function<void(const Field& item, const std::string& variable,
+                                const expr::Syntax& right, Lowering&)>;
 
 void each_equation(Scope& scope, const Field& equations, const Body& body) {
   for (const Field& item : equations.one_or_more()) {
-    scope.each_statement(item, item.text(), on::dynamics | on::differentials, {}, [&](const Statement& statement, Lowering& lowering) {
-      const expr::Syntax& left = statement.left;
-      if (!statement.right || left.kind != expr::Syntax::Kind::Name || !left.text.starts_with('d') || !expr::is_name(left.text.substr(1))) {
-        throw ExpressionError{left.offset, "an equation has one differential on its left, and the rest on its right. Write it as \"dx = -x*dt + dW\"."};
-      }
-      const std::string name = lowering.spell(left);
-      if (name == "dt" || name.starts_with("dW")) {
-        throw ExpressionError{left.offset, fmt::format("{} is reserved, so no variable can be called {}. Rename the variable.", quote(name), quote(name.substr(1)))};
-      }
-      if (!expr::is_name(name)) throw ExpressionError{left.offset, "an index is negative. Number the sites from 0 or 1."};
-      body(item, name.substr(1), *statement.right, lowering);
-    });
+    scope.each_statement(
+        item, item.text(), on::dynamics | on::differentials, {},
+        [&](const Statement& statement, Lowering& lowering) {
+          const expr::Syntax& left = statement.left;
+          if (!statement.right || left.kind != expr::Syntax::Kind::Name ||
+              !left.text.starts_with('d') || !expr::is_name(left.text.substr(1))) {
+            throw ExpressionError{left.offset,
+                                  "an equation has one differential on its left, and the rest on "
+                                  "its right. Write it as \"dx = -x*dt + dW\"."};
+          }
+          const std::string name = lowering.spell(left);
+          if (name == "dt" || name.starts_with("dW")) {
+            throw ExpressionError{
+                left.offset,
+                fmt::format("{} is reserved, so no variable can be called {}. Rename the variable.",
+                            quote(name), quote(name.substr(1)))};
+          }
+          if (!expr::is_name(name)) {
+            throw ExpressionError{left.offset,
+                                  "an index is negative. Number the sites from 0 or 1."};
+          }
+          body(item, name.substr(1), *statement.right, lowering);
+        });
   }
 }
 
 }  // namespace
 
 void declare_variables(Scope& scope, const Field& equations) {
-  each_equation(scope, equations, [&](const Field& item, const std::string& variable, const auto&, auto&) { scope.add_state(variable, item); });
-  if (scope.model().states.empty()) equations.fail("this stands for no equation at all. Check the range of its index.");
+  each_equation(scope, equations,
+                [&](const Field& item, const std::string& variable, const auto&, auto&) {
+                  scope.add_state(variable, item);
+                });
+  if (scope.model().states.empty()) {
+    equations.fail("this stands for no equation at all. Check the range of its index.");
+  }
 }
 
 void read_equations(Scope& scope, const Field& equations) {
   Model& model = scope.model();
   model.equations.drift.resize(model.states.size(), model.constant(0));
-  each_equation(scope, equations, [&](const Field& item, const std::string& variable, const expr::Syntax& syntax, Lowering& lowering) {
-    const Expr right = lowering.lower(syntax);
-    if (!right.depends_on(on::differentials) && !right.is(0)) {
-      throw ExpressionError{syntax.offset, "this term has no differential. Multiply it by dt, or by a dW."};
-    }
-    const std::size_t state = scope.state_index(variable, item);
-    model.equations.noise.resize(model.noises.size());
-    for (const int index : expr::leaves({&right, 1}, Op::Differential)) {
-      const Expr coefficient = expr::derivative(right, model.graph->leaf(Op::Differential, index));
-      if (index == 0) {
-        model.equations.drift[state] = coefficient;
-      } else if (!coefficient.is(0)) {
-        model.equations.noise[static_cast<std::size_t>(index) - 1].push_back({state, coefficient});
-      }
-    }
-  });
+  each_equation(scope, equations,
+                [&](const Field& item, const std::string& variable, const expr::Syntax& syntax,
+                    Lowering& lowering) {
+                  const Expr right = lowering.lower(syntax);
+                  if (!right.depends_on(on::differentials) && !right.is(0)) {
+                    throw ExpressionError{
+                        syntax.offset,
+                        "this term has no differential. Multiply it by dt, or by a dW."};
+                  }
+                  const std::size_t state = scope.state_index(variable, item);
+                  model.equations.noise.resize(model.noises.size());
+                  for (const int index : expr::leaves({&right, 1}, Op::Differential)) {
+                    const Expr coefficient =
+                        expr::derivative(right, model.graph->leaf(Op::Differential, index));
+                    if (index == 0) {
+                      model.equations.drift[state] = coefficient;
+                    } else if (!coefficient.is(0)) {
+                      model.equations.noise[static_cast<std::size_t>(index) - 1].push_back(
+                          {state, coefficient});
+                    }
+                  }
+                });
 }
 
 // The two drifts differ by half the sum over j of the derivative of column j along itself.
@@ -86,7 +109,9 @@ std::vector<Expr> drift_in(const Model& model, Calculus calculus) {
 std::vector<Expr> noise_terms(const Model& model) {
   std::vector<Expr> terms(model.states.size(), model.constant(0));
   for (std::size_t j = 0; j < model.equations.noise.size(); ++j) {
-    for (const auto& [state, value] : model.equations.noise[j]) terms[state] = expr::plus(terms[state], value * model.argument(j));
+    for (const auto& [state, value] : model.equations.noise[j]) {
+      terms[state] = expr::plus(terms[state], value * model.argument(j));
+    }
   }
   return terms;
 }
@@ -94,7 +119,9 @@ std::vector<Expr> noise_terms(const Model& model) {
 std::vector<Expr> increments(const Model& model, Calculus calculus) {
   std::vector<Expr> sums = noise_terms(model);
   const std::vector<Expr> drift = drift_in(model, calculus);
-  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = expr::plus(expr::times(drift[i], model.step_size()), sums[i]);
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = expr::plus(expr::times(drift[i], model.step_size()), sums[i]);
+  }
   return expr::with_reciprocals(sums);
 }
 

@@ -34,32 +34,40 @@ bool Field::flag() const {
 std::uint64_t Field::count(std::uint64_t least, std::uint64_t most) const {
   const double value = number();
   // Past 2^53 only a number written in full is exact.
-  if (value_->is_number_unsigned() || (value >= 0 && value <= 0x1p53 && value == std::floor(value))) {
+  if (value_->is_number_unsigned() ||
+      (value >= 0 && value <= 0x1p53 && value == std::floor(value))) {
     const auto whole = value_->get<std::uint64_t>();
     if (whole >= least && whole <= most) return whole;
   }
-  fail(fmt::format("{} is not possible here. Give a whole number from {} to the limit of {}.", json_text(), least, most));
+  fail(fmt::format("{} is not possible here. Give a whole number from {} to the limit of {}.",
+                   json_text(), least, most));
 }
 
 std::int64_t Field::as_count(double value, std::int64_t least, std::int64_t most) const {
   // An expression such as 0.3/0.1 misses its whole number by rounding.
   const double whole = std::round(value);
-  if (!(std::abs(value - whole) <= 1e-13 * whole && whole >= static_cast<double>(least) && whole <= static_cast<double>(most))) {
-    fail(fmt::format("{} is not possible here. Give a whole number from {} to the limit of {}.", value, least, most));
+  if (!(std::abs(value - whole) <= 1e-13 * whole && whole >= static_cast<double>(least) &&
+        whole <= static_cast<double>(most))) {
+    fail(fmt::format("{} is not possible here. Give a whole number from {} to the limit of {}.",
+                     value, least, most));
   }
   return static_cast<std::int64_t>(whole);
 }
 
 std::size_t Field::choice(const std::vector<std::string>& choices) const {
   const auto found = std::find(choices.begin(), choices.end(), lowercase(text()));
-  if (found == choices.end()) fail(fmt::format("{} is not a choice here. {}", quote(text()), suggestion(text(), choices)));
+  if (found == choices.end()) {
+    fail(fmt::format("{} is not a choice here. {}", quote(text()), suggestion(text(), choices)));
+  }
   return static_cast<std::size_t>(found - choices.begin());
 }
 
 std::vector<Field> Field::items() const {
   if (!is_list()) fail_type("a list in [ ]");
   std::vector<Field> fields;
-  for (const nlohmann::json& item : *value_) fields.emplace_back(item, *file_, fmt::format("{}[{}]", path_, fields.size()));
+  for (const nlohmann::json& item : *value_) {
+    fields.emplace_back(item, *file_, fmt::format("{}[{}]", path_, fields.size()));
+  }
   return fields;
 }
 
@@ -76,7 +84,9 @@ std::vector<std::string> Field::keys() const {
   return names;
 }
 
-std::string Field::path_to(const std::string& key) const { return (path_.empty() ? "" : path_ + ".") + printable(key); }
+std::string Field::path_to(const std::string& key) const {
+  return (path_.empty() ? "" : path_ + ".") + printable(key);
+}
 
 std::optional<Field> Field::find(const std::string& key) const {
   if (!is_object()) fail_type("an object in { }");
@@ -102,23 +112,29 @@ std::string Field::json_text() const { return value_->dump(); }
 
 std::string Field::place() const { return path_.empty() ? *file_ : *file_ + ": " + path_; }
 
-void Field::fail(std::string_view message) const { throw InputError(fmt::format("{}: {}", place(), message)); }
+void Field::fail(std::string_view message) const {
+  throw InputError(fmt::format("{}: {}", place(), message));
+}
 
 void Field::fail_at(std::string_view source, std::size_t offset, std::string_view message) const {
   constexpr std::size_t context = 50;
   const std::size_t column = character_count(source.substr(0, offset));
   const std::size_t shown_before = std::min(column, context);
-  while (character_count(source.substr(0, offset)) > shown_before || (!source.empty() && character_count(source.substr(0, 1)) == 0)) {
+  while (character_count(source.substr(0, offset)) > shown_before ||
+         (!source.empty() && character_count(source.substr(0, 1)) == 0)) {
     const std::size_t cut = offset > 4 * context ? offset - 4 * context : 1;
     source.remove_prefix(cut);
     offset -= cut;
   }
-  throw InputError(fmt::format("{}, column {}: {}\n    {}\n    {}^", place(), column + 1, message, printable(source, 2 * context),
+  throw InputError(fmt::format("{}, column {}: {}\n    {}\n    {}^", place(), column + 1, message,
+                               printable(source, 2 * context),
                                std::string(character_count(source.substr(0, offset)), ' ')));
 }
 
 void Field::fail_type(std::string_view wanted) const {
-  const std::string found = is_object() ? "an object" : is_list() ? "a list" : printable(json_text());
+  const std::string found = is_object() ? "an object"
+                            : is_list() ? "a list"
+                                        : printable(json_text());
   fail(fmt::format("{} is of the wrong type. Write {}.", found, wanted));
 }
 

@@ -13,7 +13,8 @@ namespace stiction::model {
 // The accessors throw InputError for a value of another type. The document must outlive the field.
 class Field {
  public:
-  Field(const nlohmann::json& value, const std::string& file, std::string path) : value_(&value), file_(&file), path_(std::move(path)) {}
+  Field(const nlohmann::json& value, const std::string& file, std::string path)
+      : value_(&value), file_(&file), path_(std::move(path)) {}
 
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_text() const;
@@ -48,7 +49,8 @@ class Field {
   [[noreturn]] void fail(std::string_view message) const;
 
   // Shows `source`, which is this field's text or its key, with a mark under the byte `offset`.
-  [[noreturn]] void fail_at(std::string_view source, std::size_t offset, std::string_view message) const;
+  [[noreturn]] void fail_at(std::string_view source, std::size_t offset,
+                            std::string_view message) const;
 
   [[noreturn]] void fail_type(std::string_view wanted) const;
 

@@ -17,8 +17,11 @@ Grid Grid::with_step(double start, double end, double step) {
   const double exact = (end - start) / step;
   const double nearest = std::round(exact);
   const double rounding = 1e-9 + 1e-15 * (std::abs(start) + std::abs(end)) / step;
-  if (nearest >= 1 && std::abs(exact - nearest) <= rounding) return even(start, end, static_cast<std::int64_t>(nearest));
-  Grid grid = even(start, end, std::max<std::int64_t>(1, static_cast<std::int64_t>(std::ceil(exact))));
+  if (nearest >= 1 && std::abs(exact - nearest) <= rounding) {
+    return even(start, end, static_cast<std::int64_t>(nearest));
+  }
+  Grid grid =
+      even(start, end, std::max<std::int64_t>(1, static_cast<std::int64_t>(std::ceil(exact))));
   grid.fixed_step_ = step;
   return grid;
 }
@@ -50,23 +53,31 @@ double Grid::time(std::int64_t point) const {
 double Grid::step(std::int64_t point) const {
   if (is_even()) return (end_ - start_) / static_cast<double>(base_steps_);
   const std::int64_t base = std::min(point / factor_, base_steps_ - 1);
-  const double length = fixed_step_ > 0 && base + 1 < base_steps_ ? fixed_step_ : base_time(base + 1) - base_time(base);
+  const double length = fixed_step_ > 0 && base + 1 < base_steps_
+                            ? fixed_step_
+                            : base_time(base + 1) - base_time(base);
   return length / static_cast<double>(factor_);
 }
 
 double Grid::largest_step() const {
   double largest = step(0);
-  for (std::int64_t base = 1; times_ && base < base_steps_; ++base) largest = std::max(largest, step(base * factor_));
+  for (std::int64_t base = 1; times_ && base < base_steps_; ++base) {
+    largest = std::max(largest, step(base * factor_));
+  }
   return largest;
 }
 
 double Grid::smallest_step() const {
   double smallest = step(steps());
-  for (std::int64_t base = 0; times_ && base < base_steps_; ++base) smallest = std::min(smallest, step(base * factor_));
+  for (std::int64_t base = 0; times_ && base < base_steps_; ++base) {
+    smallest = std::min(smallest, step(base * factor_));
+  }
   return smallest;
 }
 
-double Grid::tolerance() const { return 1e-9 * smallest_step() + 1e-15 * std::max(std::abs(start_), std::abs(end_)); }
+double Grid::tolerance() const {
+  return 1e-9 * smallest_step() + 1e-15 * std::max(std::abs(start_), std::abs(end_));
+}
 
 std::int64_t Grid::first_at_or_after(double when) const {
   const double threshold = when - tolerance();

@@ -1,4 +1,5 @@
-// The grid of times. A time comes from its index, never from a running sum, so that no step is lost.
+// The grid of times. A time comes from its index, never from a running sum, so that no step is
+// lost.
 #pragma once
 
 #include <cstdint>
@@ -57,7 +58,8 @@ struct Outputs {
   [[nodiscard]] std::int64_t count() const { return intervals + 1; }
 
   [[nodiscard]] std::int64_t point(std::int64_t output) const {
-    return intervals == 0 ? last : first + (2 * output * (last - first) + intervals) / (2 * intervals);
+    return intervals == 0 ? last
+                          : first + (2 * output * (last - first) + intervals) / (2 * intervals);
   }
 };
 

@@ -12,11 +12,14 @@ void read_initial(Scope& scope, const std::optional<Field>& initial) {
   const std::vector<Entry> entries = scope.entries(*initial);
   for (const Entry& entry : entries) {
     const std::size_t state = scope.state_index(entry.name, entry.value);
-    model.initial[state] = scope.random_expression("initial " + entry.name, entry.value, on::dynamics, entry.locals);
+    model.initial[state] =
+        scope.random_expression("initial " + entry.name, entry.value, on::dynamics, entry.locals);
   }
 
   // Each round resolves the values that use only resolved ones.
-  const auto is_resolved = [&](int state) { return !model.initial[static_cast<std::size_t>(state)].depends_on(on::state); };
+  const auto is_resolved = [&](int state) {
+    return !model.initial[static_cast<std::size_t>(state)].depends_on(on::state);
+  };
   for (bool progress = true; progress;) {
     progress = false;
     for (Expr& value : model.initial) {
@@ -31,9 +34,14 @@ void read_initial(Scope& scope, const std::optional<Field>& initial) {
   }
   for (const Entry& entry : entries) {
     const Expr value = model.initial[scope.state_index(entry.name, entry.value)];
-    if (value.depends_on(on::state)) entry.value.fail("the initial values use each other in a circle. Give one of them a value of its own.");
-    scope.require(is_finite(value), entry.value, "an initial value must be a finite number. Check its roots, logarithms and divisors.", value,
-                  Requirement::When::AtStart);
+    if (value.depends_on(on::state)) {
+      entry.value.fail(
+          "the initial values use each other in a circle. Give one of them a value of its own.");
+    }
+    scope.require(
+        is_finite(value), entry.value,
+        "an initial value must be a finite number. Check its roots, logarithms and divisors.",
+        value, Requirement::When::AtStart);
   }
 }
 

@@ -15,8 +15,11 @@ using When = Requirement::When;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-Law law_of(const std::string& file, std::string type, std::vector<std::size_t> on, std::vector<Expr> coefficients) {
-  return {.kernel = {std::move(type), "kernels/laws/" + file + ".hpp"}, .on = std::move(on), .coefficients = std::move(coefficients)};
+Law law_of(const std::string& file, std::string type, std::vector<std::size_t> on,
+           std::vector<Expr> coefficients) {
+  return {.kernel = {std::move(type), "kernels/laws/" + file + ".hpp"},
+          .on = std::move(on),
+          .coefficients = std::move(coefficients)};
 }
 
 Law box_law(std::size_t variable, Expr lower, Expr upper) {
@@ -30,27 +33,36 @@ Law box_law(std::size_t variable, Expr lower, Expr upper) {
 Expr not_negative(const LawEntry& entry, const std::string& key, const std::string& reason) {
   const Field field = entry.field.at(key);
   const Expr value = entry.coefficient(field);
-  entry.scope.require(value >= 0.0, field, fmt::format("the {} must not be negative, or {}. Give 0 or more.", key, reason), value);
+  entry.scope.require(
+      value >= 0.0, field,
+      fmt::format("the {} must not be negative, or {}. Give 0 or more.", key, reason), value);
   return value;
 }
 
-std::vector<Expr> values_of(const LawEntry& entry, const Field& field, std::size_t count, std::string_view each) {
+std::vector<Expr> values_of(const LawEntry& entry, const Field& field, std::size_t count,
+                            std::string_view each) {
   std::vector<Expr> values = entry.scope.expressions(field, on::dynamics, entry.locals);
-  if (values.size() != count) field.fail(fmt::format("there are {} values here. Give {}: {}.", values.size(), count, each));
+  if (values.size() != count) {
+    field.fail(fmt::format("there are {} values here. Give {}: {}.", values.size(), count, each));
+  }
   return values;
 }
 
 // One value for all the variables, or one for each.
 std::vector<Expr> per_variable(const LawEntry& entry, const std::string& key, double absent) {
   const auto field = entry.field.find(key);
-  if (field && field->is_list()) return values_of(entry, *field, entry.on.size(), "one for each variable in \"on\"");
-  return {entry.on.size(), field ? entry.coefficient(*field) : entry.scope.model().constant(absent)};
+  if (field && field->is_list()) {
+    return values_of(entry, *field, entry.on.size(), "one for each variable in \"on\"");
+  }
+  return {entry.on.size(),
+          field ? entry.coefficient(*field) : entry.scope.model().constant(absent)};
 }
 
 std::vector<Field> rows_of(const Field& field, std::size_t least) {
   std::vector<Field> rows = field.items();
   if (rows.size() < least || rows.size() > limits::law_rows) {
-    field.fail(fmt::format("there are {} items here. Give from {} to the limit of {}.", rows.size(), least, limits::law_rows));
+    field.fail(fmt::format("there are {} items here. Give from {} to the limit of {}.", rows.size(),
+                           least, limits::law_rows));
   }
   return rows;
 }
@@ -65,7 +77,8 @@ void require_start_inside(const LawEntry& entry, Expr excess, Expr size) {
   if (entry.project_initial) return;
   const Model& model = entry.scope.model();
   entry.scope.require(model.at_start(excess <= entry.scope.rounding() * size), entry.field,
-                      "the initial state lies outside this wall, by the distance shown. Change \"initial\", or set \"project_initial\": true.",
+                      "the initial state lies outside this wall, by the distance shown. Change "
+                      "\"initial\", or set \"project_initial\": true.",
                       model.at_start(excess), When::AtStart);
 }
 
@@ -75,18 +88,24 @@ std::vector<Law> read_friction(const LawEntry& entry) {
 }
 
 std::vector<Law> read_box(const LawEntry& entry) {
-  if (!entry.field.find("lower") && !entry.field.find("upper")) entry.field.fail("a box has no wall. Give \"lower\", \"upper\" or both.");
+  if (!entry.field.find("lower") && !entry.field.find("upper")) {
+    entry.field.fail("a box has no wall. Give \"lower\", \"upper\" or both.");
+  }
   const std::vector<Expr> lower = per_variable(entry, "lower", -infinity);
   const std::vector<Expr> upper = per_variable(entry, "upper", infinity);
   std::vector<Law> laws;
-  for (std::size_t i = 0; i < entry.on.size(); ++i) laws.push_back(box_law(entry.on[i], lower[i], upper[i]));
+  for (std::size_t i = 0; i < entry.on.size(); ++i) {
+    laws.push_back(box_law(entry.on[i], lower[i], upper[i]));
+  }
   return laws;
 }
 
 std::vector<Law> read_ball(const LawEntry& entry) {
   const Expr radius = not_negative(entry, "radius", "the ball is empty");
   const std::vector<Expr> centre = per_variable(entry, "center", 0);
-  if (entry.on.size() == 1) return {box_law(entry.on[0], expr::minus(centre[0], radius), expr::plus(centre[0], radius))};
+  if (entry.on.size() == 1) {
+    return {box_law(entry.on[0], expr::minus(centre[0], radius), expr::plus(centre[0], radius))};
+  }
   std::vector<Expr> offset = variables_of(entry);
   Expr size = radius;
   for (std::size_t i = 0; i < offset.size(); ++i) {
@@ -104,20 +123,28 @@ std::vector<Law> read_polyhedron(const LawEntry& entry) {
   const Model& model = entry.scope.model();
   const std::size_t dimension = entry.on.size();
   if (dimension > limits::polyhedron_dimension) {
-    entry.field.at("on").fail(fmt::format("a polyhedron has at most {} variables. For a wall on each variable, use a box.", limits::polyhedron_dimension));
+    entry.field.at("on").fail(fmt::format(
+        "a polyhedron has at most {} variables. For a wall on each variable, use a box.",
+        limits::polyhedron_dimension));
   }
   const std::vector<Field> rows = rows_of(entry.field.at("normals"), 1);
-  const std::vector<Expr> offsets = values_of(entry, entry.field.at("offsets"), rows.size(), "one for each normal");
+  const std::vector<Expr> offsets =
+      values_of(entry, entry.field.at("offsets"), rows.size(), "one for each normal");
   const std::vector<Expr> variables = variables_of(entry);
-  Law law = law_of("polyhedron", fmt::format("Polyhedron<{}, {}>", dimension, rows.size()), entry.on, {});
+  Law law =
+      law_of("polyhedron", fmt::format("Polyhedron<{}, {}>", dimension, rows.size()), entry.on, {});
   law.projects = true;
   Expr lower = model.constant(-infinity);
   Expr upper = model.constant(infinity);
   for (std::size_t face = 0; face < rows.size(); ++face) {
-    std::vector<Expr> normal = values_of(entry, rows[face], dimension, "one for each variable in \"on\"");
+    std::vector<Expr> normal =
+        values_of(entry, rows[face], dimension, "one for each variable in \"on\"");
     const Expr length = call(Op::Sqrt, expr::dot(normal, normal));
     const Expr offset = offsets[face] / length;
-    entry.scope.require(both(length > 0.0, equal(offset, offset)), rows[face], "a normal must have a length, and its offset a value. Give the face's outward direction.", length);
+    entry.scope.require(
+        both(length > 0.0, equal(offset, offset)), rows[face],
+        "a normal must have a length, and its offset a value. Give the face's outward direction.",
+        length);
     for (Expr& component : normal) component = expr::over(component, length);
     law.coefficients.insert(law.coefficients.end(), normal.begin(), normal.end());
     law.coefficients.push_back(offset);
@@ -125,7 +152,8 @@ std::vector<Law> read_polyhedron(const LawEntry& entry) {
       lower = choose(normal[0] > 0.0, lower, call(Op::Max, lower, -offset));
       upper = choose(normal[0] > 0.0, call(Op::Min, upper, offset), upper);
     } else {
-      require_start_inside(entry, expr::dot(normal, variables) - offset, call(Op::Sqrt, expr::dot(variables, variables)));
+      require_start_inside(entry, expr::dot(normal, variables) - offset,
+                           call(Op::Sqrt, expr::dot(variables, variables)));
     }
   }
   return {dimension == 1 ? box_law(entry.on[0], lower, upper) : law};
@@ -151,7 +179,8 @@ std::vector<Law> read_graph(const LawEntry& entry) {
       const Expr run = point[0] - c[c.size() - 2];
       const Expr rise = point[1] - c.back();
       entry.scope.require(both(both(run >= 0.0, rise >= 0.0), run + rise > 0.0), row,
-                          "the graph must be monotone: from one point to the next, neither x nor A may fall, and one must rise. Reorder or correct the points.",
+                          "the graph must be monotone: from one point to the next, neither x nor A "
+                          "may fall, and one must rise. Reorder or correct the points.",
                           call(Op::Min, run, rise));
     }
     c.insert(c.end(), point.begin(), point.end());
@@ -169,11 +198,15 @@ std::vector<Law> read_graph(const LawEntry& entry) {
 
 std::vector<Law> read_monotone(const LawEntry& entry) {
   const Model& model = entry.scope.model();
-  if (entry.on.size() != 1) entry.field.at("on").fail("a monotone law acts on one variable. Give one law for each.");
+  if (entry.on.size() != 1) {
+    entry.field.at("on").fail("a monotone law acts on one variable. Give one law for each.");
+  }
   const Expr variable = model.state(entry.on[0]);
   const Expr given = entry.coefficient(entry.field.at("function"));
   const Expr unknown = model.argument(0);
-  const Expr function = expr::substitute({&given, 1}, [&](Expr node) { return node.same_as(variable) ? std::optional(unknown) : std::nullopt; })[0];
+  const Expr function = expr::substitute({&given, 1}, [&](Expr node) {
+    return node.same_as(variable) ? std::optional(unknown) : std::nullopt;
+  })[0];
   Law law = law_of("monotone", "Monotone", entry.on, {variable});
   law.function = {function, expr::derivative(function, unknown)};
   return {law};

@@ -13,7 +13,9 @@ struct LawEntry {
   std::vector<std::size_t> on;
   bool project_initial;
 
-  [[nodiscard]] Expr coefficient(const Field& value) const { return scope.expression(value, on::dynamics, locals); }
+  [[nodiscard]] Expr coefficient(const Field& value) const {
+    return scope.expression(value, on::dynamics, locals);
+  }
 };
 
 struct LawKind {

@@ -33,7 +33,10 @@ std::string describe(const Model& model, const Field& field, const LawKind& kind
   for (const std::size_t state : law.on) variables.push_back(model.states[state]);
   std::string text = fmt::format("{} on {}", kind.name, listed(variables));
   for (const std::string& key : kind.keys) {
-    if (const auto value = field.find(key)) text += fmt::format(", {} {}", key, printable(value->is_text() ? value->text() : value->json_text(), 200));
+    if (const auto value = field.find(key)) {
+      text += fmt::format(", {} {}", key,
+                          printable(value->is_text() ? value->text() : value->json_text(), 200));
+    }
   }
   return text;
 }
@@ -41,9 +44,13 @@ std::string describe(const Model& model, const Field& field, const LawKind& kind
 std::string name_of(const Model& model, const Field& field) {
   const auto name = field.find("name");
   if (!name) return "";
-  if (!expr::is_name(name->text())) name->fail("a law's name is used in expressions. Make it of letters, digits and _.");
-  if (std::any_of(model.laws.begin(), model.laws.end(), [&](const Law& law) { return law.name == name->text(); })) {
-    name->fail(fmt::format("another law is called {} too. Rename one of them.", quote(name->text())));
+  if (!expr::is_name(name->text())) {
+    name->fail("a law's name is used in expressions. Make it of letters, digits and _.");
+  }
+  if (std::any_of(model.laws.begin(), model.laws.end(),
+                  [&](const Law& law) { return law.name == name->text(); })) {
+    name->fail(
+        fmt::format("another law is called {} too. Rename one of them.", quote(name->text())));
   }
   return name->text();
 }
@@ -58,7 +65,9 @@ void read_law(Scope& scope, const Field& field, bool project_initial) {
     LawEntry entry{scope, field, locals, {}, project_initial};
     for (const std::string& variable : variables) {
       const std::size_t state = scope.state_index(variable, on);
-      if (std::count(entry.on.begin(), entry.on.end(), state) != 0) on.fail(fmt::format("{} is listed twice. Keep one.", quote(variable)));
+      if (std::count(entry.on.begin(), entry.on.end(), state) != 0) {
+        on.fail(fmt::format("{} is listed twice. Keep one.", quote(variable)));
+      }
       entry.on.push_back(state);
     }
     for (Law& law : kind.read(entry)) {
@@ -67,23 +76,34 @@ void read_law(Scope& scope, const Field& field, bool project_initial) {
       law.description = describe(model, field, kind, law);
       model.laws.push_back(std::move(law));
     }
-    if (model.laws.size() > limits::laws) field.fail(fmt::format("there are more laws than the limit of {}. Make the model smaller.", limits::laws));
+    if (model.laws.size() > limits::laws) {
+      field.fail(fmt::format("there are more laws than the limit of {}. Make the model smaller.",
+                             limits::laws));
+    }
   };
   if (!on.is_text()) return add(scope.names(on), {});
-  scope.each_statement(on, on.text(), on::point, {}, [&](const expr::Statement& statement, expr::Lowering& lowering) {
-    if (statement.right) throw expr::ExpressionError{statement.right->offset, "a name is needed here, with no \"=\"."};
-    const std::vector<std::string> variables = lowering.spell_all(statement.left);
-    if (!variables.empty()) add(variables, lowering.locals());
-  });
+  scope.each_statement(on, on.text(), on::point, {},
+                       [&](const expr::Statement& statement, expr::Lowering& lowering) {
+                         if (statement.right) {
+                           throw expr::ExpressionError{statement.right->offset,
+                                                       "a name is needed here, with no \"=\"."};
+                         }
+                         const std::vector<std::string> variables =
+                             lowering.spell_all(statement.left);
+                         if (!variables.empty()) add(variables, lowering.locals());
+                       });
 }
 
 void refuse_inexact_sum(const Model& model, std::size_t state, const std::vector<Law*>& laws) {
   const Law& first = *laws[0];
   const Law& second = *laws[1];
   if (first.on.size() == 1 && second.is_box) return;
-  throw InputError(fmt::format("{}: {} already has a law ({}), and the two cannot be solved exactly as a sum. Only a box may share a "
-                               "variable, and only with a law on that one variable. Join the two in one graph or polyhedron.",
-                               second.place, quote(model.states[state]), first.description));
+  throw InputError(
+      fmt::format("{}: {} already has a law ({}), and the two cannot be solved exactly as a sum. "
+                  "Only a box may share a "
+                  "variable, and only with a law on that one variable. Join the two in one graph "
+                  "or polyhedron.",
+                  second.place, quote(model.states[state]), first.description));
 }
 
 // The kernel needs the walls around a monotone function, and only within them need it rise.
@@ -91,19 +111,23 @@ void confine_function(Model& model, Law& law, Expr lower, Expr upper) {
   law.coefficients.insert(law.coefficients.end(), {lower, upper});
   const auto value_near = [&](Expr point) {
     const Expr inside = call(Op::Min, call(Op::Max, point, lower), upper);
-    return expr::substitute({law.function.data(), 1}, [&](Expr node) { return node.op() == Op::Argument ? std::optional(inside) : std::nullopt; })[0];
+    return expr::substitute({law.function.data(), 1}, [&](Expr node) {
+      return node.op() == Op::Argument ? std::optional(inside) : std::nullopt;
+    })[0];
   };
   const Expr left = value_near(model.argument(0));
   const Expr right = value_near(model.argument(1));
   const Expr rounding = 1e-12 * (call(Op::Abs, left) + call(Op::Abs, model.argument(0)));
   model.requirements.push_back({negation(right < left - rounding), law.place + ".function",
-                                "the function must be increasing (monotone), but it falls near the value shown. Move the falling part to the "
+                                "the function must be increasing (monotone), but it falls near the "
+                                "value shown. Move the falling part to the "
                                 "equation, or add a box that keeps the variable where it rises.",
                                 model.argument(1), When::ForRisingArguments});
 }
 
 // All the walls on one variable, as one interval. Gives the start, moved into it.
-Expr combine_walls(Scope& scope, std::size_t state, const std::vector<Law*>& laws, bool project_initial) {
+Expr combine_walls(Scope& scope, std::size_t state, const std::vector<Law*>& laws,
+                   bool project_initial) {
   Model& model = scope.model();
   Expr lower = model.constant(-infinity);
   Expr upper = model.constant(infinity);
@@ -118,12 +142,20 @@ Expr combine_walls(Scope& scope, std::size_t state, const std::vector<Law*>& law
 
   const std::string& place = laws.back()->place;
   const std::string name = quote(model.states[state]);
-  model.requirements.push_back({lower <= upper, place, fmt::format("the lower wall of {} lies above its upper wall, which leaves no room. Check \"lower\" and \"upper\".", name), lower});
-  const Expr inside = model.at_start(call(Op::Min, call(Op::Max, model.state(state), lower), upper));
+  model.requirements.push_back({lower <= upper, place,
+                                fmt::format("the lower wall of {} lies above its upper wall, which "
+                                            "leaves no room. Check \"lower\" and \"upper\".",
+                                            name),
+                                lower});
+  const Expr inside =
+      model.at_start(call(Op::Min, call(Op::Max, model.state(state), lower), upper));
   if (!project_initial) {
-    model.requirements.push_back({call(Op::Abs, inside - start) <= scope.rounding() * call(Op::Abs, inside), place,
-                                  fmt::format("the initial value of {} lies outside its walls. Change \"initial\", or set \"project_initial\": true.", name),
-                                  start, When::AtStart});
+    model.requirements.push_back(
+        {call(Op::Abs, inside - start) <= scope.rounding() * call(Op::Abs, inside), place,
+         fmt::format("the initial value of {} lies outside its walls. Change \"initial\", or set "
+                     "\"project_initial\": true.",
+                     name),
+         start, When::AtStart});
   }
   return inside;
 }
@@ -133,7 +165,8 @@ Expr combine_walls(Scope& scope, std::size_t state, const std::vector<Law*>& law
 void read_laws(Scope& scope, const Field& laws, bool project_initial) {
   Model& model = scope.model();
   for (const Field& field : laws.items()) read_law(scope, field, project_initial);
-  std::stable_partition(model.laws.begin(), model.laws.end(), [](const Law& law) { return !law.is_box; });
+  std::stable_partition(model.laws.begin(), model.laws.end(),
+                        [](const Law& law) { return !law.is_box; });
 
   std::vector<std::vector<Law*>> laws_on(model.states.size());
   for (Law& law : model.laws) {
@@ -142,7 +175,9 @@ void read_laws(Scope& scope, const Field& laws, bool project_initial) {
   std::vector<Expr> start = model.initial;
   for (std::size_t state = 0; state < laws_on.size(); ++state) {
     if (laws_on[state].size() > 1) refuse_inexact_sum(model, state, laws_on[state]);
-    if (!laws_on[state].empty()) start[state] = combine_walls(scope, state, laws_on[state], project_initial);
+    if (!laws_on[state].empty()) {
+      start[state] = combine_walls(scope, state, laws_on[state], project_initial);
+    }
   }
   model.initial = start;
 }

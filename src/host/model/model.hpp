@@ -123,7 +123,8 @@ struct Model {
   std::string type;
 
   std::vector<Parameter> parameters;
-  std::vector<std::string> draws;  // the streams' names; Draw leaf 2 d is Gaussian and 2 d + 1 uniform
+  std::vector<std::string>
+      draws;  // the streams' names; Draw leaf 2 d is Gaussian and 2 d + 1 uniform
   std::vector<std::string> states;
   std::vector<std::string> noises;
   std::map<std::uint32_t, std::string> labels;  // for printing nodes by name
@@ -141,8 +142,12 @@ struct Model {
   std::optional<Expr> stop;
 
   [[nodiscard]] Expr constant(double value) const { return graph->constant(value); }
-  [[nodiscard]] Expr state(std::size_t index) const { return graph->leaf(expr::Op::State, static_cast<int>(index)); }
-  [[nodiscard]] Expr argument(std::size_t index) const { return graph->leaf(expr::Op::Argument, static_cast<int>(index)); }
+  [[nodiscard]] Expr state(std::size_t index) const {
+    return graph->leaf(expr::Op::State, static_cast<int>(index));
+  }
+  [[nodiscard]] Expr argument(std::size_t index) const {
+    return graph->leaf(expr::Op::Argument, static_cast<int>(index));
+  }
   [[nodiscard]] Expr step_size() const { return graph->leaf(expr::Op::StepSize); }
   [[nodiscard]] std::vector<Expr> state_vector() const;
   [[nodiscard]] std::vector<double> parameter_values() const;

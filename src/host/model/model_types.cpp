@@ -17,7 +17,8 @@ struct ModelType {
 
 void read_sde(Scope& scope, const Field& model) {
   if (const auto calculus = model.find("calculus")) {
-    scope.model().equations.calculus = static_cast<Calculus>(calculus->choice({"ito", "stratonovich"}));
+    scope.model().equations.calculus =
+        static_cast<Calculus>(calculus->choice({"ito", "stratonovich"}));
   }
   declare_variables(scope, model.at("equations"));
   read_equations(scope, model.at("equations"));

@@ -38,21 +38,32 @@ const Form& form_of(const Field& field) {
   const std::string choices = listed(keys, "or");
   keys.insert(keys.end(), {"from", "histogram", "quantiles"});
   field.allow_only(keys);
-  if (present.size() != 1) field.fail(fmt::format("an observable has one form, but this has {}. Give one of {}.", present.size(), choices));
+  if (present.size() != 1) {
+    field.fail(fmt::format("an observable has one form, but this has {}. Give one of {}.",
+                           present.size(), choices));
+  }
   return *present[0];
 }
 
 Expr read_value(Scope& scope, Tracking& tracking, const Timing& timing, const Entry& entry) {
-  if (!entry.value.is_object()) return scope.expression(entry.value, on::anything_observed, entry.locals);
+  if (!entry.value.is_object()) {
+    return scope.expression(entry.value, on::anything_observed, entry.locals);
+  }
   const Form& form = form_of(entry.value);
-  const Expr input = scope.expression(entry.value.at(form.key), on::anything_observed, entry.locals);
+  const Expr input =
+      scope.expression(entry.value.at(form.key), on::anything_observed, entry.locals);
   const auto from = entry.value.find("from");
   if (form.follow == nullptr) {
-    if (from) from->fail("a \"value\" is taken at the end, so it has no \"from\". Remove it, or use at(expression, time).");
+    if (from) {
+      from->fail(
+          "a \"value\" is taken at the end, so it has no \"from\". Remove it, or use "
+          "at(expression, time).");
+    }
     return input;
   }
   const double usual = form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
-  return (tracking.*form.follow)(input, from ? read_time_within(scope, *from, timing.grid, entry.locals) : usual);
+  return (tracking.*form.follow)(
+      input, from ? read_time_within(scope, *from, timing.grid, entry.locals) : usual);
 }
 
 std::vector<double> read_edges(Scope& scope, const Field& histogram) {
@@ -62,13 +73,16 @@ std::vector<double> read_edges(Scope& scope, const Field& histogram) {
   if (ends.size() != 2) range.fail("a range has two ends. Write [a, b].");
   const double lower = scope.number(ends[0]);
   const double upper = scope.number(ends[1]);
-  const std::int64_t bins = histogram.at("bins").as_count(scope.number(histogram.at("bins")), 1, limits::histogram_bins);
+  const std::int64_t bins =
+      histogram.at("bins").as_count(scope.number(histogram.at("bins")), 1, limits::histogram_bins);
   std::vector<double> edges{lower};
   for (std::int64_t i = 1; i <= bins; ++i) {
     const auto share = static_cast<double>(i);
     const auto all = static_cast<double>(bins);
     edges.push_back(i == bins ? upper : (lower * (all - share) + upper * share) / all);
-    if (!(edges.back() > edges[edges.size() - 2])) range.fail(fmt::format("[{}, {}] has no room for {} bins. Give a < b.", lower, upper, bins));
+    if (!(edges.back() > edges[edges.size() - 2])) {
+      range.fail(fmt::format("[{}, {}] has no room for {} bins. Give a < b.", lower, upper, bins));
+    }
   }
   return edges;
 }
@@ -76,10 +90,16 @@ std::vector<double> read_edges(Scope& scope, const Field& histogram) {
 std::vector<double> read_quantiles(const Field& quantiles) {
   std::vector<double> probabilities;
   for (const Field& item : quantiles.one_or_more()) {
-    if (item.number() < 0 || item.number() > 1) item.fail(fmt::format("{} is not a probability. Give a number from 0 to 1, such as 0.95.", item.number()));
+    if (item.number() < 0 || item.number() > 1) {
+      item.fail(fmt::format("{} is not a probability. Give a number from 0 to 1, such as 0.95.",
+                            item.number()));
+    }
     probabilities.push_back(item.number());
   }
-  if (probabilities.size() > limits::quantiles) quantiles.fail(fmt::format("there are more quantiles than the limit of {}. Ask for a histogram.", limits::quantiles));
+  if (probabilities.size() > limits::quantiles) {
+    quantiles.fail(fmt::format(
+        "there are more quantiles than the limit of {}. Ask for a histogram.", limits::quantiles));
+  }
   return probabilities;
 }
 
@@ -92,17 +112,30 @@ std::vector<Entry> entries_of(Scope& scope, const Field& observe) {
     } else {
       for (Entry& entry : scope.expand_key(observe, key)) entries.push_back(std::move(entry));
     }
-    if (entries.size() > limits::observables) observe.fail(fmt::format("there are more observables than the limit of {}. Observe fewer.", limits::observables));
+    if (entries.size() > limits::observables) {
+      observe.fail(fmt::format("there are more observables than the limit of {}. Observe fewer.",
+                               limits::observables));
+    }
   }
-  if (entries.empty()) observe.fail("nothing is observed. Name an observable, or remove \"observe\" to observe every variable.");
+  if (entries.empty()) {
+    observe.fail(
+        "nothing is observed. Name an observable, or remove \"observe\" to observe every "
+        "variable.");
+  }
 
   const std::vector<std::string>& states = scope.model().states;
-  const auto rank = [&](const Entry& entry) { return std::find(states.begin(), states.end(), entry.name); };
+  const auto rank = [&](const Entry& entry) {
+    return std::find(states.begin(), states.end(), entry.name);
+  };
   std::sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
     return rank(a) != rank(b) ? rank(a) < rank(b) : naturally_before(a.name, b.name);
   });
-  const auto twice = std::adjacent_find(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.name == b.name; });
-  if (twice != entries.end()) twice->value.fail(fmt::format("{} is given twice. Keep one of them.", quote(twice->name)));
+  const auto twice =
+      std::adjacent_find(entries.begin(), entries.end(),
+                         [](const Entry& a, const Entry& b) { return a.name == b.name; });
+  if (twice != entries.end()) {
+    twice->value.fail(fmt::format("{} is given twice. Keep one of them.", quote(twice->name)));
+  }
   return entries;
 }
 
@@ -110,16 +143,23 @@ void read_named(Scope& scope, Tracking& tracking, const Timing& timing, const Fi
   const std::vector<Entry> entries = entries_of(scope, observe);
   std::vector<bool> is_in_scope;
   for (const Entry& entry : entries) {
-    is_in_scope.push_back(scope.add_observable(entry.name, [&scope, &tracking, &timing, entry] { return read_value(scope, tracking, timing, entry); }));
+    is_in_scope.push_back(scope.add_observable(entry.name, [&scope, &tracking, &timing, entry] {
+      return read_value(scope, tracking, timing, entry);
+    }));
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = entries[i];
     const std::optional<Expr> known = is_in_scope[i] ? scope.value(entry.name, 0) : std::nullopt;
-    Observable observable = tracking.observable(entry.name, known ? *known : read_value(scope, tracking, timing, entry));
+    Observable observable = tracking.observable(
+        entry.name, known ? *known : read_value(scope, tracking, timing, entry));
     observable.description = entry.value.is_text() ? entry.value.text() : entry.value.json_text();
     if (entry.value.is_object()) {
-      if (const auto histogram = entry.value.find("histogram")) observable.histogram_edges = read_edges(scope, *histogram);
-      if (const auto quantiles = entry.value.find("quantiles")) observable.quantiles = read_quantiles(*quantiles);
+      if (const auto histogram = entry.value.find("histogram")) {
+        observable.histogram_edges = read_edges(scope, *histogram);
+      }
+      if (const auto quantiles = entry.value.find("quantiles")) {
+        observable.quantiles = read_quantiles(*quantiles);
+      }
     }
     scope.model().observables.push_back(std::move(observable));
   }
@@ -132,9 +172,13 @@ void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, co
   if (const auto observe = study.find("observe")) {
     read_named(scope, tracking, timing, *observe);
   } else {
-    for (std::size_t i = 0; i < model.states.size(); ++i) model.observables.push_back({model.states[i], model.state(i), model.states[i]});
+    for (std::size_t i = 0; i < model.states.size(); ++i) {
+      model.observables.push_back({model.states[i], model.state(i), model.states[i]});
+    }
   }
-  if (const auto stop = study.find("stop")) model.stop = scope.expression(*stop, on::anything_observed);
+  if (const auto stop = study.find("stop")) {
+    model.stop = scope.expression(*stop, on::anything_observed);
+  }
 }
 
 }  // namespace stiction::model

@@ -22,7 +22,9 @@ constexpr std::size_t sample_budget = 1U << 18U;  // for one requirement, over a
 const std::vector<double>& probe_arguments() {
   static const std::vector<double> ladder = [] {
     std::vector<double> values{0};
-    for (int i = -48; i <= 48; ++i) values.insert(values.end(), {std::pow(10.0, i / 8.0), -std::pow(10.0, i / 8.0)});
+    for (int i = -48; i <= 48; ++i) {
+      values.insert(values.end(), {std::pow(10.0, i / 8.0), -std::pow(10.0, i / 8.0)});
+    }
     std::sort(values.begin(), values.end());
     return values;
   }();
@@ -35,7 +37,8 @@ class Checker {
       : study_(study),
         variant_(variant),
         requirement_(requirement),
-        roots_{variant.model.at_start(requirement.holds), variant.model.at_start(requirement.shown)},
+        roots_{variant.model.at_start(requirement.holds),
+               variant.model.at_start(requirement.shown)},
         program_(roots_),
         used_draws_(expr::leaves(roots_, expr::Op::Draw)),
         draws_(2 * variant.model.draws.size()) {}
@@ -46,14 +49,19 @@ class Checker {
     const std::size_t samples = sample_count();
     const bool differs_by_point = roots_[0].depends_on(on::sweep);
     const std::size_t budget = sample_budget / std::min(study_.variants.size(), most_samples / 4);
-    const std::size_t stride = !differs_by_point ? points.size() : samples == 1 ? 1 : 1 + points.size() * samples / budget;
+    const std::size_t stride = !differs_by_point ? points.size()
+                               : samples == 1    ? 1
+                                                 : 1 + points.size() * samples / budget;
     PointParameters parameters(study_.sweep, variant_.model);
     for (std::size_t i = 0; i < points.size(); i += stride) {
       expr::Inputs inputs{.parameters = parameters.at(points[i]), .draws = draws_};
       for (std::size_t sample = 0; sample < samples; ++sample) {
         choose_case(points[i], sample, samples, inputs);
         const std::span<const double> values = program_(inputs);
-        if (values[0] == 0) return message(values[1], inputs, sample) + (differs_by_point ? study_.where(points[i]) : "");
+        if (values[0] == 0) {
+          return message(values[1], inputs, sample) +
+                 (differs_by_point ? study_.where(points[i]) : "");
+        }
       }
     }
     return std::nullopt;
@@ -61,36 +69,50 @@ class Checker {
 
  private:
   [[nodiscard]] bool follows_time() const {
-    return requirement_.when == When::EveryStep && requirement_.holds.depends_on(on::time) && !requirement_.holds.depends_on(on::state);
+    return requirement_.when == When::EveryStep && requirement_.holds.depends_on(on::time) &&
+           !requirement_.holds.depends_on(on::state);
   }
 
   [[nodiscard]] std::size_t sample_count() const {
     if (requirement_.when == When::ForRisingArguments) return probe_arguments().size() - 1;
     if (!used_draws_.empty()) return std::min<std::size_t>(most_samples, study_.paths);
-    return follows_time() ? std::min(most_samples, static_cast<std::size_t>(variant_.timing.grid.steps())) : 1;
+    return follows_time()
+               ? std::min(most_samples, static_cast<std::size_t>(variant_.timing.grid.steps()))
+               : 1;
   }
 
-  void choose_case(std::size_t point, std::size_t sample, std::size_t samples, expr::Inputs& inputs) {
+  void choose_case(std::size_t point, std::size_t sample, std::size_t samples,
+                   expr::Inputs& inputs) {
     // A law's coefficients are taken at the end of a step.
     const Grid& grid = variant_.timing.grid;
-    const auto spread = (static_cast<std::int64_t>(sample + 1) * grid.steps() - 1) / static_cast<std::int64_t>(samples) + 1;
+    const auto spread = (static_cast<std::int64_t>(sample + 1) * grid.steps() - 1) /
+                            static_cast<std::int64_t>(samples) +
+                        1;
     inputs.time = grid.time(requirement_.when == When::AtStart ? 0 : follows_time() ? spread : 1);
     const bool probes = requirement_.when == When::ForRisingArguments;
     if (probes) inputs.arguments = std::span(probe_arguments()).subspan(sample, 2);
-    const kernel::u64 identity = kernel::path_identity(probes ? 0 : sample, study_.noise_point(point));
+    const kernel::u64 identity =
+        kernel::path_identity(probes ? 0 : sample, study_.noise_point(point));
     for (const int leaf : used_draws_) {
       const auto index = static_cast<std::size_t>(leaf);
       std::array<float, 3> parts{};
       kernel::Stream<float>(stream_key(study_.seed, variant_.model.draws[index / 2]))
-          .draw(static_cast<kernel::u32>(identity), static_cast<kernel::u32>(identity >> 32U), parts.data());
+          .draw(static_cast<kernel::u32>(identity), static_cast<kernel::u32>(identity >> 32U),
+                parts.data());
       draws_[index] = index % 2 == 0 ? double{parts[0]} : double{parts[1]} + double{parts[2]};
     }
   }
 
-  [[nodiscard]] std::string message(double shown, const expr::Inputs& inputs, std::size_t sample) const {
+  [[nodiscard]] std::string message(double shown, const expr::Inputs& inputs,
+                                    std::size_t sample) const {
     std::string found = fmt::format("Found {:.6g}", shown);
-    if (requirement_.holds.depends_on(on::time | on::state) && requirement_.when == When::EveryStep) found += fmt::format(" at t = {:.6g}", inputs.time);
-    if (!used_draws_.empty() && requirement_.when != When::ForRisingArguments) found += fmt::format(" on path {}", sample);
+    if (requirement_.holds.depends_on(on::time | on::state) &&
+        requirement_.when == When::EveryStep) {
+      found += fmt::format(" at t = {:.6g}", inputs.time);
+    }
+    if (!used_draws_.empty() && requirement_.when != When::ForRisingArguments) {
+      found += fmt::format(" on path {}", sample);
+    }
     return fmt::format("{}: {} {}", requirement_.place, requirement_.rule, found);
   }
 
@@ -106,7 +128,8 @@ class Checker {
 }  // namespace
 
 bool needs_guard(const Requirement& requirement) {
-  return !requirement.only_warns && requirement.when != When::ForRisingArguments && !requirement.holds.depends_only_on(on::point);
+  return !requirement.only_warns && requirement.when != When::ForRisingArguments &&
+         !requirement.holds.depends_only_on(on::point);
 }
 
 std::vector<std::string> check_requirements(const Study& study, const Variant& variant) {

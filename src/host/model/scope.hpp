@@ -61,9 +61,11 @@ class Scope final : public expr::Names {
   std::vector<Expr> expressions(const Field& field, Dependence allowed, const Locals& locals = {});
 
   // An expression in which normal, uniform and lognormal draw from streams named after `owner`.
-  Expr random_expression(const std::string& owner, const Field& field, Dependence allowed, const Locals& locals);
+  Expr random_expression(const std::string& owner, const Field& field, Dependence allowed,
+                         const Locals& locals);
 
-  // A finite value that shapes the model or its grid. Sweep points that differ in it are built apart.
+  // A finite value that shapes the model or its grid. Sweep points that differ in it are built
+  // apart.
   double number(const Field& field, const Locals& locals = {});
 
   // One name or a list, with ranges and loops written out.
@@ -74,10 +76,12 @@ class Scope final : public expr::Names {
 
   // Parses `source`, which is the text or the key of `field`, and calls `body` for each turn of its
   // loops. It turns an ExpressionError into an InputError that shows the column.
-  void each_statement(const Field& field, const std::string& source, Dependence allowed, const Locals& locals,
+  void each_statement(const Field& field, const std::string& source, Dependence allowed,
+                      const Locals& locals,
                       const std::function<void(const expr::Statement&, expr::Lowering&)>& body);
 
-  void require(Expr holds, const Field& place, std::string rule, Expr shown, Requirement::When when = Requirement::When::EveryStep);
+  void require(Expr holds, const Field& place, std::string rule, Expr shown,
+               Requirement::When when = Requirement::When::EveryStep);
   void warn(std::string message) { warnings_.push_back(std::move(message)); }
 
   [[nodiscard]] bool is_parameter(const std::string& name) const;

@@ -16,12 +16,16 @@ using expr::Statement;
 using expr::Syntax;
 
 void refuse_assignment(const Statement& statement) {
-  if (statement.right) throw ExpressionError{statement.right->offset, "an \"=\" has no place here. To compare two values, write \"==\"."};
+  if (statement.right) {
+    throw ExpressionError{statement.right->offset,
+                          "an \"=\" has no place here. To compare two values, write \"==\"."};
+  }
 }
 
 }  // namespace
 
-void Scope::each_statement(const Field& field, const std::string& source, Dependence allowed, const Locals& locals,
+void Scope::each_statement(const Field& field, const std::string& source, Dependence allowed,
+                           const Locals& locals,
                            const std::function<void(const Statement&, Lowering&)>& body) {
   try {
     const Statement statement = expr::parse_statement(source);
@@ -49,14 +53,16 @@ std::vector<Expr> Scope::expressions(const Field& field, Dependence allowed, con
       values.push_back(expression(item, allowed, locals));
       continue;
     }
-    each_statement(item, item.text(), allowed, locals, [&](const Statement& statement, Lowering& lowering) {
-      refuse_assignment(statement);
-      const Syntax& left = statement.left;
-      if (left.kind != Syntax::Kind::Name) return values.push_back(lowering.lower(left));
-      for (const std::string& name : lowering.spell_all(left)) {
-        values.push_back(lowering.lower({.kind = Syntax::Kind::Name, .offset = left.offset, .text = name}));
-      }
-    });
+    each_statement(
+        item, item.text(), allowed, locals, [&](const Statement& statement, Lowering& lowering) {
+          refuse_assignment(statement);
+          const Syntax& left = statement.left;
+          if (left.kind != Syntax::Kind::Name) return values.push_back(lowering.lower(left));
+          for (const std::string& name : lowering.spell_all(left)) {
+            values.push_back(
+                lowering.lower({.kind = Syntax::Kind::Name, .offset = left.offset, .text = name}));
+          }
+        });
   }
   if (values.empty()) field.fail("this stands for no value at all. Check the range of its index.");
   return values;
@@ -64,17 +70,22 @@ std::vector<Expr> Scope::expressions(const Field& field, Dependence allowed, con
 
 double Scope::number(const Field& field, const Locals& locals) {
   const double value = fix(expression(field, on::point, locals));
-  if (!std::isfinite(value)) field.fail(fmt::format("the value is {}. Give a finite number.", value));
+  if (!std::isfinite(value)) {
+    field.fail(fmt::format("the value is {}. Give a finite number.", value));
+  }
   return value;
 }
 
 std::vector<std::string> Scope::names(const Field& field, const Locals& locals) {
   std::vector<std::string> all;
   for (const Field& item : field.one_or_more()) {
-    each_statement(item, item.text(), on::point, locals, [&](const Statement& statement, Lowering& lowering) {
-      refuse_assignment(statement);
-      for (std::string& name : lowering.spell_all(statement.left)) all.push_back(std::move(name));
-    });
+    each_statement(item, item.text(), on::point, locals,
+                   [&](const Statement& statement, Lowering& lowering) {
+                     refuse_assignment(statement);
+                     for (std::string& name : lowering.spell_all(statement.left)) {
+                       all.push_back(std::move(name));
+                     }
+                   });
   }
   if (all.empty()) field.fail("this names nothing. Check the range of its index.");
   return all;
@@ -85,7 +96,9 @@ std::vector<Entry> Scope::expand_key(const Field& object, const std::string& key
   std::vector<Entry> expanded;
   each_statement(value, key, on::point, {}, [&](const Statement& statement, Lowering& lowering) {
     refuse_assignment(statement);
-    for (std::string& name : lowering.spell_all(statement.left)) expanded.push_back({std::move(name), value, lowering.locals()});
+    for (std::string& name : lowering.spell_all(statement.left)) {
+      expanded.push_back({std::move(name), value, lowering.locals()});
+    }
   });
   return expanded;
 }
@@ -95,7 +108,9 @@ std::vector<Entry> Scope::entries(const Field& object) {
   std::set<std::string> seen;
   for (const std::string& key : object.keys()) {
     for (Entry& entry : expand_key(object, key)) {
-      if (!seen.insert(entry.name).second) entry.value.fail(fmt::format("{} is given twice. Keep one of them.", quote(entry.name)));
+      if (!seen.insert(entry.name).second) {
+        entry.value.fail(fmt::format("{} is given twice. Keep one of them.", quote(entry.name)));
+      }
       all.push_back(std::move(entry));
     }
   }
@@ -105,12 +120,18 @@ std::vector<Entry> Scope::entries(const Field& object) {
 std::size_t Scope::state_index(const std::string& name, const Field& place) const {
   const std::vector<std::string>& states = model_.states;
   const auto found = std::find(states.begin(), states.end(), name);
-  if (found == states.end()) place.fail(fmt::format("{} is not a variable of the model. {}", quote(name), suggestion(name, states)));
+  if (found == states.end()) {
+    place.fail(fmt::format("{} is not a variable of the model. {}", quote(name),
+                           suggestion(name, states)));
+  }
   return static_cast<std::size_t>(found - states.begin());
 }
 
-void Scope::require(Expr holds, const Field& place, std::string rule, Expr shown, Requirement::When when) {
-  if (!holds.is(1)) model_.requirements.push_back({holds, place.place(), std::move(rule), shown, when});
+void Scope::require(Expr holds, const Field& place, std::string rule, Expr shown,
+                    Requirement::When when) {
+  if (!holds.is(1)) {
+    model_.requirements.push_back({holds, place.place(), std::move(rule), shown, when});
+  }
 }
 
 }  // namespace stiction::model

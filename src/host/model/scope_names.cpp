@@ -21,7 +21,8 @@ constexpr Dependence anything = ~Dependence{0};
 bool is_noise(const std::string& name) { return name.starts_with("dW"); }
 
 bool is_reserved(const std::string& name) {
-  return name == "t" || name == "dt" || name == "step" || name == "steps" || name == "scheme" || name == "start" || is_noise(name);
+  return name == "t" || name == "dt" || name == "step" || name == "steps" || name == "scheme" ||
+         name == "start" || is_noise(name);
 }
 
 }  // namespace
@@ -29,20 +30,31 @@ bool is_reserved(const std::string& name) {
 Scope::Scope(Model& model, std::map<std::string, double> swept, Precision precision)
     : model_(model), swept_(std::move(swept)), precision_(precision) {
   for (const char* name : {"normal", "uniform", "lognormal"}) {
-    add_function(name, [this](const Syntax& call, expr::Lowering& lowering) { return draw(call, lowering); });
+    add_function(name, [this](const Syntax& call, expr::Lowering& lowering) {
+      return draw(call, lowering);
+    });
   }
 }
 
 void Scope::declare(const std::string& name, const Field& place, Name meaning) {
   if (is_reserved(name)) {
-    place.fail(fmt::format("the name {} is reserved, as are t, dt, dW..., step, steps, scheme and start. Choose another.", quote(name)));
+    place.fail(
+        fmt::format("the name {} is reserved, as are t, dt, dW..., step, steps, scheme and start. "
+                    "Choose another.",
+                    quote(name)));
   }
-  if (names_.size() >= limits::names) place.fail(fmt::format("there are more names than the limit of {}. Make the model smaller.", limits::names));
+  if (names_.size() >= limits::names) {
+    place.fail(fmt::format("there are more names than the limit of {}. Make the model smaller.",
+                           limits::names));
+  }
   const auto [entry, is_new] = names_.try_emplace(name, std::move(meaning));
   if (is_new) return;
   const Kind kind = entry->second.kind;
-  place.fail(fmt::format("{} is already the name of a {}. Rename or remove one of them.", quote(name),
-                         kind == Kind::Parameter ? "parameter" : kind == Kind::State ? "variable" : "definition"));
+  place.fail(fmt::format("{} is already the name of a {}. Rename or remove one of them.",
+                         quote(name),
+                         kind == Kind::Parameter ? "parameter"
+                         : kind == Kind::State   ? "variable"
+                                                 : "definition"));
 }
 
 // Plain names come first, because the range of an index may use them.
@@ -51,7 +63,8 @@ void Scope::read_parameters(const Field& parameters) {
   std::stable_partition(keys.begin(), keys.end(), expr::is_name);
   for (const std::string& key : keys) {
     for (const Entry& entry : expand_key(parameters, key)) {
-      declare(entry.name, entry.value, {Kind::Parameter, [this, entry] { return make_parameter(entry); }});
+      declare(entry.name, entry.value,
+              {Kind::Parameter, [this, entry] { return make_parameter(entry); }});
     }
   }
 }
@@ -69,64 +82,93 @@ Expr Scope::make_parameter(const Entry& entry) {
   } else if (value.op() != Op::Parameter) {
     model_.labels.emplace(value.id(), entry.name);
   }
-  require(equal(value, value), entry.value, "a parameter must be a number. Check its roots, logarithms and divisors.", value, Requirement::When::AtStart);
+  require(equal(value, value), entry.value,
+          "a parameter must be a number. Check its roots, logarithms and divisors.", value,
+          Requirement::When::AtStart);
   return value;
 }
 
 void Scope::read_definitions(const Field& definitions) {
   std::vector<std::string> keys = definitions.keys();
-  std::stable_partition(keys.begin(), keys.end(), [](const std::string& key) { return key.find('[') == std::string::npos; });
+  std::stable_partition(keys.begin(), keys.end(),
+                        [](const std::string& key) { return key.find('[') == std::string::npos; });
   for (const std::string& key : keys) {
     const Field body = definitions.at(key);
-    each_statement(body, key, anything, {}, [&](const expr::Statement& head, expr::Lowering& lowering) {
-      if (head.right) throw ExpressionError{head.right->offset, "a key holds no \"=\". Write \"name\": \"expression\"."};
-      if (head.left.kind == Syntax::Kind::Call) return declare_function(body, head.left);
-      for (const std::string& name : lowering.spell_all(head.left)) {
-        declare(name, body, {Kind::Definition, [this, body, locals = lowering.locals()] { return expression(body, anything, locals); }});
-      }
-    });
+    each_statement(
+        body, key, anything, {}, [&](const expr::Statement& head, expr::Lowering& lowering) {
+          if (head.right) {
+            throw ExpressionError{head.right->offset,
+                                  "a key holds no \"=\". Write \"name\": \"expression\"."};
+          }
+          if (head.left.kind == Syntax::Kind::Call) return declare_function(body, head.left);
+          for (const std::string& name : lowering.spell_all(head.left)) {
+            declare(name, body, {Kind::Definition, [this, body, locals = lowering.locals()] {
+                                   return expression(body, anything, locals);
+                                 }});
+          }
+        });
   }
 }
 
 void Scope::declare_function(const Field& body, const Syntax& head) {
   std::vector<std::string> arguments;
   for (const Syntax& part : head.parts) {
-    if (part.kind != Syntax::Kind::Name || !part.parts.empty() || std::count(arguments.begin(), arguments.end(), part.text) != 0) {
-      throw ExpressionError{part.offset, "the arguments of a definition are plain names, all different. Write a key such as \"V(r, s)\"."};
+    if (part.kind != Syntax::Kind::Name || !part.parts.empty() ||
+        std::count(arguments.begin(), arguments.end(), part.text) != 0) {
+      throw ExpressionError{part.offset,
+                            "the arguments of a definition are plain names, all different. Write a "
+                            "key such as \"V(r, s)\"."};
     }
     arguments.push_back(part.text);
   }
   // Declaring the name with its brackets catches a second definition, and checks the body's syntax
   // even if it is never called.
   declare(head.text + "()", body, {Kind::Definition, [this, body] {
-            if (!body.is_number()) each_statement(body, body.text(), anything, {}, [](const auto&, auto&) {});
-            return graph().constant(0);
-          }});
+                                     if (!body.is_number()) {
+                                       each_statement(body, body.text(), anything, {},
+                                                      [](const auto&, auto&) {});
+                                     }
+                                     return graph().constant(0);
+                                   }});
   functions_[head.text] = [this, body, arguments](const Syntax& call, expr::Lowering& lowering) {
-    expr::Lowering::require_arguments(call, arguments.size(), fmt::format("it as in {}", body.path()));
+    expr::Lowering::require_arguments(call, arguments.size(),
+                                      fmt::format("it as in {}", body.path()));
     Locals locals;
-    for (std::size_t i = 0; i < arguments.size(); ++i) locals[arguments[i]] = lowering.lower_argument(call.parts[i]);
-    return nested(call.text + "(...)", call.offset, [&] { return expression(body, anything, locals); });
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      locals[arguments[i]] = lowering.lower_argument(call.parts[i]);
+    }
+    return nested(call.text + "(...)", call.offset,
+                  [&] { return expression(body, anything, locals); });
   };
 }
 
 std::size_t Scope::add_state(const std::string& name, const Field& place) {
   const std::size_t index = model_.states.size();
-  if (index == limits::states) place.fail(fmt::format("there are more variables than the limit of {}. Make the model smaller.", limits::states));
+  if (index == limits::states) {
+    place.fail(fmt::format("there are more variables than the limit of {}. Make the model smaller.",
+                           limits::states));
+  }
   declare(name, place, {Kind::State, {}, model_.state(index)});
   model_.states.push_back(name);
   return index;
 }
 
 std::size_t Scope::add_noise(const std::string& name, const Field& place) {
-  if (model_.noises.size() == limits::noises) place.fail(fmt::format("there are more noises than the limit of {}. Make the model smaller.", limits::noises));
+  if (model_.noises.size() == limits::noises) {
+    place.fail(fmt::format("there are more noises than the limit of {}. Make the model smaller.",
+                           limits::noises));
+  }
   model_.noises.push_back(name);
   return model_.noises.size() - 1;
 }
 
-void Scope::add_builtin(const std::string& name, std::function<Expr()> value) { builtins_.insert({name, {Kind::Builtin, std::move(value)}}); }
+void Scope::add_builtin(const std::string& name, std::function<Expr()> value) {
+  builtins_.insert({name, {Kind::Builtin, std::move(value)}});
+}
 
-void Scope::add_function(const std::string& name, Function function) { functions_.try_emplace(name, std::move(function)); }
+void Scope::add_function(const std::string& name, Function function) {
+  functions_.try_emplace(name, std::move(function));
+}
 
 bool Scope::add_observable(const std::string& name, std::function<Expr()> value) {
   return !is_reserved(name) && names_.insert({name, {Kind::Observable, std::move(value)}}).second;
@@ -137,10 +179,16 @@ void Scope::check_unused_names() {
 }
 
 Expr Scope::nested(const std::string& name, std::size_t offset, const std::function<Expr()>& make) {
-  if (const auto first = std::find(being_made_.begin(), being_made_.end(), name); first != being_made_.end()) {
+  if (const auto first = std::find(being_made_.begin(), being_made_.end(), name);
+      first != being_made_.end()) {
     std::string circle;
-    for (auto link = first; link != being_made_.end() && circle.size() < 200; ++link) circle += printable(*link) + " -> ";
-    throw ExpressionError{offset, fmt::format("the definitions go in a circle: {}{}. Give one of them a value of its own.", circle, printable(name))};
+    for (auto link = first; link != being_made_.end() && circle.size() < 200; ++link) {
+      circle += printable(*link) + " -> ";
+    }
+    throw ExpressionError{
+        offset,
+        fmt::format("the definitions go in a circle: {}{}. Give one of them a value of its own.",
+                    circle, printable(name))};
   }
   being_made_.push_back(name);
   auto outer = std::exchange(drawing_, std::nullopt);
@@ -153,7 +201,8 @@ Expr Scope::nested(const std::string& name, std::size_t offset, const std::funct
 Expr Scope::make(const std::string& name, Name& meaning, std::size_t offset) {
   if (meaning.value) return *meaning.value;
   meaning.is_being_made = true;
-  const Expr value = meaning.kind == Kind::Builtin ? meaning.make() : nested(name, offset, meaning.make);
+  const Expr value =
+      meaning.kind == Kind::Builtin ? meaning.make() : nested(name, offset, meaning.make);
   meaning.is_being_made = false;
   meaning.value = value;
   return value;
@@ -165,7 +214,8 @@ std::optional<Expr> Scope::value(const std::string& name, std::size_t offset) {
   const auto own = names_.find(name);
   const auto builtin = builtins_.find(name);
   // In {"energy": {"average": "energy"}} the inner name is the built-in one.
-  const bool is_hidden = own == names_.end() || (own->second.kind == Kind::Observable && own->second.is_being_made);
+  const bool is_hidden =
+      own == names_.end() || (own->second.kind == Kind::Observable && own->second.is_being_made);
   if (is_hidden && builtin != builtins_.end()) return make(name, builtin->second, offset);
   if (own == names_.end()) return std::nullopt;
   return make(name, own->second, offset);
@@ -174,10 +224,21 @@ std::optional<Expr> Scope::value(const std::string& name, std::size_t offset) {
 Expr Scope::differential(const std::string& name, std::size_t offset) {
   if (name == "dt") return graph().leaf(Op::Differential, 0);
   std::vector<std::string>& noises = model_.noises;
-  const auto index = static_cast<std::size_t>(std::find(noises.begin(), noises.end(), name) - noises.begin());
+  const auto index =
+      static_cast<std::size_t>(std::find(noises.begin(), noises.end(), name) - noises.begin());
   if (index == noises.size()) {
-    if (noises_are_closed_) throw ExpressionError{offset, fmt::format("the noise {} appears in no equation, and only equations may use one. Remove it.", quote(name))};
-    if (index == limits::noises) throw ExpressionError{offset, fmt::format("there are more noises than the limit of {}. Make the model smaller.", limits::noises)};
+    if (noises_are_closed_) {
+      throw ExpressionError{
+          offset,
+          fmt::format(
+              "the noise {} appears in no equation, and only equations may use one. Remove it.",
+              quote(name))};
+    }
+    if (index == limits::noises) {
+      throw ExpressionError{
+          offset, fmt::format("there are more noises than the limit of {}. Make the model smaller.",
+                              limits::noises)};
+    }
     noises.push_back(name);
   }
   return graph().leaf(Op::Differential, static_cast<int>(index) + 1);
@@ -191,15 +252,22 @@ std::optional<Expr> Scope::function(const Syntax& call, expr::Lowering& lowering
 
 Expr Scope::draw(const Syntax& call, expr::Lowering& lowering) {
   if (!drawing_) {
-    throw ExpressionError{call.offset, fmt::format("{} draws once per path, in \"parameters\" and \"initial\" only. Name the draw in \"parameters\".", call.text)};
+    throw ExpressionError{call.offset,
+                          fmt::format("{} draws once per path, in \"parameters\" and \"initial\" "
+                                      "only. Name the draw in \"parameters\".",
+                                      call.text)};
   }
   const bool is_uniform = call.text == "uniform";
   expr::Lowering::require_arguments(call, 2, call.text + (is_uniform ? "(a, b)" : "(mean, sd)"));
   if (model_.draws.size() == limits::random_draws) {
-    throw ExpressionError{call.offset, fmt::format("there are more random draws than the limit of {}. Make the model smaller.", limits::random_draws)};
+    throw ExpressionError{
+        call.offset,
+        fmt::format("there are more random draws than the limit of {}. Make the model smaller.",
+                    limits::random_draws)};
   }
   const Field& field = *drawing_->field;
-  const Expr standard = graph().leaf(Op::Draw, 2 * static_cast<int>(model_.draws.size()) + (is_uniform ? 1 : 0));
+  const Expr standard =
+      graph().leaf(Op::Draw, 2 * static_cast<int>(model_.draws.size()) + (is_uniform ? 1 : 0));
   model_.draws.push_back(fmt::format("{} {}", drawing_->owner, drawing_->count++));
   const Expr a = lowering.lower(call.parts[0]);
   const Expr b = lowering.lower(call.parts[1]);
@@ -207,12 +275,14 @@ Expr Scope::draw(const Syntax& call, expr::Lowering& lowering) {
     require(a <= b, field, "uniform(a, b) needs a <= b. Swap them.", b, Requirement::When::AtStart);
     return expr::plus(a, expr::minus(b, a) * standard);
   }
-  require(b >= 0.0, field, "a standard deviation cannot be negative. Give 0 or more.", b, Requirement::When::AtStart);
+  require(b >= 0.0, field, "a standard deviation cannot be negative. Give 0 or more.", b,
+          Requirement::When::AtStart);
   const Expr gaussian = expr::plus(a, b * standard);
   return call.text == "normal" ? gaussian : expr::call(Op::Exp, gaussian);
 }
 
-Expr Scope::random_expression(const std::string& owner, const Field& field, Dependence allowed, const Locals& locals) {
+Expr Scope::random_expression(const std::string& owner, const Field& field, Dependence allowed,
+                              const Locals& locals) {
   auto outer = std::exchange(drawing_, Drawing{owner, &field});
   const Expr value = expression(field, allowed, locals);
   drawing_ = std::move(outer);
@@ -225,7 +295,9 @@ double Scope::fix(Expr expression) {
     const Parameter& parameter = model_.parameters[static_cast<std::size_t>(index)];
     if (parameter.is_swept) shaping_.insert(parameter.name);
   }
-  if (expression.op() == Op::Parameter) return model_.parameters[static_cast<std::size_t>(expression.index())].value;
+  if (expression.op() == Op::Parameter) {
+    return model_.parameters[static_cast<std::size_t>(expression.index())].value;
+  }
   return expr::evaluate(expression, {.parameters = model_.parameter_values()});
 }
 

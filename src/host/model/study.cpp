@@ -24,7 +24,9 @@ constexpr std::int64_t most_steps_in_single = 1 << 15;
 void add_warning(Study& study, const std::string& warning) {
   constexpr std::size_t most_warnings = 20;
   std::vector<std::string>& all = study.warnings;
-  if (all.size() < most_warnings && std::count(all.begin(), all.end(), warning) == 0) all.push_back(warning);
+  if (all.size() < most_warnings && std::count(all.begin(), all.end(), warning) == 0) {
+    all.push_back(warning);
+  }
 }
 
 std::optional<SweptStep> swept_step(const Sweep& sweep, std::size_t point) {
@@ -38,12 +40,14 @@ void require_swept_parameters(const Sweep& sweep, const Scope& scope) {
     if (!axis.is_parameter() || scope.is_parameter(axis.key)) continue;
     std::vector<std::string> known = scope.parameter_names();
     known.insert(known.end(), {"steps", "step", "scheme"});
-    axis.field.fail(fmt::format("{} is not a parameter of the model. {}", quote(axis.key), suggestion(axis.key, known)));
+    axis.field.fail(fmt::format("{} is not a parameter of the model. {}", quote(axis.key),
+                                suggestion(axis.key, known)));
   }
 }
 
 // Adds to `shaping` the swept parameters on which the variant's shape turns out to depend.
-Variant build_variant(Study& study, Purpose purpose, std::size_t point, std::set<std::string>& shaping) {
+Variant build_variant(Study& study, Purpose purpose, std::size_t point,
+                      std::set<std::string>& shaping) {
   const Field& root = study.source;
   std::map<std::string, double> swept;
   for (const Axis& axis : study.sweep.axes()) {
@@ -54,16 +58,22 @@ Variant build_variant(Study& study, Purpose purpose, std::size_t point, std::set
   read_model(scope, root.at("model"));
   require_swept_parameters(study.sweep, scope);
   const Axis* schemes = study.sweep.find("scheme");
-  variant.model.stepper = read_scheme(scope, schemes != nullptr ? schemes->schemes[schemes->position(point)] : root.find("scheme"));
-  variant.timing = read_timing(scope, root.at("time"), swept_step(study.sweep, point), study.sweep.size());
+  variant.model.stepper = read_scheme(
+      scope, schemes != nullptr ? schemes->schemes[schemes->position(point)] : root.find("scheme"));
+  variant.timing =
+      read_timing(scope, root.at("time"), swept_step(study.sweep, point), study.sweep.size());
 
   Tracking tracking(scope, variant.timing.grid, root.find("stop").has_value());
   read_observables(scope, tracking, variant.timing, root);
-  if (purpose == Purpose::Converge || root.find("converge")) variant.convergence = read_convergence(scope, tracking, variant.timing.grid, root);
+  if (purpose == Purpose::Converge || root.find("converge")) {
+    variant.convergence = read_convergence(scope, tracking, variant.timing.grid, root);
+  }
   scope.check_unused_names();
 
   shaping.insert(scope.shaping_parameters().begin(), scope.shaping_parameters().end());
-  for (const std::string& warning : scope.warnings()) add_warning(study, root.place() + ": " + warning);
+  for (const std::string& warning : scope.warnings()) {
+    add_warning(study, root.place() + ": " + warning);
+  }
   return variant;
 }
 
@@ -77,8 +87,10 @@ bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping)
   std::size_t combinations = 1;
   for (const Axis* axis : axes) combinations *= axis->size();
   if (combinations > limits::variants) {
-    study.source.at("sweep").fail(fmt::format("{} sweep points differ in their grid, scheme or shape, and the limit is {}. Sweep fewer of those values.",
-                                              combinations, limits::variants));
+    study.source.at("sweep").fail(
+        fmt::format("{} sweep points differ in their grid, scheme or shape, and the limit is {}. "
+                    "Sweep fewer of those values.",
+                    combinations, limits::variants));
   }
   study.variants.clear();
   for (std::size_t point = 0; point < study.sweep.size(); ++point) {
@@ -100,21 +112,30 @@ bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping)
 
 void check_variants(Study& study, Purpose purpose) {
   for (const Variant& variant : study.variants) {
-    for (const std::string& warning : check_requirements(study, variant)) add_warning(study, warning);
+    for (const std::string& warning : check_requirements(study, variant)) {
+      add_warning(study, warning);
+    }
     const Grid& grid = variant.timing.grid;
-    const std::int64_t steps = purpose == Purpose::Converge && variant.convergence ? variant.convergence->grids(grid).back().steps() : grid.steps();
+    const std::int64_t steps = purpose == Purpose::Converge && variant.convergence
+                                   ? variant.convergence->grids(grid).back().steps()
+                                   : grid.steps();
     if (study.precision == Precision::Single && steps > most_steps_in_single) {
-      add_warning(study, fmt::format("{}: over more than {} steps, rounding in single precision can add up to a visible error. Check against \"precision\": \"double\".",
-                                     study.source.place(), most_steps_in_single));
+      add_warning(study,
+                  fmt::format("{}: over more than {} steps, rounding in single precision can add "
+                              "up to a visible error. Check against \"precision\": \"double\".",
+                              study.source.place(), most_steps_in_single));
     }
   }
 }
 
 }  // namespace
 
-std::string Study::where(std::size_t point) const { return sweep.axes().empty() ? "" : " (at " + sweep.label(point) + ")"; }
+std::string Study::where(std::size_t point) const {
+  return sweep.axes().empty() ? "" : " (at " + sweep.label(point) + ")";
+}
 
-PointParameters::PointParameters(const Sweep& sweep, const Model& model) : values_(model.parameter_values()) {
+PointParameters::PointParameters(const Sweep& sweep, const Model& model)
+    : values_(model.parameter_values()) {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     if (model.parameters[i].is_swept) swept_.emplace_back(i, sweep.find(model.parameters[i].name));
   }
@@ -126,24 +147,37 @@ std::span<const double> PointParameters::at(std::size_t point) {
 }
 
 const std::vector<std::string>& study_keys() {
-  static const std::vector<std::string> keys{"model", "time", "paths", "seed", "precision", "scheme", "observe", "stop", "sweep", "noise", "converge"};
+  static const std::vector<std::string> keys{"model",     "time",   "paths",   "seed",
+                                             "precision", "scheme", "observe", "stop",
+                                             "sweep",     "noise",  "converge"};
   return keys;
 }
 
 void refuse_large_graph(const Field& root) {
-  root.fail(fmt::format("the model and its derivatives have more operations than the limit of {}. Make the model smaller.", limits::graph_nodes));
+  root.fail(
+      fmt::format("the model and its derivatives have more operations than the limit of {}. Make "
+                  "the model smaller.",
+                  limits::graph_nodes));
 }
 
 Study read_study(const Field& root, Purpose purpose) try {
   root.allow_only(study_keys());
   Study study{root, Sweep(root.find("sweep"))};
-  if (const auto seed = root.find("seed")) study.seed = seed->count(0, std::numeric_limits<std::uint64_t>::max());
-  if (const auto precision = root.find("precision")) study.precision = static_cast<Precision>(precision->choice({"double", "single"}));
-  if (const auto noise = root.find("noise")) study.independent_noise = noise->choice({"shared", "independent"}) == 1;
+  if (const auto seed = root.find("seed")) {
+    study.seed = seed->count(0, std::numeric_limits<std::uint64_t>::max());
+  }
+  if (const auto precision = root.find("precision")) {
+    study.precision = static_cast<Precision>(precision->choice({"double", "single"}));
+  }
+  if (const auto noise = root.find("noise")) {
+    study.independent_noise = noise->choice({"shared", "independent"}) == 1;
+  }
   std::set<std::string> shaping;
   while (!group_points(study, purpose, shaping)) {
   }
-  const bool is_random = std::any_of(study.variants.begin(), study.variants.end(), [](const Variant& variant) { return variant.model.is_random(); });
+  const bool is_random =
+      std::any_of(study.variants.begin(), study.variants.end(),
+                  [](const Variant& variant) { return variant.model.is_random(); });
   const auto paths = root.find("paths");
   study.paths = paths ? paths->count(1, limits::paths) : is_random ? default_paths : 1;
   check_variants(study, purpose);

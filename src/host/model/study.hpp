@@ -37,7 +37,9 @@ struct Study {
   std::vector<std::string> warnings = {};
 
   // The point's number in the noise's counter.
-  [[nodiscard]] std::uint64_t noise_point(std::size_t point) const { return independent_noise ? point + 1 : 0; }
+  [[nodiscard]] std::uint64_t noise_point(std::size_t point) const {
+    return independent_noise ? point + 1 : 0;
+  }
 
   // " (at a = 1, b = 2)", to end a message with; "" without a sweep.
   [[nodiscard]] std::string where(std::size_t point) const;

@@ -35,14 +35,18 @@ std::vector<double> read_range(const Field& range) {
   const std::size_t count = range.at("count").count(1, limits::sweep_points);
   const auto log = range.find("log");
   const bool is_logarithmic = log && log->flag();
-  if (is_logarithmic && !(from / to > 0 && std::isfinite(from / to))) range.fail("a logarithmic range cannot reach or cross 0. Give two ends of the same sign.");
+  if (is_logarithmic && !(from / to > 0 && std::isfinite(from / to))) {
+    range.fail("a logarithmic range cannot reach or cross 0. Give two ends of the same sign.");
+  }
   const auto function = [](expr::Op op, double x) { return expr::compute(op, x, 0, 0); };
   const auto intervals = static_cast<double>(count - 1);
   std::vector<double> values{from};
   for (std::size_t i = 1; i + 1 < count; ++i) {
     const auto done = static_cast<double>(i);
-    const double value = is_logarithmic ? from * function(expr::Op::Exp, function(expr::Op::Log, to / from) * done / intervals)
-                                        : (from * (intervals - done) + to * done) / intervals;
+    const double value =
+        is_logarithmic
+            ? from * function(expr::Op::Exp, function(expr::Op::Log, to / from) * done / intervals)
+            : (from * (intervals - done) + to * done) / intervals;
     values.push_back(tidied(value, value - values.back()));
   }
   if (count > 1) values.push_back(to);
@@ -56,7 +60,10 @@ Axis read_axis(const std::string& key, const Field& field) {
     for (double& value : axis.values) value = key == "steps" ? std::round(value) : value;
     return axis;
   }
-  if (!field.is_list()) field.fail_type(key == "scheme" ? "a list of schemes" : R"(a list, or {"from", "to", "count"})");
+  if (!field.is_list()) {
+    field.fail_type(key == "scheme" ? "a list of schemes"
+                                    : R"(a list, or {"from", "to", "count"})");
+  }
   for (const Field& item : field.one_or_more()) {
     if (key == "scheme") {
       axis.schemes.push_back(item);
@@ -75,10 +82,16 @@ Sweep::Sweep(const std::optional<Field>& sweep) {
     Axis axis = read_axis(key, sweep->at(key));
     for (Axis& earlier : axes_) earlier.stride *= axis.size();
     size_ *= axis.size();
-    if (size_ > limits::sweep_points) sweep->fail(fmt::format("there are more combinations than the limit of {}. Sweep fewer values.", limits::sweep_points));
+    if (size_ > limits::sweep_points) {
+      sweep->fail(
+          fmt::format("there are more combinations than the limit of {}. Sweep fewer values.",
+                      limits::sweep_points));
+    }
     axes_.push_back(std::move(axis));
   }
-  if (find("steps") != nullptr && find("step") != nullptr) sweep->fail("\"steps\" and \"step\" say the same thing. Sweep one of them.");
+  if (find("steps") != nullptr && find("step") != nullptr) {
+    sweep->fail("\"steps\" and \"step\" say the same thing. Sweep one of them.");
+  }
 }
 
 const Axis* Sweep::find(const std::string& key) const {
@@ -91,8 +104,10 @@ const Axis* Sweep::find(const std::string& key) const {
 std::string Sweep::label(std::size_t point) const {
   std::string text;
   for (const Axis& axis : axes_) {
-    const std::string value = axis.schemes.empty() ? fmt::format("{}", axis.value(point)) : axis.schemes[axis.position(point)].json_text();
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", printable(axis.key), printable(value));
+    const std::string value = axis.schemes.empty() ? fmt::format("{}", axis.value(point))
+                                                   : axis.schemes[axis.position(point)].json_text();
+    text +=
+        fmt::format("{}{} = {}", text.empty() ? "" : ", ", printable(axis.key), printable(value));
   }
   return text;
 }

@@ -19,7 +19,9 @@ struct Axis {
   [[nodiscard]] std::size_t size() const { return values.size() + schemes.size(); }
   [[nodiscard]] std::size_t position(std::size_t point) const { return point / stride % size(); }
   [[nodiscard]] double value(std::size_t point) const { return values[position(point)]; }
-  [[nodiscard]] bool is_parameter() const { return key != "steps" && key != "step" && key != "scheme"; }
+  [[nodiscard]] bool is_parameter() const {
+    return key != "steps" && key != "step" && key != "scheme";
+  }
 };
 
 class Sweep {

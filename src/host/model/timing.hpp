@@ -20,10 +20,12 @@ struct SweptStep {
   double value;
 };
 
-Timing read_timing(Scope& scope, const Field& time, const std::optional<SweptStep>& swept, std::size_t sweep_points);
+Timing read_timing(Scope& scope, const Field& time, const std::optional<SweptStep>& swept,
+                   std::size_t sweep_points);
 
 // A time from the grid's start to its end.
-double read_time_within(Scope& scope, const Field& field, const Grid& grid, const Locals& locals = {});
+double read_time_within(Scope& scope, const Field& field, const Grid& grid,
+                        const Locals& locals = {});
 
 // Refuses a grid whose times double precision cannot tell apart.
 void require_distinct_times(const Grid& grid, const Field& place);

@@ -17,27 +17,37 @@ using expr::Syntax;
 using Kind = Tracker::Kind;
 
 Tracking::Tracking(Scope& scope, Grid grid, bool paths_can_stop)
-    : scope_(scope), model_(scope.model()), grid_(std::move(grid)), paths_can_stop_(paths_can_stop) {
-  scope.add_function("at", [this](const Syntax& call, Lowering& lowering) { return value_at(call, lowering); });
+    : scope_(scope),
+      model_(scope.model()),
+      grid_(std::move(grid)),
+      paths_can_stop_(paths_can_stop) {
+  scope.add_function(
+      "at", [this](const Syntax& call, Lowering& lowering) { return value_at(call, lowering); });
   scope.add_function("impulse", [this](const Syntax& call, Lowering& lowering) {
     return track(Kind::Sum, share_on_variable(call, lowering), Tracker::always_open).value;
   });
   scope.add_function("reaction", [this](const Syntax& call, Lowering& lowering) {
-    return track(Kind::Snapshot, share_on_variable(call, lowering) / model_.argument(0), Tracker::never_open).value;
+    return track(Kind::Snapshot, share_on_variable(call, lowering) / model_.argument(0),
+                 Tracker::never_open)
+        .value;
   });
   scope.add_function("variation", [this](const Syntax& call, Lowering& /*lowering*/) {
     Lowering::require_arguments(call, 1, "variation(law)");
     std::vector<Expr> shares;
     for (const auto& share : shares_of(call.parts[0])) shares.push_back(share.second);
-    const Expr length = shares.size() == 1 ? expr::call(Op::Abs, shares[0]) : expr::call(Op::Sqrt, expr::dot(shares, shares));
+    const Expr length = shares.size() == 1 ? expr::call(Op::Abs, shares[0])
+                                           : expr::call(Op::Sqrt, expr::dot(shares, shares));
     return track(Kind::Sum, length, Tracker::always_open).value;
   });
 }
 
 Tracking::Slots Tracking::track(Kind kind, Expr input, int window) {
   std::vector<Tracker>& trackers = model_.trackers;
-  const auto same = [&](const Tracker& other) { return other.kind == kind && other.input.same_as(input) && other.window == window; };
-  const auto index = static_cast<int>(std::find_if(trackers.begin(), trackers.end(), same) - trackers.begin());
+  const auto same = [&](const Tracker& other) {
+    return other.kind == kind && other.input.same_as(input) && other.window == window;
+  };
+  const auto index =
+      static_cast<int>(std::find_if(trackers.begin(), trackers.end(), same) - trackers.begin());
   if (index == static_cast<int>(trackers.size())) trackers.push_back({kind, input, window});
   if (trackers.size() > 2 * limits::observables) throw expr::GraphTooLarge{};
   return {model_.graph->leaf(Op::Memory, 2 * index), model_.graph->leaf(Op::Memory, 2 * index + 1)};
@@ -46,7 +56,8 @@ Tracking::Slots Tracking::track(Kind kind, Expr input, int window) {
 int Tracking::window_at(double time) {
   if (time <= grid_.start()) return Tracker::always_open;
   std::vector<double>& windows = model_.windows;
-  const auto index = static_cast<int>(std::find(windows.begin(), windows.end(), time) - windows.begin());
+  const auto index =
+      static_cast<int>(std::find(windows.begin(), windows.end(), time) - windows.begin());
   if (index == static_cast<int>(windows.size())) windows.push_back(time);
   return index;
 }
@@ -57,9 +68,12 @@ Expr Tracking::maximum(Expr input, double from) {
   return value;
 }
 
-Expr Tracking::integral(Expr input, double from) { return track(Kind::Integral, input, window_at(from)).value; }
+Expr Tracking::integral(Expr input, double from) {
+  return track(Kind::Integral, input, window_at(from)).value;
+}
 
-// Over no time at all the average is the value itself, and before the window it is infinite: missing.
+// Over no time at all the average is the value itself, and before the window it is infinite:
+// missing.
 Expr Tracking::average(Expr input, double from) {
   const Slots total = track(Kind::Integral, input, window_at(from));
   const Slots elapsed = track(Kind::Integral, model_.constant(1), window_at(from));
@@ -80,10 +94,14 @@ Expr Tracking::value_at(const Syntax& call, Lowering& lowering) {
   const std::int64_t point = grid_.first_at_or_after(time);
   const bool is_on_grid = grid_.has_point_at(time);
   if (point > grid_.steps() || (point == 0 && !is_on_grid)) {
-    throw ExpressionError{call.parts[1].offset, fmt::format("the time {} lies outside the run. Give one from {} to {}.", time, grid_.start(), grid_.end())};
+    throw ExpressionError{call.parts[1].offset,
+                          fmt::format("the time {} lies outside the run. Give one from {} to {}.",
+                                      time, grid_.start(), grid_.end())};
   }
   if (!is_on_grid) {
-    scope_.warn(fmt::format("at(..., {}) is taken at the next grid point, t = {}. Choose steps that meet the time.", time, grid_.time(point)));
+    scope_.warn(fmt::format(
+        "at(..., {}) is taken at the next grid point, t = {}. Choose steps that meet the time.",
+        time, grid_.time(point)));
   }
   return track(Kind::Snapshot, input, window_at(time)).value;
 }
@@ -93,14 +111,20 @@ std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_
   std::vector<std::string> known;
   std::size_t argument = 1;
   for (const Law& law : model_.laws) {
-    if (!law.name.empty() && std::count(known.begin(), known.end(), law.name) == 0) known.push_back(law.name);
+    if (!law.name.empty() && std::count(known.begin(), known.end(), law.name) == 0) {
+      known.push_back(law.name);
+    }
     for (const std::size_t state : law.on) {
-      if (law_name.kind == Syntax::Kind::Name && law.name == law_name.text) shares.emplace_back(state, model_.argument(argument));
+      if (law_name.kind == Syntax::Kind::Name && law.name == law_name.text) {
+        shares.emplace_back(state, model_.argument(argument));
+      }
       ++argument;
     }
   }
   if (shares.empty()) {
-    throw ExpressionError{law_name.offset, fmt::format("no law is called {}. {} A law is observed by its \"name\".", quote(law_name.text), suggestion(law_name.text, known))};
+    throw ExpressionError{law_name.offset,
+                          fmt::format("no law is called {}. {} A law is observed by its \"name\".",
+                                      quote(law_name.text), suggestion(law_name.text, known))};
   }
   model_.observes_laws = true;
   return shares;
@@ -108,23 +132,31 @@ std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_
 
 Expr Tracking::share_on_variable(const Syntax& call, Lowering& lowering) {
   Lowering::require_arguments(call, 2, call.text + "(law, variable)");
-  const std::string variable = call.parts[1].kind == Syntax::Kind::Name ? lowering.spell(call.parts[1]) : "";
+  const std::string variable =
+      call.parts[1].kind == Syntax::Kind::Name ? lowering.spell(call.parts[1]) : "";
   std::vector<std::string> known;
   for (const auto& [state, share] : shares_of(call.parts[0])) {
     if (model_.states[state] == variable) return share;
     known.push_back(model_.states[state]);
   }
-  throw ExpressionError{call.parts[1].offset, fmt::format("the law {} does not act on this. Name one of its variables: {}.", quote(call.parts[0].text), listed(known, "or"))};
+  throw ExpressionError{
+      call.parts[1].offset,
+      fmt::format("the law {} does not act on this. Name one of its variables: {}.",
+                  quote(call.parts[0].text), listed(known, "or"))};
 }
 
 Expr Tracking::as_reported(Expr value) {
-  const auto clock = [this] { return track(Kind::Clock, model_.constant(0), Tracker::always_open).value; };
+  const auto clock = [this] {
+    return track(Kind::Clock, model_.constant(0), Tracker::always_open).value;
+  };
   if (value.op() == Op::Time) return clock();
   if (!paths_can_stop_) return value;
   return expr::substitute({&value, 1}, [&](Expr node) -> std::optional<Expr> {
     if (!node.depends_on(on::time)) return node;
     if (node.op() == Op::Time) return clock();
-    if (node.depends_only_on(on::path | on::time)) return track(Kind::Snapshot, node, Tracker::never_open).value;
+    if (node.depends_only_on(on::path | on::time)) {
+      return track(Kind::Snapshot, node, Tracker::never_open).value;
+    }
     return std::nullopt;
   })[0];
 }
@@ -133,8 +165,10 @@ Observable Tracking::observable(std::string name, Expr value) {
   Observable observable{std::move(name), as_reported(value)};
   for (const int slot : expr::leaves({&value, 1}, Op::Memory)) {
     if (!may_be_missing_.contains(slot)) continue;
-    const Expr is_infinite = equal(call(Op::Abs, model_.graph->leaf(Op::Memory, slot)), model_.constant(std::numeric_limits<double>::infinity()));
-    observable.is_missing = observable.is_missing ? either(*observable.is_missing, is_infinite) : is_infinite;
+    const Expr is_infinite = equal(call(Op::Abs, model_.graph->leaf(Op::Memory, slot)),
+                                   model_.constant(std::numeric_limits<double>::infinity()));
+    observable.is_missing =
+        observable.is_missing ? either(*observable.is_missing, is_infinite) : is_infinite;
   }
   return observable;
 }

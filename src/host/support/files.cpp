@@ -25,7 +25,9 @@ bool is_special(const fs::path& path) {
 }
 
 // Renaming over a link would replace the link, and leave the user's file as it was.
-fs::path resolved(const fs::path& path) { return is_special(path) ? path : fs::weakly_canonical(fs::absolute(path)); }
+fs::path resolved(const fs::path& path) {
+  return is_special(path) ? path : fs::weakly_canonical(fs::absolute(path));
+}
 
 // Process numbers repeat across the nodes that share a folder, so the name is random.
 fs::path temporary_beside(const fs::path& target) {
@@ -68,17 +70,22 @@ std::string read_file(const fs::path& path, std::size_t limit) {
       if (bytes.size() <= limit) return bytes;
     }
   } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{}: cannot read the file: {}. Check its name and permissions.", path.string(), error.code().message()));
+    throw InputError(fmt::format("{}: cannot read the file: {}. Check its name and permissions.",
+                                 path.string(), error.code().message()));
   }
-  throw InputError(fmt::format("{}: the file is larger than the limit of {} MiB. Check that it is the right one.", path.string(), limit >> 20U));
+  throw InputError(fmt::format(
+      "{}: the file is larger than the limit of {} MiB. Check that it is the right one.",
+      path.string(), limit >> 20U));
 }
 
 AtomicFile::AtomicFile(const fs::path& path, Kind kind)
     : kind_(kind),
       target_(kind == Kind::ForUser ? resolved(path) : path),
-      temporary_(kind == Kind::ForUser && is_special(path) ? fs::path() : temporary_beside(target_)),
+      temporary_(kind == Kind::ForUser && is_special(path) ? fs::path()
+                                                           : temporary_beside(target_)),
       file_(temporary_.empty() ? ::open(target_.c_str(), O_WRONLY | O_CLOEXEC)
-                               : ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kind == Kind::ForUser ? 0666 : 0600)) {
+                               : ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                        kind == Kind::ForUser ? 0666 : 0600)) {
   if (!file_.is_open()) throw_errno();
 }
 
@@ -88,7 +95,9 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::commit() {
   if (temporary_.empty()) return;
-  if (struct stat earlier{}; kind_ == Kind::ForUser && ::stat(target_.c_str(), &earlier) == 0) ::fchmod(file_.get(), earlier.st_mode & 0777U);
+  if (struct stat earlier{}; kind_ == Kind::ForUser && ::stat(target_.c_str(), &earlier) == 0) {
+    ::fchmod(file_.get(), earlier.st_mode & 0777U);
+  }
   if (::fsync(file_.get()) != 0) throw_errno();
   fs::rename(temporary_, target_);
   temporary_.clear();
@@ -96,12 +105,16 @@ void AtomicFile::commit() {
 
 void require_writable(const fs::path& path) {
   try {
-    if (fs::is_directory(path)) throw std::system_error(std::make_error_code(std::errc::is_a_directory));
+    if (fs::is_directory(path)) {
+      throw std::system_error(std::make_error_code(std::errc::is_a_directory));
+    }
     if (fs::exists(path) && ::access(path.c_str(), W_OK) != 0) throw_errno();
     if (!is_special(path)) const AtomicFile probe(path);
   } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{}: cannot write there: {}. Choose a file in a folder that exists and that you may write to.",
-                                 path.string(), error.code().message()));
+    throw InputError(
+        fmt::format("{}: cannot write there: {}. Choose a file in a folder that exists and that "
+                    "you may write to.",
+                    path.string(), error.code().message()));
   }
 }
 
@@ -115,8 +128,9 @@ void write_file(const fs::path& path, const std::function<void(AtomicFile&)>& fi
     fill(file);
     file.commit();
   } catch (const std::system_error& error) {
-    throw MachineError(fmt::format("{}: cannot write the file: {}. Any earlier file of that name is unchanged.", path.string(),
-                                   error.code().message()));
+    throw MachineError(
+        fmt::format("{}: cannot write the file: {}. Any earlier file of that name is unchanged.",
+                    path.string(), error.code().message()));
   }
 }
 
@@ -126,7 +140,9 @@ TemporaryFolder::TemporaryFolder() {
     if (::mkdtemp(name.data()) == nullptr) throw_errno();
     path_ = name;
   } catch (const std::system_error& error) {
-    throw MachineError(fmt::format("cannot make a temporary folder: {}. Set TMPDIR to a folder that you may write to.", error.code().message()));
+    throw MachineError(fmt::format(
+        "cannot make a temporary folder: {}. Set TMPDIR to a folder that you may write to.",
+        error.code().message()));
   }
 }
 

@@ -31,8 +31,8 @@ class Descriptor {
 // Throws InputError if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
-// Writes beside `path` under a random name, and renames on commit. Without a commit nothing is left.
-// Throws std::system_error.
+// Writes beside `path` under a random name, and renames on commit. Without a commit nothing is
+// left. Throws std::system_error.
 class AtomicFile {
  public:
   enum class Kind {

@@ -31,12 +31,14 @@ inline constexpr std::size_t kernel_operations = 100'000;
 inline constexpr std::int64_t paths = 1'000'000'000'000;
 inline constexpr std::int64_t steps = std::int64_t{1} << 34U;
 inline constexpr std::int64_t levels = 20;
-inline constexpr std::int64_t refinement = std::int64_t{1} << 20U;  // finest steps in a coarsest one
+inline constexpr std::int64_t refinement = std::int64_t{1}
+                                           << 20U;  // finest steps in a coarsest one
 inline constexpr std::int64_t histogram_bins = 100'000;
 inline constexpr std::size_t quantiles = 1'000;
 
 inline constexpr std::size_t sweep_points = 1'000'000;
-inline constexpr std::size_t variants = 10'000;  // sweep points that differ in grid, scheme or structure
+inline constexpr std::size_t variants =
+    10'000;  // sweep points that differ in grid, scheme or structure
 inline constexpr std::int64_t samples_per_path = 1'000'000;
 inline constexpr std::int64_t samples_per_leaf = std::int64_t{1} << 26U;
 inline constexpr std::int64_t result_figures = 20'000'000;

@@ -26,7 +26,8 @@ std::optional<Finished> run_program(const std::vector<std::string>& command) {
   ::posix_spawn_file_actions_adddup2(&actions, output.get(), STDERR_FILENO);
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   pid_t child = 0;
-  const int error = ::posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int error =
+      ::posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return std::nullopt;
 
@@ -34,7 +35,8 @@ std::optional<Finished> run_program(const std::vector<std::string>& command) {
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   ::lseek(output.get(), 0, SEEK_SET);
-  return Finished{WIFEXITED(status) && WEXITSTATUS(status) == 0, output.read_all(std::size_t{1} << 20U)};
+  return Finished{WIFEXITED(status) && WEXITSTATUS(status) == 0,
+                  output.read_all(std::size_t{1} << 20U)};
 }
 
 }  // namespace stiction

@@ -34,7 +34,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::size_t character_count(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), continues_character));
+  return text.size() -
+         static_cast<std::size_t>(std::count_if(text.begin(), text.end(), continues_character));
 }
 
 std::string printable(std::string_view text, std::size_t limit) {
@@ -87,14 +88,17 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string>&
 bool naturally_before(std::string_view a, std::string_view b) {
   const auto next_piece = [](std::string_view& text) {
     const auto digits = std::find_if_not(text.begin(), text.end(), is_digit) - text.begin();
-    const std::string_view piece = text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(digits), 1));
+    const std::string_view piece =
+        text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(digits), 1));
     text.remove_prefix(piece.size());
     return piece;
   };
   while (!a.empty() && !b.empty()) {
     const std::string_view left = next_piece(a);
     const std::string_view right = next_piece(b);
-    if (is_digit(left[0]) && is_digit(right[0]) && left.size() != right.size()) return left.size() < right.size();
+    if (is_digit(left[0]) && is_digit(right[0]) && left.size() != right.size()) {
+      return left.size() < right.size();
+    }
     if (left != right) return left < right;
   }
   return a.size() < b.size();

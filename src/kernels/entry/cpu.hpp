@@ -17,7 +17,8 @@ struct VectorOf<float> {
 
 }  // namespace stiction::kernel
 
-extern "C" __attribute__((visibility("default"), flatten)) void stiction_advance(const stiction::kernel::Launch* given) {
+extern "C" __attribute__((visibility("default"), flatten)) void stiction_advance(
+    const stiction::kernel::Launch* given) {
   using namespace stiction::kernel;
   using Real = VectorOf<Number>::Type;
   // A local copy, which the compiler knows that no store can change.

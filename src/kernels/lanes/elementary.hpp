@@ -31,7 +31,8 @@ STICTION_INLINE Real ln2_tail() {
 
 template <class Real>
 STICTION_INLINE Real power_of_two(Real integer) {
-  const Bits<Real> exponent = bit_cast<Bits<Real>>(integer + rounder<Real>()) << fraction_bits<Real>;
+  const Bits<Real> exponent = bit_cast<Bits<Real>>(integer + rounder<Real>())
+                              << fraction_bits<Real>;
   return bit_cast<Real>(exponent + bit_cast<Bits<Real>>(splat<Real>(1.0)));
 }
 
@@ -74,7 +75,8 @@ STICTION_INLINE Real sine(Real x, int quarter_turns) {
   const Real near = shifted_sine(x, quarter_turns);
   const Mask<Real> far = abs(x) > splat<Real>(reach<Real>);
   if (__builtin_expect(!any(far), 1)) return near;
-  return select(far, each_lane([=](double a, double) { return far_sine(a, quarter_turns); }, x), near);
+  return select(far, each_lane([=](double a, double) { return far_sine(a, quarter_turns); }, x),
+                near);
 }
 
 }  // namespace elementary
@@ -117,9 +119,11 @@ STICTION_INLINE Real log(Real x) {
   // normal = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
   const auto one = bit_cast<Bits<Real>>(splat<Real>(1.0));
   const auto root_half = bit_cast<Bits<Real>>(splat<Real>(0x1.6a09e667f3bcdp-1));
-  const Bits<Real> biased = (bit_cast<Bits<Real>>(normal) + (one - root_half)) >> fraction_bits<Real>;
-  const Real f = bit_cast<Real>(bit_cast<Bits<Real>>(normal) + one - (biased << fraction_bits<Real>)) -
-                 splat<Real>(1.0);
+  const Bits<Real> biased =
+      (bit_cast<Bits<Real>>(normal) + (one - root_half)) >> fraction_bits<Real>;
+  const Real f =
+      bit_cast<Real>(bit_cast<Bits<Real>>(normal) + one - (biased << fraction_bits<Real>)) -
+      splat<Real>(1.0);
   const Real k = bit_cast<Real>(biased | bit_cast<Bits<Real>>(rounder<Real>())) - rounder<Real>() -
                  by_precision<Real>(1023, 127) - select(subnormal, splat<Real>(64), zero<Real>());
 

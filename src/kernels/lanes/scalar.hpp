@@ -120,6 +120,8 @@ STICTION_INLINE void fill(double from, double& to) { to = from; }
 STICTION_INLINE void fill(double from, float& to) { to = static_cast<float>(from); }
 
 STICTION_INLINE float unsigned_to_float(u32 word) { return static_cast<float>(word); }
-STICTION_INLINE float signed_to_float(u32 word) { return static_cast<float>(static_cast<int>(word)); }
+STICTION_INLINE float signed_to_float(u32 word) {
+  return static_cast<float>(static_cast<int>(word));
+}
 
 }  // namespace stiction::kernel

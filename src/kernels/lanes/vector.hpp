@@ -58,7 +58,8 @@ struct Lanes<Floats> {
 };
 
 template <class Real>
-concept ManyLanes = Lanes<Real>::width > 1;
+concept ManyLanes = Lanes<Real>::width >
+1;
 
 template <class M>
 concept VectorMask = sizeof(M) == vector_bytes;
@@ -189,7 +190,9 @@ STICTION_INLINE DoublePair select(FloatMask mask, const DoublePair& yes, const D
 
 STICTION_INLINE void load(const float* from, Floats& to) { __builtin_memcpy(&to, from, sizeof to); }
 STICTION_INLINE void load(const u32* from, Words& to) { __builtin_memcpy(&to, from, sizeof to); }
-STICTION_INLINE void load(const double* from, Doubles& to) { __builtin_memcpy(&to, from, sizeof to); }
+STICTION_INLINE void load(const double* from, Doubles& to) {
+  __builtin_memcpy(&to, from, sizeof to);
+}
 STICTION_INLINE void store(Floats from, float* to) { __builtin_memcpy(to, &from, sizeof from); }
 STICTION_INLINE void store(Doubles from, double* to) { __builtin_memcpy(to, &from, sizeof from); }
 
@@ -212,9 +215,13 @@ STICTION_INLINE void store(const DoublePair& from, double* to) {
 // Subtracting zero keeps -0, which adding it would lose.
 STICTION_INLINE void fill(double from, Doubles& to) { to = from - Doubles{}; }
 STICTION_INLINE void fill(double from, Floats& to) { to = static_cast<float>(from) - Floats{}; }
-STICTION_INLINE void fill(double from, DoublePair& to) { to = {from - Doubles{}, from - Doubles{}}; }
+STICTION_INLINE void fill(double from, DoublePair& to) {
+  to = {from - Doubles{}, from - Doubles{}};
+}
 
-STICTION_INLINE Floats unsigned_to_float(Words word) { return __builtin_convertvector(word, Floats); }
+STICTION_INLINE Floats unsigned_to_float(Words word) {
+  return __builtin_convertvector(word, Floats);
+}
 
 STICTION_INLINE Floats signed_to_float(Words word) {
   return __builtin_convertvector(bit_cast<SignedWords>(word), Floats);

@@ -1,4 +1,5 @@
-// Walls on one variable. Coefficients: the lower and the upper bound, either of which may be infinite.
+// Walls on one variable. Coefficients: the lower and the upper bound, either of which may be
+// infinite.
 #pragma once
 
 #include "kernels/lanes/lanes.hpp"

@@ -42,9 +42,11 @@ struct Monotone {
 
       const Real size = abs(y) + abs(z);
       const Real newton_move = -residual / slope;
-      const Mask<Real> converged = either(abs(residual) <= rounding * size,
-                                          both(is_finite(slope), abs(newton_move) <= rounding * abs(y)));
-      const Mask<Real> at_wall = either(both(y <= lower, too_high), both(y >= upper, residual < zero<Real>()));
+      const Mask<Real> converged =
+          either(abs(residual) <= rounding * size,
+                 both(is_finite(slope), abs(newton_move) <= rounding * abs(y)));
+      const Mask<Real> at_wall =
+          either(both(y <= lower, too_high), both(y >= upper, residual < zero<Real>()));
       const Mask<Real> closed = above - below <= rounding * size;
       const Mask<Real> done = both(searching, either(converged, either(at_wall, closed)));
       const Mask<Real> falls = slope < splat<Real>(1 - 64 * epsilon<Real>);
@@ -52,7 +54,8 @@ struct Monotone {
       searching = both(searching, invert(done));
 
       const Real newton = y + newton_move;
-      const Mask<Real> fast = both(both(newton > below, newton < above), abs(newton_move) <= half * move_before);
+      const Mask<Real> fast =
+          both(both(newton > below, newton < above), abs(newton_move) <= half * move_before);
       const Real reach = splat<Real>(1.0) + size;
       const Real middle = clamp(half * (below + above), y - reach, y + reach);
       const Real next = clamp(select(fast, newton, middle), lower, upper);

@@ -1,15 +1,16 @@
 // Walls n . x <= c. Coefficients: for each face its unit normal, then its offset.
 //
-// The resolvent is the nearest point of the polyhedron. Most steps cross one face or none, which all
-// lanes settle together; a lane in a corner is solved alone. An empty polyhedron fails the path.
+// The resolvent is the nearest point of the polyhedron. Most steps cross one face or none, which
+// all lanes settle together; a lane in a corner is solved alone. An empty polyhedron fails the
+// path.
 #pragma once
 
 #include "kernels/lanes/lanes.hpp"
 
 namespace stiction::kernel {
 
-// The dual active-set method of Goldfarb and Idnani (1983), for the identity metric and one lane. It
-// ends in finitely many steps, and allows more faces through a corner than there are dimensions.
+// The dual active-set method of Goldfarb and Idnani (1983), for the identity metric and one lane.
+// It ends in finitely many steps, and allows more faces through a corner than there are dimensions.
 template <int Dimension, int Faces, class Number>
 class CornerSolver {
  public:
@@ -52,7 +53,9 @@ class CornerSolver {
  private:
   static constexpr auto independence = static_cast<Number>(64 * epsilon<Number>);
 
-  [[nodiscard]] STICTION_INLINE const Number* normal(int face) const { return faces_ + face * (Dimension + 1); }
+  [[nodiscard]] STICTION_INLINE const Number* normal(int face) const {
+    return faces_ + face * (Dimension + 1);
+  }
 
   STICTION_INLINE Number violation(int face, const Number* x) const {
     return dot<Dimension>(normal(face), x) - normal(face)[Dimension];
@@ -104,7 +107,8 @@ class CornerSolver {
   }
 
   // Gram-Schmidt, twice over, because once leaves too much behind in a narrow wedge.
-  static STICTION_INLINE void orthogonalise(const Number (*basis)[Dimension], int count, Number* vector, Number* removed) {
+  static STICTION_INLINE void orthogonalise(const Number (*basis)[Dimension], int count,
+                                            Number* vector, Number* removed) {
     for (int k = 0; k < count; ++k) removed[k] = 0;
     STICTION_ROLLED
     for (int turn = 0; turn < 2 * count; ++turn) {
@@ -159,7 +163,8 @@ struct Polyhedron {
   }
 
   template <class Real>
-  static STICTION_INLINE void solve_corners(const Real* faces, Real cornered, Real slack, const Real* z, Real* x) {
+  static STICTION_INLINE void solve_corners(const Real* faces, Real cornered, Real slack,
+                                            const Real* z, Real* x) {
     using Number = Scalar<Real>;
     STICTION_ROLLED
     for (int l = 0; l < Lanes<Real>::width; ++l) {
@@ -169,7 +174,9 @@ struct Polyhedron {
       for (int i = 0; i < Faces * face_size; ++i) own_faces[i] = lane(faces[i], l);
       for (int i = 0; i < Dimension; ++i) point[i] = lane(z[i], l);
       const bool found = project(own_faces, lane(slack, l), point);
-      for (int i = 0; i < Dimension; ++i) set_lane(x[i], l, found ? point[i] : not_a_number<Number>());
+      for (int i = 0; i < Dimension; ++i) {
+        set_lane(x[i], l, found ? point[i] : not_a_number<Number>());
+      }
     }
   }
 

@@ -2,7 +2,8 @@
 //
 // A law is a struct with
 //   resolve(site, y)           its resolvent, on its own variables; NaN stays NaN
-//   share(site, y, remaining)  for a law on one variable: the point of -hA(y) nearest to `remaining`
+//   share(site, y, remaining)  for a law on one variable: the point of -hA(y) nearest to
+//   `remaining`
 // The generator prints for each use of a law its Kind, the variables it is On, and its
 // coefficients. Where laws share a variable the boxes come last, which solves their sum exactly.
 #pragma once
@@ -24,7 +25,9 @@ struct Site {
     Use::coefficients(at, x, no_values<Real>(), c);
   }
 
-  STICTION_INLINE void function(const Real* argument, Real* out) const { Use::function(at, x, argument, out); }
+  STICTION_INLINE void function(const Real* argument, Real* out) const {
+    Use::function(at, x, argument, out);
+  }
 };
 
 template <class Use, class Real>
@@ -37,7 +40,8 @@ STICTION_INLINE void resolve_one(const Step<Real>& step, const Real* old, Real* 
 
 // Takes this law's share out of `remaining`, which is what all the laws added to each variable.
 template <class Use, class Real>
-STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Real* y, Real* remaining, Real* shares) {
+STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Real* y,
+                               Real* remaining, Real* shares) {
   Real* share = shares + Use::first_share;
   Use::On::gather(remaining, share);
   if constexpr (Use::shares_its_variable) {
@@ -52,7 +56,8 @@ STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Re
 
 template <int States, bool Observed, class... Uses, class Real>
 STICTION_INLINE void resolve(List<Uses...> /*laws*/, [[maybe_unused]] const Step<Real>& step,
-                             [[maybe_unused]] const Real* old, Real* y, [[maybe_unused]] Real* shares) {
+                             [[maybe_unused]] const Real* old, Real* y,
+                             [[maybe_unused]] Real* shares) {
   Real added[Observed ? States : 1];
   if constexpr (Observed) copy<States>(y, added);
   (resolve_one<Uses>(step, old, y), ...);

@@ -16,10 +16,14 @@ class Block {
   static constexpr int width = Lanes<Real>::width;
   static constexpr int float_width = Lanes<Float>::width;
   // Small enough that state and noise stay in the first-level cache.
-  static constexpr int vectors = width == 1 ? 1 : Model::states <= 8 ? 8 : Model::states <= 24 ? 4 : 2;
+  static constexpr int vectors = width == 1            ? 1
+                                 : Model::states <= 8  ? 8
+                                 : Model::states <= 24 ? 4
+                                                       : 2;
   static constexpr int lanes = vectors * width;
 
-  STICTION_INLINE Block(const Launch& launch, u32 first_lane) : launch_(launch), first_lane_(first_lane) {
+  STICTION_INLINE Block(const Launch& launch, u32 first_lane)
+      : launch_(launch), first_lane_(first_lane) {
     const u32 left = launch.lanes - first_lane;
     used_ = left >= lanes ? vectors : static_cast<int>(left + width - 1) / width;
     identify(left);
@@ -33,7 +37,9 @@ class Block {
 
   [[nodiscard]] STICTION_INLINE int used_lanes() const { return used() * width; }
 
-  STICTION_INLINE Instant<Real> at(int vector, const double* row) const { return {constants_[vector], row}; }
+  STICTION_INLINE Instant<Real> at(int vector, const double* row) const {
+    return {constants_[vector], row};
+  }
 
   STICTION_INLINE Step<Real> step(int vector, const double* row) const {
     return {at(vector, row), at(vector, row + Model::row_size), splat<Real>(row[row::step])};
@@ -45,7 +51,8 @@ class Block {
   }
 
   [[nodiscard]] STICTION_INLINE double* samples(i64 column, int vector) const {
-    return launch_.samples + static_cast<u64>(column) * launch_.stride + first_lane_ + vector * width;
+    return launch_.samples + static_cast<u64>(column) * launch_.stride + first_lane_ +
+           vector * width;
   }
 
   [[nodiscard]] STICTION_INLINE double* carried(int vector) const {
@@ -53,7 +60,8 @@ class Block {
   }
 
   STICTION_INLINE void write_status(int vector, Mask<Real> failed, Mask<Real> stopped) const {
-    store(widen(select(stopped, splat<Real>(1.0), infinity<Real>())), samples(column::stopped, vector));
+    store(widen(select(stopped, splat<Real>(1.0), infinity<Real>())),
+          samples(column::stopped, vector));
     double* failure = samples(column::failure, vector);
     store(widen(infinity<Real>()), failure);
     if (!any(failed)) return;
@@ -61,7 +69,9 @@ class Block {
     STICTION_ROLLED
     for (int l = 0; l < width; ++l) {
       const u32 index = first_lane_ + static_cast<u32>(vector * width + l);
-      if (lane(flags, l) != 0) failure[l] = static_cast<double>(launch_.first_path + index % launch_.paths_per_point);
+      if (lane(flags, l) != 0) {
+        failure[l] = static_cast<double>(launch_.first_path + index % launch_.paths_per_point);
+      }
     }
   }
 
@@ -76,7 +86,9 @@ class Block {
       const u64 first = path_identity(launch_.first_path + path, static_cast<u64>(point[0]));
       for (int l = 0; l < lanes; ++l) set_identity(l, first + static_cast<u32>(l));
       for (int v = 0; v < used(); ++v) {
-        for (int i = 0; i < Model::point_constants; ++i) constants_[v][i] = splat<Real>(point[1 + i]);
+        for (int i = 0; i < Model::point_constants; ++i) {
+          constants_[v][i] = splat<Real>(point[1 + i]);
+        }
       }
     } else if constexpr (lanes > 1) {
       for (u32 l = 0; l < lanes; ++l, ++path) {
@@ -84,7 +96,8 @@ class Block {
           path = 0;
           point += point_size;
         }
-        set_identity(static_cast<int>(l), path_identity(launch_.first_path + path, static_cast<u64>(point[0])));
+        set_identity(static_cast<int>(l),
+                     path_identity(launch_.first_path + path, static_cast<u64>(point[0])));
         for (int i = 0; i < Model::point_constants; ++i) {
           set_lane(constants_[l / width][i], l % width, static_cast<Scalar<Real>>(point[1 + i]));
         }
@@ -121,7 +134,8 @@ class Block {
         draws[2 * d] = part[0];
         draws[2 * d + 1] = part[1] + part[2];
       }
-      Model::derive(at(v, nullptr), no_values<Real>(), draws, constants_[v] + Model::point_constants);
+      Model::derive(at(v, nullptr), no_values<Real>(), draws,
+                    constants_[v] + Model::point_constants);
     }
   }
 

@@ -42,7 +42,8 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
       tile.increments(index, v, begin, handed[v].dw);
       for (int j = 0; exact && j < noises; ++j) brownian_[v][j] = brownian_[v][j] + handed[v].dw[j];
       Real before[norm_size];
-      this->template advance<FinestStepper>(levels, v, begin, exact ? brownian_[v] : handed[v].dw, before, handed[v].target);
+      this->template advance<FinestStepper>(levels, v, begin, exact ? brownian_[v] : handed[v].dw,
+                                            before, handed[v].target);
     }
     STICTION_UNROLL_ON_GPU(Base::unrolled_levels)
     for (int l = levels - 1; l >= 0; --l) {
@@ -57,7 +58,8 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   }
 
  private:
-  // What a level passes to the next coarser one: its step's increments, and the values to compare with.
+  // What a level passes to the next coarser one: its step's increments, and the values to compare
+  // with.
   struct Handed {
     Real dw[at_least_one<noises>];
     Real target[norm_size];

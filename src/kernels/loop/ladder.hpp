@@ -50,7 +50,8 @@ class Ladder {
     Mask<Real> found = paths_[levels][v].failed();
     STICTION_UNROLL_ON_GPU(unrolled_levels)
     for (int l = 0; l < levels; ++l) {
-      found = either(found, either(paths_[l][v].failed(), invert(is_finite(sup_[l][v] + nodes_[l][v]))));
+      found = either(found,
+                     either(paths_[l][v].failed(), invert(is_finite(sup_[l][v] + nodes_[l][v]))));
     }
     return found;
   }
@@ -59,14 +60,17 @@ class Ladder {
 
   STICTION_INLINE void finish(int v) {
     const Launch& launch = block_.launch();
-    const Instant<Real> end = block_.at(v, row(levels, static_cast<int>(launch.end - launch.begin)));
+    const Instant<Real> end =
+        block_.at(v, row(levels, static_cast<int>(launch.end - launch.begin)));
     Mask<Real> lost = either(failed(v), paths_[levels][v].reports_failure(end));
     Real target[norm_size];
     Wide<Real> target_observables[at_least_one<observables>];
     paths_[levels][v].compared(end, target);
     paths_[levels][v].report(end, target_observables);
     store(widen(size_[v]), block_.samples(column::header, v));
-    for (int i = 0; i < observables; ++i) store(target_observables[i], block_.samples(column::header + 1 + i, v));
+    for (int i = 0; i < observables; ++i) {
+      store(target_observables[i], block_.samples(column::header + 1 + i, v));
+    }
 
     STICTION_UNROLL_ON_GPU(unrolled_levels)
     for (int l = levels - 1; l >= 0; --l) {
@@ -80,7 +84,8 @@ class Ladder {
       write_power(nodes_[l][v], block_.samples(first + level_column::nodes, v));
       write_power(squared_distance(own, target), block_.samples(first + level_column::at_end, v));
       for (int i = 0; i < observables; ++i) {
-        write_difference(own_observables[i], target_observables[i], block_.samples(first + level_column::header + i, v));
+        write_difference(own_observables[i], target_observables[i],
+                         block_.samples(first + level_column::header + i, v));
       }
       if constexpr (AgainstNext) {
         copy<norm_size>(own, target);
@@ -105,7 +110,8 @@ class Ladder {
 
   // Steps one level, and gives the compared variables before and after.
   template <class Stepper>
-  STICTION_INLINE void advance(int level, int v, const double* begin, const Real* dw, Real* before, Real* after) {
+  STICTION_INLINE void advance(int level, int v, const double* begin, const Real* dw, Real* before,
+                               Real* after) {
     const Step<Real> step = block_.step(v, begin);
     paths_[level][v].compared(step.begin, before);
     paths_[level][v].template advance<Stepper>(step, dw);
@@ -140,7 +146,8 @@ class Ladder {
   }
 
   // A difference with a missing value is missing too.
-  static STICTION_INLINE void write_difference(const Wide<Real>& coarse, const Wide<Real>& fine, double* to) {
+  static STICTION_INLINE void write_difference(const Wide<Real>& coarse, const Wide<Real>& fine,
+                                               double* to) {
     double subtracted[Owner::width];
     store(coarse, to);
     store(fine, subtracted);

@@ -98,7 +98,9 @@ class Path<Model, Real, List<Trackers...>> {
     constexpr int slot = states + 2 * Tracker::index;
     function(x_[slot], other.x_[slot]);
     if constexpr (Tracker::Kind::keeps_latest) function(x_[slot + 1], other.x_[slot + 1]);
-    if constexpr (Tracker::Kind::is_wide) function(wide_[Tracker::index], other.wide_[Tracker::index]);
+    if constexpr (Tracker::Kind::is_wide) {
+      function(wide_[Tracker::index], other.wide_[Tracker::index]);
+    }
   }
 
   template <class S>
@@ -107,7 +109,9 @@ class Path<Model, Real, List<Trackers...>> {
     if constexpr (Model::guarded) Model::admissible(step.end, x_, no_values<Real>(), &admissible);
     Real shares[at_least_one<Model::shares>];
     S::advance(step, x_, dw, shares);
-    if constexpr (Model::guarded) x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
+    if constexpr (Model::guarded) {
+      x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
+    }
     observe<false>(step, shares);
   }
 
@@ -148,7 +152,8 @@ class Path<Model, Real, List<Trackers...>> {
     copy<Model::shares>(shares, arguments + 1);
     Real input;
     Tracker::input(step.end, x_, arguments, &input);
-    const Tick<Real> tick{step.end.row[row::time], step.h, !First && is_open<Tracker::window>(step.begin.row),
+    const Tick<Real> tick{step.end.row[row::time], step.h,
+                          !First && is_open<Tracker::window>(step.begin.row),
                           is_open<Tracker::window>(step.end.row)};
     Tracker::Kind::update(memory<Tracker>(), tick, input);
   }

@@ -22,7 +22,8 @@ class Reference : public Ladder<Model, Real, false> {
  public:
   static constexpr bool is_small = false;
 
-  STICTION_INLINE explicit Reference(const typename Base::Owner& block) : Base(block), ahead_(block) {}
+  STICTION_INLINE explicit Reference(const typename Base::Owner& block)
+      : Base(block), ahead_(block) {}
 
   STICTION_INLINE void step(int n, const Noise& tile, int index) {
     Real target[vectors][norm_size];
@@ -75,7 +76,8 @@ class Reference : public Ladder<Model, Real, false> {
     }
     STICTION_ROLLED
     for (int v = 0; v < this->block().used(); ++v) {
-      this->template advance<Stepper>(level, v, this->row(level, own_step), sum[v], before_[level][v], after_[level][v]);
+      this->template advance<Stepper>(level, v, this->row(level, own_step), sum[v],
+                                      before_[level][v], after_[level][v]);
     }
   }
 

@@ -39,7 +39,8 @@ struct Carrier {
 
 template <class Job, class Model, class Real>
 STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
-  static_assert(Job::max_carried + 1 <= Model::carried, "the host must make room for all that is carried");
+  static_assert(Job::max_carried + 1 <= Model::carried,
+                "the host must make room for all that is carried");
   using Noise = Tile<Model, Real>;
   const Block<Model, Real> block(launch, first_lane);
   Job job(block);

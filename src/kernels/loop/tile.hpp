@@ -10,14 +10,17 @@ template <class Model, class Real>
 class Tile {
  public:
   using Owner = Block<Model, Real>;
-  static constexpr int steps = Owner::lanes > 1 && Model::noises <= 2 ? 4 * steps_per_counter : steps_per_counter;
+  static constexpr int steps =
+      Owner::lanes > 1 && Model::noises <= 2 ? 4 * steps_per_counter : steps_per_counter;
 
-  STICTION_INLINE explicit Tile(const Owner& block) : block_(block), stream_(block.launch().keys[0]) {}
+  STICTION_INLINE explicit Tile(const Owner& block)
+      : block_(block), stream_(block.launch().keys[0]) {}
 
   // `first_step` is a multiple of steps_per_counter.
   STICTION_INLINE void fill(i64 first_step, int count) {
     const auto first_counter = static_cast<u32>(first_step / steps_per_counter);
-    const int counters = steps == steps_per_counter ? 1 : (count + steps_per_counter - 1) / steps_per_counter;
+    const int counters =
+        steps == steps_per_counter ? 1 : (count + steps_per_counter - 1) / steps_per_counter;
     for (int first = 0; first < block_.used_lanes(); first += Owner::float_width) {
       Word low;
       Word high;
@@ -27,13 +30,16 @@ class Tile {
         Word random[steps];
         STICTION_ROLLED
         for (int c = 0; c < counters; ++c) {
-          stream_.words(low, high, first_counter + static_cast<u32>(c), static_cast<u32>(j), random + c * steps_per_counter);
+          stream_.words(low, high, first_counter + static_cast<u32>(c), static_cast<u32>(j),
+                        random + c * steps_per_counter);
         }
         STICTION_ROLLED
         for (int c = 0; c < counters; ++c) {
           Float made[steps_per_counter];
           Stream<Float>::to_gaussians(random + c * steps_per_counter, made);
-          for (int i = 0; i < steps_per_counter; ++i) store(made[i], gaussians_[c * steps_per_counter + i][j] + first);
+          for (int i = 0; i < steps_per_counter; ++i) {
+            store(made[i], gaussians_[c * steps_per_counter + i][j] + first);
+          }
         }
       }
     }

@@ -30,7 +30,8 @@ template <class Float>
 STICTION_INLINE void gaussian_pair(Bits<Float> radius_word, Bits<Float> angle_word, Float* pair) {
   const auto radius = bit_cast<Float>(bit_cast<Bits<Float>>(gaussian_radius<Float>(radius_word)) ^
                                       (angle_word & 0x80000000U));
-  const Float a = fma(signed_to_float(angle_word << 1), splat<Float>(0x1p-31), splat<Float>(0x1p-31));
+  const Float a =
+      fma(signed_to_float(angle_word << 1), splat<Float>(0x1p-31), splat<Float>(0x1p-31));
   const Float square = a * a;
   // Chebyshev fits to cos(a pi/2) and sin(a pi/2) / a on [-1, 1], good to 5e-8.
   pair[0] = radius * polynomial(square, 0.000858134474F, -0.0208105147F, 0.253650665F, -1.23369825F,

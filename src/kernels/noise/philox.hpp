@@ -22,11 +22,13 @@ class Philox;
 template <>
 class Philox<u32> {
  public:
-  STICTION_INLINE explicit Philox(u64 key) : low_(static_cast<u32>(key)), high_(static_cast<u32>(key >> 32)) {}
+  STICTION_INLINE explicit Philox(u64 key)
+      : low_(static_cast<u32>(key)), high_(static_cast<u32>(key >> 32)) {}
 
   STICTION_INLINE void operator()(u32* words) const {
 #if defined(__CUDACC_RTC__) || defined(STICTION_USE_CURAND)
-    const uint4 random = curand_Philox4x32_10({words[0], words[1], words[2], words[3]}, {low_, high_});
+    const uint4 random =
+        curand_Philox4x32_10({words[0], words[1], words[2], words[3]}, {low_, high_});
     words[0] = random.x;
     words[1] = random.y;
     words[2] = random.z;
@@ -73,7 +75,9 @@ class Philox<Words> {
       round(even, key);
       round(odd, key);
     }
-    for (int i = 0; i < 4; ++i) words[i] = bit_cast<Words>((even[i] & 0xFFFFFFFFU) | (odd[i] << 32));
+    for (int i = 0; i < 4; ++i) {
+      words[i] = bit_cast<Words>((even[i] & 0xFFFFFFFFU) | (odd[i] << 32));
+    }
   }
 
  private:

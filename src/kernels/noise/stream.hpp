@@ -22,7 +22,8 @@ class Stream {
 
   STICTION_INLINE explicit Stream(u64 key) : philox_(key) {}
 
-  STICTION_INLINE void words(Word path_low, Word path_high, u32 counter, u32 component, Word* random) const {
+  STICTION_INLINE void words(Word path_low, Word path_high, u32 counter, u32 component,
+                             Word* random) const {
     random[0] = Word{} + counter;
     random[1] = Word{} + component;
     random[2] = path_low;
@@ -42,7 +43,8 @@ class Stream {
     words(path_low, path_high, 0, 0, random);
     gaussian_pair<Float>(random[0], random[1], parts);
     parts[1] = signed_to_float(random[2] >> 16) * splat<Float>(0x1p-16);
-    parts[2] = fma(signed_to_float(random[2] & 0xFFFFU), splat<Float>(0x1p-32), splat<Float>(0x1p-33));
+    parts[2] =
+        fma(signed_to_float(random[2] & 0xFFFFU), splat<Float>(0x1p-32), splat<Float>(0x1p-33));
   }
 
  private:

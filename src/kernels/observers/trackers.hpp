@@ -40,7 +40,8 @@ struct Maximum : NarrowTracker {
   static STICTION_INLINE double initial() { return -STICTION_INFINITY; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+                                     Real input) {
     if (tick.is_open) memory.value = max(memory.value, input + poison(input));
   }
 };
@@ -50,7 +51,8 @@ struct Snapshot : NarrowTracker {
   static STICTION_INLINE double initial() { return 0; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+                                     Real input) {
     if (!tick.was_open) memory.value = input;
   }
 };
@@ -61,7 +63,8 @@ struct Integral : WideTracker {
   static STICTION_INLINE double initial() { return 0; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+                                     Real input) {
     if (tick.was_open) {
       memory.wide = memory.wide + widen((splat<Real>(0.5) * tick.step) * (memory.latest + input));
       memory.value = narrow<Real>(memory.wide);
@@ -74,7 +77,8 @@ struct Sum : WideTracker {
   static STICTION_INLINE double initial() { return 0; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/, Real input) {
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/,
+                                     Real input) {
     memory.wide = memory.wide + widen(input);
     memory.value = narrow<Real>(memory.wide);
   }
@@ -84,7 +88,8 @@ struct FirstTime : WideTracker {
   static STICTION_INLINE double initial() { return STICTION_INFINITY; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real input) {
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+                                     Real input) {
     if (!tick.is_open) return;
     const Mask<Real> arrives = both(input != zero<Real>(), memory.value == infinity<Real>());
     memory.wide = select(arrives, splat<Wide<Real>>(tick.time), memory.wide);
@@ -97,7 +102,8 @@ struct Clock : WideTracker {
   static STICTION_INLINE double initial() { return 0; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick, Real /*input*/) {
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+                                     Real /*input*/) {
     memory.wide = splat<Wide<Real>>(tick.time);
     memory.value = splat<Real>(tick.time);
   }

@@ -11,7 +11,8 @@ namespace stiction::kernel {
 template <class Dynamics>
 struct Euler {
   template <class Real>
-  static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw, Real* shares) {
+  static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
+                                      Real* shares) {
     constexpr int states = Dynamics::states;
     Real y[states];
     Dynamics::increment(step.begin, x, dw, y);

@@ -8,7 +8,8 @@ namespace stiction::kernel {
 template <class Dynamics>
 struct Exact {
   template <class Real>
-  static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* w, Real* /*shares*/) {
+  static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* w,
+                                      Real* /*shares*/) {
     Dynamics::solution(step.end, no_values<Real>(), w, x);
   }
 };

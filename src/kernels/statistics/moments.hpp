@@ -48,7 +48,8 @@ STICTION_INLINE Moments merge(const Moments& left, const Moments& right) {
 class Leaf {
  public:
   // `samples` points at the leaf's first path in column 0.
-  STICTION_INLINE Leaf(const double* samples, u64 stride, int paths) : samples_(samples), stride_(stride), paths_(paths) {}
+  STICTION_INLINE Leaf(const double* samples, u64 stride, int paths)
+      : samples_(samples), stride_(stride), paths_(paths) {}
 
   [[nodiscard]] STICTION_INLINE bool has_failures() const {
     int failures = 0;
@@ -57,9 +58,11 @@ class Leaf {
   }
 
   // `has_failures` only picks the faster way; true is always right.
-  [[nodiscard]] STICTION_INLINE Moments summarise(const Statistic& statistic, bool has_failures) const {
+  [[nodiscard]] STICTION_INLINE Moments summarise(const Statistic& statistic,
+                                                  bool has_failures) const {
     if (has_failures || statistic.skips_missing) return sum<true, true>(statistic);
-    return statistic.partner == statistic.column ? sum<false, false>(statistic) : sum<false, true>(statistic);
+    return statistic.partner == statistic.column ? sum<false, false>(statistic)
+                                                 : sum<false, true>(statistic);
   }
 
  private:
@@ -69,9 +72,13 @@ class Leaf {
     double product[leaf_accumulators] = {};
   };
 
-  [[nodiscard]] STICTION_INLINE const double* values(int column) const { return samples_ + static_cast<u64>(column) * stride_; }
+  [[nodiscard]] STICTION_INLINE const double* values(int column) const {
+    return samples_ + static_cast<u64>(column) * stride_;
+  }
 
-  [[nodiscard]] STICTION_INLINE bool failed(int i) const { return values(column::failure)[i] < STICTION_INFINITY; }
+  [[nodiscard]] STICTION_INLINE bool failed(int i) const {
+    return values(column::failure)[i] < STICTION_INFINITY;
+  }
 
   [[nodiscard]] STICTION_INLINE bool counts(const Statistic& statistic, int i) const {
     const bool missing = abs(values(statistic.column)[i]) == STICTION_INFINITY ||
@@ -117,8 +124,12 @@ class Leaf {
     const double count = paths_ - skipped;
     const double shift = total(sums.own) / count;
     const double partner_total = total(Paired ? sums.partner : sums.own);
-    Moments moments{count, origin + shift, partner_origin + partner_total / count,
-                    total(sums.product) - shift * partner_total, origin, origin};
+    Moments moments{count,
+                    origin + shift,
+                    partner_origin + partner_total / count,
+                    total(sums.product) - shift * partner_total,
+                    origin,
+                    origin};
     for (int i = first; statistic.needs_range && i < paths_; ++i) {
       if (Selective && !counts(statistic, i)) continue;
       moments.least = select(own[i] < moments.least, own[i], moments.least);

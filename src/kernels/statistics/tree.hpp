@@ -22,16 +22,19 @@ struct Samples {
 
   [[nodiscard]] STICTION_INLINE Leaf leaf(u32 point, u32 index) const {
     const u32 first = index * leaf_paths;
-    return {column(point, 0) + first, stride, static_cast<int>(paths - first < leaf_paths ? paths - first : leaf_paths)};
+    return {column(point, 0) + first, stride,
+            static_cast<int>(paths - first < leaf_paths ? paths - first : leaf_paths)};
   }
 
-  // Whether the `size` leaves from `index` on are a whole subtree of full leaves. `size` is a power of 2.
+  // Whether the `size` leaves from `index` on are a whole subtree of full leaves. `size` is a power
+  // of 2.
   [[nodiscard]] STICTION_INLINE bool is_subtree(u32 index, u32 size) const {
     return ((first_leaf + index) & (size - 1)) == 0 && index + size <= full_leaves();
   }
 };
 
-// Keys rise as the values do, so that bins can be cut by dropping low bits. Both zeros have one key.
+// Keys rise as the values do, so that bins can be cut by dropping low bits. Both zeros have one
+// key.
 inline constexpr u64 no_key = ~u64{0};
 inline constexpr u64 key_sign = u64{1} << 63;
 
@@ -40,7 +43,9 @@ STICTION_INLINE u64 key_of(double value) {
   return bits >= key_sign ? u64{0} - bits : bits | key_sign;
 }
 
-STICTION_INLINE double value_of(u64 key) { return bit_cast<double>(key >= key_sign ? key ^ key_sign : u64{0} - key); }
+STICTION_INLINE double value_of(u64 key) {
+  return bit_cast<double>(key >= key_sign ? key ^ key_sign : u64{0} - key);
+}
 
 STICTION_INLINE u64 sample_key(double failure, double value) {
   return failure < STICTION_INFINITY || !is_finite(value) ? no_key : key_of(value);

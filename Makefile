@@ -1,0 +1,48 @@
+# make             builds build/stiction
+# make demo        installs what is missing, builds, and prints the Coulomb oscillator's order table
+# make test        installs what is missing, builds, and runs the tests
+# make bench       the same, and runs the benchmarks
+# make gpu-bundle  builds build/gpu-bundle, to carry to a machine with a GPU
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_OPTIONS ?=
+
+PACKAGES := g++ cmake libcli11-dev libeigen3-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
+TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev
+
+CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
+COMPILE := cmake --build $(BUILD) --parallel $(JOBS) --target
+
+.PHONY: all demo test bench bench-programs gpu-bundle development clean
+.NOTPARALLEL:
+
+all:
+	$(CONFIGURE)
+	$(COMPILE) stiction
+
+demo:
+	tools/install-packages $(PACKAGES)
+	$(CONFIGURE)
+	$(COMPILE) stiction
+	$(BUILD)/stiction converge examples/coulomb-oscillator.json
+
+development:
+	tools/install-packages $(PACKAGES) $(TEST_PACKAGES)
+	$(CONFIGURE) -DSTICTION_TESTS=ON -DSTICTION_BENCH=ON
+
+test: development
+	$(COMPILE) stiction stiction_tests
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+bench-programs: development
+	$(COMPILE) stiction stiction_bench
+
+bench: bench-programs
+	$(BUILD)/bench/stiction_bench
+
+gpu-bundle: development
+	$(COMPILE) gpu_bundle
+
+clean:
+	rm -rf $(BUILD)
