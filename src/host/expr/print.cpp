@@ -60,7 +60,7 @@ class CppPrinter {
     const Expr a = node.operand(0);
     const Expr b = node.operand(1);
     switch (op) {
-      case Op::Negate: return "-" + number(a);
+      case Op::Negate: return '-' + number(a);
       case Op::And: return fmt::format("both({}, {})", mask(a), mask(b));
       case Op::Or: return fmt::format("either({}, {})", mask(a), mask(b));
       case Op::Not: return fmt::format("invert({})", mask(a));
@@ -128,7 +128,10 @@ Formula formula_of(Expr node, const std::unordered_map<std::uint32_t, Formula>& 
     for (int i = 1; i < arity; ++i) arguments += ", " + operand(i).text;
     return {fmt::format("{}({})", name, arguments), Atom};
   }
-  if (arity == 1) return {(op == Op::Not ? "not " : "-") + operand(0).within(binding + 1), binding};
+  if (arity == 1) {
+    return {fmt::format("{}{}", op == Op::Not ? "not " : "-", operand(0).within(binding + 1)),
+            binding};
+  }
   if (op == Op::Power) {
     return {operand(0).within(Atom) + "^" + operand(1).within(Exponent), binding};
   }

@@ -22,7 +22,7 @@ void add_term(const Model& model, Expr coefficient, const std::string& different
   const bool is_sum = coefficient.op() == Op::Add || coefficient.op() == Op::Subtract ||
                       is_condition(coefficient.op());
   const std::string factor =
-      is_sum ? "(" + model.formula(coefficient) + ")" : model.formula(coefficient);
+      is_sum ? '(' + model.formula(coefficient) + ")" : model.formula(coefficient);
   const std::string term = coefficient.is(1) ? differential : factor + "*" + differential;
   sum += sum.empty() ? term : term.starts_with('-') ? " - " + term.substr(1) : " + " + term;
 }

@@ -30,7 +30,7 @@ std::string csv_rows(const SavedPaths& paths, std::size_t point, std::uint64_t p
   std::string text;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (i % width == 0) text += fmt::format("{},{}", point, path);
-    text += "," + csv_number(values[i]);
+    text += ',' + csv_number(values[i]);
     if ((i + 1) % width == 0) text += '\n';
   }
   return text;

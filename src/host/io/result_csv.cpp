@@ -21,7 +21,7 @@ struct Layout {
 const std::array<const char*, 3> strong_errors{"sup", "nodes", "final"};
 
 std::string quantile_heading(const Json& quantile) {
-  return "q" + csv_number(number(quantile["p"]));
+  return 'q' + csv_number(number(quantile["p"]));
 }
 
 void summary_rows(const Json& point, const Emit& emit) {
