@@ -60,7 +60,8 @@ class Inspector {
     if (!open_.back().keys.insert(key).second) {
       std::string path;
       for (const Object& object : open_) {
-        path += (path.empty() || object.current.empty() ? "" : ".") + printable(object.current);
+        if (!path.empty() && !object.current.empty()) path += '.';
+        path += printable(object.current);
       }
       throw InputError(fmt::format("{}: {}: the key {} is repeated. Keep one of them.", *name_,
                                    path, quote(key)));

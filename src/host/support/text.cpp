@@ -63,7 +63,7 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (i == most_shown) return text + ", ...";
-    if (i > 0) text += i + 1 == items.size() ? " " + std::string(conjunction) + " " : ", ";
+    if (i > 0) text += i + 1 == items.size() ? ' ' + std::string(conjunction) + ' ' : ", ";
     text += printable(items[i]);
   }
   return text;
