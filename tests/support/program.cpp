@@ -32,9 +32,17 @@ void inherit_the_rest(std::vector<std::string>& variables) {
   }
 }
 
+// The GPU bundle runs the tests away from the checkout, and says where things are.
+std::string location(const char* variable, const char* as_built) {
+  const std::string given = environment(variable);
+  return std::filesystem::absolute(given.empty() ? as_built : given);
+}
+
 }  // namespace
 
-std::filesystem::path source_folder() { return STICTION_SOURCE_FOLDER; }
+std::filesystem::path source_folder() {
+  return location("STICTION_TEST_ROOT", STICTION_SOURCE_FOLDER);
+}
 
 void Folder::write(const std::string& name, std::string_view bytes) const {
   write_file(path() / name, bytes);
@@ -55,7 +63,8 @@ std::vector<std::string> Folder::names() const {
 
 Program::Program(const Folder& working_folder, std::vector<std::string> arguments,
                  std::vector<std::string> variables) {
-  arguments.insert(arguments.begin(), STICTION_PROGRAM);
+  const std::string program = location("STICTION_TEST_PROGRAM", STICTION_PROGRAM);
+  arguments.insert(arguments.begin(), program);
   inherit_the_rest(variables);
   const std::string out = streams_ / "out";
   const std::string err = streams_ / "err";
@@ -66,10 +75,10 @@ Program::Program(const Folder& working_folder, std::vector<std::string> argument
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addchdir_np(&actions, working_folder.path().c_str());
   const int error =
-      posix_spawn(&id_, STICTION_PROGRAM, &actions, nullptr, null_terminated(arguments).data(),
+      posix_spawn(&id_, program.c_str(), &actions, nullptr, null_terminated(arguments).data(),
                   null_terminated(variables).data());
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), STICTION_PROGRAM);
+  if (error != 0) throw std::system_error(error, std::generic_category(), program);
 }
 
 Program::~Program() {
