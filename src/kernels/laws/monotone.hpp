@@ -28,7 +28,8 @@ struct Monotone {
     Real root = not_a_number<Real>();
     Mask<Real> searching = both(is_finite(z), is_finite(y));
     STICTION_ROLLED
-    for (int iteration = 0; iteration < max_iterations && any(searching); ++iteration) {
+    for (int iteration = 0; iteration < max_iterations; ++iteration) {
+      if (!any(searching)) break;
       Real f[2];
       site.function(&y, f);
       const Real residual = (y - z) + site.h * f[0];
