@@ -14,17 +14,23 @@
 #define STICTION_OUTLINE __attribute__((noinline))
 #endif
 
-// A GPU keeps an array in registers only if the loops over it are unrolled. A CPU keeps it in the
-// first-level cache, where unrolling only costs compile time.
+// A GPU keeps an array in registers only if the loops over it are unrolled, even those that
+// run once. A CPU keeps it in the first-level cache, where unrolling only costs compile time.
 #if defined(__CUDA_ARCH__)
 #define STICTION_UNROLL_ON_GPU(count) STICTION_PRAGMA(unroll(count))
 #define STICTION_ROLLED STICTION_PRAGMA(unroll 1)
+#define STICTION_ROLLED_ON_CPU STICTION_PRAGMA(unroll)
+#define STICTION_UNROLLED STICTION_PRAGMA(unroll)
 #elif defined(__CUDACC__)
 #define STICTION_UNROLL_ON_GPU(count)
 #define STICTION_ROLLED
+#define STICTION_ROLLED_ON_CPU
+#define STICTION_UNROLLED
 #else
 #define STICTION_UNROLL_ON_GPU(count) STICTION_PRAGMA(GCC unroll 1)
 #define STICTION_ROLLED STICTION_PRAGMA(GCC unroll 1)
+#define STICTION_ROLLED_ON_CPU STICTION_PRAGMA(GCC unroll 1)
+#define STICTION_UNROLLED STICTION_PRAGMA(GCC unroll 16)
 #endif
 
 namespace stiction::kernel {

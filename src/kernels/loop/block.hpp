@@ -15,8 +15,12 @@ class Block {
   using Float = typename Lanes<Real>::Float;
   static constexpr int width = Lanes<Real>::width;
   static constexpr int float_width = Lanes<Float>::width;
+  // A block lives on its thread's stack, which many trackers, levels or constants could overflow.
+  static constexpr bool is_vast =
+      Model::carried + Model::point_constants + Model::derived_constants > 1024;
   // Small enough that state and noise stay in the first-level cache.
   static constexpr int vectors = width == 1            ? 1
+                                 : is_vast             ? 2
                                  : Model::states <= 8  ? 8
                                  : Model::states <= 24 ? 4
                                                        : 2;
@@ -66,7 +70,7 @@ class Block {
     store(widen(infinity<Real>()), failure);
     if (!any(failed)) return;
     const Real flags = indicator<Real>(failed);
-    STICTION_ROLLED
+    STICTION_ROLLED_ON_CPU
     for (int l = 0; l < width; ++l) {
       const u32 index = first_lane_ + static_cast<u32>(vector * width + l);
       if (lane(flags, l) != 0) {

@@ -37,7 +37,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   STICTION_INLINE void step(int n, const Tile<Model, Real>& tile, int index) {
     Handed handed[vectors];
     const double* begin = this->row(levels, n);
-    STICTION_ROLLED
+    STICTION_ROLLED_ON_CPU
     for (int v = 0; v < this->block().used(); ++v) {
       tile.increments(index, v, begin, handed[v].dw);
       for (int j = 0; exact && j < noises; ++j) brownian_[v][j] = brownian_[v][j] + handed[v].dw[j];
@@ -45,15 +45,22 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
       this->template advance<FinestStepper>(levels, v, begin, exact ? brownian_[v] : handed[v].dw,
                                             before, handed[v].target);
     }
+    // A `break` would give the levels one exit, with a run-time index that costs a GPU its
+    // registers.
+    bool carries = true;
     STICTION_UNROLL_ON_GPU(Base::unrolled_levels)
     for (int l = levels - 1; l >= 0; --l) {
-      if ((n & 1) == 0) {
-        for (int v = 0; v < this->block().used(); ++v) halfway_[l][v] = handed[v];
-        break;
-      }
+      if (!carries) continue;
+      carries = (n & 1) != 0;
       n >>= 1;
-      STICTION_ROLLED
-      for (int v = 0; v < this->block().used(); ++v) complete(l, v, this->row(l, n), handed[v]);
+      STICTION_ROLLED_ON_CPU
+      for (int v = 0; v < this->block().used(); ++v) {
+        if (carries) {
+          complete(l, v, this->row(l, n), handed[v]);
+        } else {
+          halfway_[l][v] = handed[v];
+        }
+      }
     }
   }
 

@@ -17,8 +17,9 @@ class Ladder {
   static constexpr int levels = Model::levels;
   static constexpr int norm_size = Model::compared_count;
   static constexpr int max_carried = (levels + 1) * (OnePath::max_carried + 2) + 1 + Model::noises;
-  // Beyond this, unrolling the loops over levels spills registers.
-  static constexpr bool is_small = (levels + 1) * (Model::states + OnePath::trackers) <= 20;
+  // Beyond this many kept values, unrolling the loops over levels spills a GPU's registers.
+  static constexpr bool is_small =
+      (levels + 1) * (Model::states + 2 * OnePath::trackers + 2 + Model::noises + norm_size) <= 80;
   static constexpr int unrolled_levels = is_small ? levels + 1 : 1;
 
   STICTION_INLINE explicit Ladder(const Owner& block) : block_(block) {}
@@ -79,10 +80,10 @@ class Ladder {
       paths_[l][v].compared(end, own);
       paths_[l][v].report(end, own_observables);
       lost = either(lost, paths_[l][v].reports_failure(end));
-      const int first = column::header + 1 + observables + l * (level_column::header + observables);
-      write_power(max(sup_[l][v], nodes_[l][v]), block_.samples(first + level_column::sup, v));
-      write_power(nodes_[l][v], block_.samples(first + level_column::nodes, v));
-      write_power(squared_distance(own, target), block_.samples(first + level_column::at_end, v));
+      const int first = first_column(l);
+      store(widen(max(sup_[l][v], nodes_[l][v])), block_.samples(first + level_column::sup, v));
+      store(widen(nodes_[l][v]), block_.samples(first + level_column::nodes, v));
+      store(widen(squared_distance(own, target)), block_.samples(first + level_column::at_end, v));
       for (int i = 0; i < observables; ++i) {
         write_difference(own_observables[i], target_observables[i],
                          block_.samples(first + level_column::header + i, v));
@@ -92,6 +93,7 @@ class Ladder {
         copy<observables>(own_observables, target_observables);
       }
     }
+    if (launch.moment != 2) raise_squares(v, launch.moment);
     block_.write_status(v, lost, paths_[levels][v].stopped());
   }
 
@@ -136,13 +138,19 @@ class Ladder {
     return max(largest, value);
   }
 
+  static STICTION_INLINE int first_column(int level) {
+    return column::header + 1 + observables + level * (level_column::header + observables);
+  }
+
   // In double precision, where a high power of a small error does not underflow.
-  STICTION_INLINE void write_power(Real square, double* to) const {
-    store(widen(square), to);
-    const double moment = block_.launch().moment;
-    if (moment == 2) return;
+  STICTION_INLINE void raise_squares(int v, double moment) const {
     STICTION_ROLLED
-    for (int i = 0; i < Owner::width; ++i) to[i] = exp(0.5 * moment * log(to[i]));
+    for (int k = 0; k < levels * level_column::header; ++k) {
+      double* to =
+          block_.samples(first_column(k / level_column::header) + k % level_column::header, v);
+      STICTION_ROLLED
+      for (int i = 0; i < Owner::width; ++i) to[i] = exp(0.5 * moment * log(to[i]));
+    }
   }
 
   // A difference with a missing value is missing too.

@@ -28,7 +28,7 @@ class Reference : public Ladder<Model, Real, false> {
   STICTION_INLINE void step(int n, const Noise& tile, int index) {
     Real target[vectors][norm_size];
     const double* begin = this->row(levels, n);
-    STICTION_ROLLED
+    STICTION_ROLLED_ON_CPU
     for (int v = 0; v < this->block().used(); ++v) {
       Real dw[at_least_one<noises>];
       Real before[norm_size];
@@ -43,7 +43,7 @@ class Reference : public Ladder<Model, Real, false> {
       const int done = n + 1 - own_step * ratio;
       if (done == 1) look_ahead(l, own_step, n, ratio);
       const Real fraction = splat<Real>(static_cast<double>(done) / ratio);
-      STICTION_ROLLED
+      STICTION_ROLLED_ON_CPU
       for (int v = 0; v < this->block().used(); ++v) {
         if (done == ratio) {
           this->record_node(l, v, after_[l][v], target[v]);
@@ -74,7 +74,7 @@ class Reference : public Ladder<Model, Real, false> {
         for (int j = 0; j < noises; ++j) sum[v][j] = sum[v][j] + dw[j];
       }
     }
-    STICTION_ROLLED
+    STICTION_ROLLED_ON_CPU
     for (int v = 0; v < this->block().used(); ++v) {
       this->template advance<Stepper>(level, v, this->row(level, own_step), sum[v],
                                       before_[level][v], after_[level][v]);

@@ -29,7 +29,7 @@ class Run {
 
   STICTION_INLINE void step(int n, const Tile<Model, Real>& tile, int index) {
     const double* begin = row(n);
-    STICTION_ROLLED
+    STICTION_ROLLED_ON_CPU
     for (int v = 0; v < block_.used(); ++v) {
       Real dw[at_least_one<Model::noises>];
       tile.increments(index, v, begin, dw);
@@ -71,7 +71,7 @@ class Run {
 
   STICTION_INLINE void sample_all(const double* at) const {
     if (!is_output(at)) return;
-    STICTION_ROLLED
+    STICTION_ROLLED_ON_CPU
     for (int v = 0; v < block_.used(); ++v) sample(v, at);
   }
 

@@ -44,7 +44,7 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
   using Noise = Tile<Model, Real>;
   const Block<Model, Real> block(launch, first_lane);
   Job job(block);
-  STICTION_ROLLED
+  STICTION_ROLLED_ON_CPU
   for (int v = 0; v < block.used(); ++v) {
     if (launch.begin == 0) {
       job.start(v);
@@ -63,12 +63,11 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
     if constexpr (Model::noises > 0) tile.fill(launch.begin + n, count);
     STICTION_UNROLL_ON_GPU(Job::is_small ? Noise::steps : 1)
     for (int i = 0; i < Noise::steps; ++i) {
-      if (i >= count) break;
-      job.step(n + i, tile, i);
+      if (i < count) job.step(n + i, tile, i);
     }
   }
 
-  STICTION_ROLLED
+  STICTION_ROLLED_ON_CPU
   for (int v = 0; v < block.used(); ++v) {
     store(widen(indicator<Real>(invert(job.failed(v)))), block.carried(v));
     if (launch.end == launch.steps) {

@@ -21,25 +21,28 @@ class Tile {
     const auto first_counter = static_cast<u32>(first_step / steps_per_counter);
     const int counters =
         steps == steps_per_counter ? 1 : (count + steps_per_counter - 1) / steps_per_counter;
+    Word random[steps];
+    // An odd last counter is transformed together with words that nobody reads.
+    if (together > steps_per_counter && counters % 2 != 0) {
+      for (int i = 0; i < steps_per_counter; ++i) random[counters * steps_per_counter + i] = Word{};
+    }
     for (int first = 0; first < block_.used_lanes(); first += Owner::float_width) {
       Word low;
       Word high;
       block_.identity(first, low, high);
       STICTION_UNROLL_ON_GPU(Model::noises <= 8 ? 8 : 1)
       for (int j = 0; j < Model::noises; ++j) {
-        Word random[steps];
-        STICTION_ROLLED
+        STICTION_ROLLED_ON_CPU
         for (int c = 0; c < counters; ++c) {
           stream_.words(low, high, first_counter + static_cast<u32>(c), static_cast<u32>(j),
                         random + c * steps_per_counter);
         }
-        STICTION_ROLLED
-        for (int c = 0; c < counters; ++c) {
-          Float made[steps_per_counter];
-          Stream<Float>::to_gaussians(random + c * steps_per_counter, made);
-          for (int i = 0; i < steps_per_counter; ++i) {
-            store(made[i], gaussians_[c * steps_per_counter + i][j] + first);
-          }
+        STICTION_ROLLED_ON_CPU
+        for (int step = 0; step < counters * steps_per_counter; step += together) {
+          Float made[together];
+          Stream<Float>::template to_gaussians<together>(random + step, made);
+          STICTION_UNROLLED
+          for (int i = 0; i < together; ++i) store(made[i], gaussians_[step + i][j] + first);
         }
       }
     }
@@ -57,6 +60,8 @@ class Tile {
  private:
   using Float = typename Owner::Float;
   using Word = Bits<Float>;
+  // The steps whose Gaussians are made in lockstep. More would not fit in the registers.
+  static constexpr int together = steps < 8 ? steps : 8;
 
   const Owner& block_;
   Stream<Float> stream_;

@@ -31,9 +31,9 @@ class Stream {
     philox_(random);
   }
 
+  template <int Steps = steps_per_counter>
   static STICTION_INLINE void to_gaussians(const Word* random, Float* gaussians) {
-    gaussian_pair<Float>(random[0], random[1], gaussians);
-    gaussian_pair<Float>(random[2], random[3], gaussians + 2);
+    gaussian_pairs<Steps / 2>(random, gaussians);
   }
 
   // One draw of a random parameter: a Gaussian, and a uniform number strictly between 0 and 1 with

@@ -115,6 +115,8 @@ class Leaf {
     };
     const int whole = paths_ - paths_ % leaf_accumulators;
     for (int i = 0; i < whole; i += leaf_accumulators) {
+      // Unrolled, g++ would vectorise across i and then add lane by lane, three times slower.
+      STICTION_ROLLED_ON_CPU
       for (int k = 0; k < leaf_accumulators; ++k) add(i + k, k);
     }
     for (int k = 0; k < leaf_accumulators; ++k) {
