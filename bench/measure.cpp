@@ -1,0 +1,56 @@
+#include "measure.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <ctime>
+#include <vector>
+
+namespace stiction::bench {
+namespace {
+
+std::vector<Finding>& findings() {
+  static std::vector<Finding> all;
+  return all;
+}
+
+}  // namespace
+
+Options& options() {
+  static Options chosen{.backend = Backend::Cpu, .threads = 1};
+  return chosen;
+}
+
+bool on_gpu() { return options().backend == Backend::Cuda; }
+
+double processor_seconds(const std::function<void()>& work) {
+  const std::clock_t started = std::clock();
+  work();
+  return static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
+}
+
+Timed timed(Command command, const Study& study) {
+  const std::clock_t started = std::clock();
+  const Result result =
+      command == Command::Converge ? converge(study, options()) : run(study, options());
+  const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
+  return {result, on_gpu() ? result.number("/execution/seconds/integrate").value_or(0) : seconds};
+}
+
+void report(Finding finding) { findings().push_back(std::move(finding)); }
+
+bool print_findings() {
+  constexpr std::array words{"", "met", "MISSED", "WRONG ANSWER"};
+  bool is_right = true;
+  fmt::print("\n");
+  for (const auto& [what, measured, target, verdict] : findings()) {
+    const std::string judged =
+        fmt::format("{}: {}", target, words.at(static_cast<std::size_t>(verdict)));
+    fmt::print("{:<48} {}{}\n", what, measured,
+               target.empty() ? "" : fmt::format("  ({})", judged));
+    is_right = is_right && verdict != Verdict::Wrong;
+  }
+  return is_right;
+}
+
+}  // namespace stiction::bench

@@ -1,0 +1,106 @@
+// What a run costs besides its steps: compiling, starting, and memory.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <limits>
+
+#include "host/support/files.hpp"
+#include "host/support/process.hpp"
+#include "measure.hpp"
+
+namespace stiction::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The build, like the GPU bundle, puts the program one folder above this one.
+fs::path program() { return fs::read_symlink("/proc/self/exe").parent_path() / "../stiction"; }
+
+// The best wall time of the whole program on a few paths of the example.
+double time_program(benchmark::State& state, const std::string& command, bool is_cached) {
+  const TemporaryFolder folder;
+  const fs::path study = folder.path() / "study.json";
+  const fs::path cache = folder.path() / "cache";
+  write_file(study, example("coulomb-oscillator"));
+  const auto once = [&] {
+    const auto started = std::chrono::steady_clock::now();
+    const std::optional<Finished> finished =
+        run_program({"env", "STICTION_CACHE=" + cache.string(), program(), command, study,
+                     "--paths", "16", "--backend", on_gpu() ? "cuda" : "cpu"});
+    if (!finished || !finished->succeeded) {
+      throw MachineError(
+          fmt::format("{} failed. {}", program().string(), finished ? finished->output : ""));
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  };
+  if (is_cached) once();
+  double best = std::numeric_limits<double>::infinity();
+  while (state.KeepRunning()) {
+    if (!is_cached) fs::remove_all(cache);
+    const double seconds = once();
+    state.SetIterationTime(seconds);
+    best = std::min(best, seconds);
+  }
+  return best;
+}
+
+// The targets are for the CPU. A GPU's driver adds time and memory of its own.
+void report_cost(std::string what, double value, double limit, std::string_view unit) {
+  Finding finding{std::move(what), fmt::format("{:.3g} {}", value, unit)};
+  if (!on_gpu()) {
+    finding.target = fmt::format("under {} {}", limit, unit);
+    finding.verdict = met_if(value < limit);
+  }
+  report(finding);
+}
+
+void new_model(benchmark::State& state, const std::string& command) {
+  report_cost(fmt::format("{} of a new model, compiling included", command),
+              time_program(state, command, false), 3, "s");
+}
+BENCHMARK_CAPTURE(new_model, run, "run")
+    ->Iterations(2)
+    ->UseManualTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(new_model, converge, "converge")
+    ->Iterations(2)
+    ->UseManualTime()
+    ->Unit(benchmark::kMillisecond);
+
+void cached_model(benchmark::State& state) {
+  report_cost("run of a cached model", time_program(state, "run", true), 0.1, "s");
+}
+BENCHMARK(cached_model)->Iterations(5)->UseManualTime()->Unit(benchmark::kMillisecond);
+
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  double kilobytes = std::numeric_limits<double>::quiet_NaN();
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kilobytes;
+  }
+  return kilobytes * 1024e-6;
+}
+
+// On every core, as each has its own batch. The peak is this whole process's, so it can only err
+// upwards.
+void memory(benchmark::State& state) {
+  Study study = Study::from_json(example("coulomb-oscillator"));
+  study.set("time.steps", "2").set("time.outputs", "1");
+  study.set("paths", std::to_string(state.range(0)));
+  while (state.KeepRunning()) run(study, {.backend = options().backend});
+  state.counters["MB"] = peak_megabytes();
+  report_cost(fmt::format("peak memory, {:.0e} paths", static_cast<double>(state.range(0))),
+              state.counters["MB"], 200, "MB");
+}
+BENCHMARK(memory)
+    ->Arg(100'000)
+    ->Arg(10'000'000)
+    ->Arg(1'000'000'000)
+    ->Iterations(1)
+    ->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace stiction::bench
