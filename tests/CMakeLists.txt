@@ -10,6 +10,9 @@ target_link_libraries(stiction_tests PRIVATE
   stiction_library stiction_settings GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
 # The work is done in the library and the compiled models, so optimising would only slow the build.
 target_compile_options(stiction_tests PRIVATE -O0)
+# The linker keeps the first copy of a template, which should be the library's optimised one.
+target_link_options(stiction_tests PRIVATE
+  "LINKER:--whole-archive,$<TARGET_FILE:stiction_library>,--no-whole-archive")
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "STICTION_PROGRAM=\"$<TARGET_FILE:stiction>\";STICTION_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 

@@ -1,0 +1,58 @@
+// Every file in examples/ is listed, is printed as it stands, and runs by the command that it
+// names.
+#include <algorithm>
+#include <sstream>
+
+#include "support/program.hpp"
+#include "support/studies.hpp"
+
+namespace stiction::test {
+namespace {
+
+Words example_names() {
+  Words names;
+  for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "examples")) {
+    if (entry.path().extension() == ".json") names.push_back(entry.path().stem());
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+std::string as_test_name(const ::testing::TestParamInfo<std::string>& example) {
+  std::string name = example.param;
+  std::replace(name.begin(), name.end(), '-', '_');
+  return name;
+}
+
+// The second line of an example reads "// stiction COMMAND ...".
+std::string command_of(const std::string& text) {
+  std::istringstream line(text.substr(text.find('\n')));
+  std::string slashes;
+  std::string program;
+  std::string command;
+  line >> slashes >> program >> command;
+  return slashes == "//" && program == "stiction" ? command : "";
+}
+
+class Example : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(Example, IsListedPrintedAndRunsWithoutAWarning) {
+  const Folder folder;
+  const std::filesystem::path file = source_folder() / "examples" / (GetParam() + ".json");
+  const std::string text = read_file(file, 1'000'000);
+  EXPECT_TRUE(mentions(run_cli(folder, {"example"}).out, {"\n" + GetParam() + " "}));
+  EXPECT_EQ(run_cli(folder, {"example", GetParam()}).out, text);
+
+  ASSERT_NE(command_of(text), "");
+  const char* backend = test_options().backend == Backend::Cuda ? "cuda" : "cpu";
+  const Outcome outcome =
+      run_cli(folder, {command_of(text), file, "--paths", "64", "--backend", backend, "--json"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "64");
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Example, ::testing::ValuesIn(example_names()), as_test_name);
+
+}  // namespace
+}  // namespace stiction::test

@@ -1,0 +1,61 @@
+// Indices, sums and definitions stand for exactly what they abbreviate.
+#include "support/studies.hpp"
+
+namespace stiction::test {
+namespace {
+
+TEST(Indices, GiveTheSameBitsAsTheModelWrittenOut) {
+  const Result indexed = run_study(R"json({
+    "model": {
+      "parameters": {"n": 3, "T[i] for i in 1..n": "i/4"},
+      "define": {"pull(a, b)": "0.7*(a - b)", "left(i)": "if(i > 1, x[i-1], 0)",
+                 "total": "sum(i, 1, n, x[i]^2)"},
+      "equations": ["dx[i] = pull(left(i), x[i])*dt + T[i]*dW[i] for i in 1..n"],
+      "laws": [{"law": "friction", "on": "x[i] for i in 2..n", "threshold": "i/8"}],
+      "initial": {"x[i] for i in 1..n": "2*i"}
+    },
+    "time": {"end": 2, "steps": 10}, "paths": 100,
+    "observe": {"size": "total", "top[i] for i in 1..2": {"max": "x[i+1]"}}
+  })json");
+  const Result written_out = run_study(R"json({
+    "model": {
+      "equations": ["dx1 = 0.7*(0 - x1)*dt + 0.25*dW1", "dx2 = 0.7*(x1 - x2)*dt + 0.5*dW2",
+                    "dx3 = 0.7*(x2 - x3)*dt + 0.75*dW3"],
+      "laws": [{"law": "friction", "on": "x2", "threshold": 0.25},
+               {"law": "friction", "on": "x3", "threshold": 0.375}],
+      "initial": {"x1": 2, "x2": 4, "x3": 6}
+    },
+    "time": {"end": 2, "steps": 10}, "paths": 100,
+    "observe": {"size": "x1^2 + x2^2 + x3^2", "top1": {"max": "x2"}, "top2": {"max": "x3"}}
+  })json");
+  EXPECT_EQ(json_at(indexed.json(), "/results"), json_at(written_out.json(), "/results"));
+}
+
+TEST(Indices, MayHaveASweptBound) {
+  const Result result = run_study(R"json({
+    "model": {"parameters": {"n": 1}, "equations": ["dx[i, j] = i*j*dt for i in 1..n, j in 1..2"]},
+    "time": {"end": 0.5, "steps": 2},
+    "sweep": {"n": [4, 2]},
+    "observe": {"total": "sum(i, 1, n, sum(j, 1, 2, x[i, j]))", "none": "sum(i, 5, n, x[i, 1])"}
+  })json");
+  EXPECT_EQ(observed(result, "total/mean", 0), 0.5 * 10 * 3);
+  EXPECT_EQ(observed(result, "total/mean", 1), 0.5 * 3 * 3);
+  EXPECT_EQ(observed(result, "none/mean", 0), 0);
+}
+
+TEST(Names, MayBeGreekOrBelongToCOrShadowABuiltIn) {
+  const Result result = run_study(R"json({
+    "model": {
+      "parameters": {"σ": 3, "double": 5, "lambda": "σ + double", "pi": 4, "r": 100},
+      "define": {"sin(r)": "10*r", "outer": "r"},
+      "equations": ["dθ = lambda*dt", "dint = pi*dt", "dy = (sin(2) + outer)*dt"]
+    },
+    "time": {"end": 0.5, "steps": 1}
+  })json");
+  EXPECT_EQ(observed(result, "θ/mean"), 4);
+  EXPECT_EQ(observed(result, "int/mean"), 2);
+  EXPECT_EQ(observed(result, "y/mean"), 60);
+}
+
+}  // namespace
+}  // namespace stiction::test
