@@ -20,6 +20,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.3 REQUIRED NO_MODULE)
 find_path(STICTION_XXHASH_INCLUDE xxhash.h REQUIRED)
 
 # The host must round as the kernels do, so nothing may be fused.
@@ -45,6 +46,9 @@ target_compile_features(stiction_library INTERFACE cxx_std_20)
 target_include_directories(stiction_library PUBLIC include)
 target_include_directories(stiction_library SYSTEM PRIVATE "${STICTION_XXHASH_INCLUDE}")
 target_link_libraries(stiction_library PRIVATE stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
+# Only one file factorises, and Eigen is slow to compile.
+set_source_files_properties(src/host/model/mechanics/modes.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem;${EIGEN3_INCLUDE_DIR};-O1")
 set_source_files_properties(src/host/library/about.cpp PROPERTIES
   COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
 

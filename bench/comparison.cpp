@@ -46,8 +46,10 @@ void report_ratio(const Comparison& comparison, double plain_ns, double own_ns) 
 }
 
 void report_means(const std::string& observable, const Sums& plain, const Result& result) {
+  const bool is_path = observable.find('/') != std::string::npos;
   const auto figure = [&](const char* name) {
-    return result.number(fmt::format("/results/0/observables/{}/{}", observable, name))
+    return result
+        .number(fmt::format("/results/0/{}{}/{}", is_path ? "" : "observables/", observable, name))
         .value_or(std::nan(""));
   };
   const double errors =
@@ -65,7 +67,7 @@ void compare(benchmark::State& state, const Comparison& comparison) {
   const std::int64_t paths = std::int64_t{comparison.plain_paths} * (on_gpu() ? 8192 : 32);
   Study study = Study::from_json(comparison.study);
   study.set("time.steps", std::to_string(comparison.steps)).set("paths", std::to_string(paths));
-  const Result compiled = timed(Command::Run, study).result;
+  const Result compiled = timed(comparison.command, study).result;
 
   PlainNoise noise;
   Sums sums;
@@ -77,7 +79,7 @@ void compare(benchmark::State& state, const Comparison& comparison) {
         sums.add(comparison.plain_path(noise, comparison.steps));
       }
     });
-    const double seconds = timed(Command::Run, study).seconds;
+    const double seconds = timed(comparison.command, study).seconds;
     state.SetIterationTime(seconds);
     plain_seconds = std::min(plain_seconds, looped);
     own_seconds = std::min(own_seconds, seconds);

@@ -9,6 +9,8 @@
 #include <random>
 #include <string>
 
+#include "stiction/stiction.hpp"
+
 namespace stiction::bench {
 
 // The noise that a plain program would use.
@@ -24,7 +26,7 @@ class PlainNoise {
 struct Comparison {
   std::string title;
   std::string study;       // as JSON; its steps and paths are set from below
-  std::string observable;  // of the study
+  std::string observable;  // of the study, or the path to an estimate, as in temperature/kinetic
   int steps;
 
   // Integrates one path, and gives the observable.
@@ -35,6 +37,8 @@ struct Comparison {
 
   // Enough for the loop to take about a tenth of a second. stiction is given more.
   int plain_paths = 2000;
+
+  Command command = Command::Run;
 };
 
 // The two sides take turns, and each one's best round counts. Their means must agree.

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <ctime>
+#include <fstream>
+#include <limits>
 #include <vector>
 
 namespace stiction::bench {
@@ -31,10 +33,21 @@ double processor_seconds(const std::function<void()>& work) {
 
 Timed timed(Command command, const Study& study) {
   const std::clock_t started = std::clock();
-  const Result result =
-      command == Command::Converge ? converge(study, options()) : run(study, options());
+  const auto perform = command == Command::Converge      ? converge
+                       : command == Command::Temperature ? temperature
+                                                         : run;
+  const Result result = perform(study, options());
   const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
   return {result, on_gpu() ? result.number("/execution/seconds/integrate").value_or(0) : seconds};
+}
+
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  double kilobytes = std::numeric_limits<double>::quiet_NaN();
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kilobytes;
+  }
+  return kilobytes * 1024e-6;
 }
 
 void report(Finding finding) { findings().push_back(std::move(finding)); }

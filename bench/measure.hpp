@@ -23,6 +23,9 @@ struct Timed {
 // the wall time of the integration.
 Timed timed(Command command, const Study& study);
 
+// Of this whole process, so far.
+double peak_megabytes();
+
 enum class Verdict { None, Met, Missed, Wrong };
 
 struct Finding {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <limits>
 
 #include "host/support/files.hpp"
@@ -74,15 +73,6 @@ void cached_model(benchmark::State& state) {
   report_cost("run of a cached model", time_program(state, "run", true), 0.1, "s");
 }
 BENCHMARK(cached_model)->Iterations(5)->UseManualTime()->Unit(benchmark::kMillisecond);
-
-double peak_megabytes() {
-  std::ifstream status("/proc/self/status");
-  double kilobytes = std::numeric_limits<double>::quiet_NaN();
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kilobytes;
-  }
-  return kilobytes * 1024e-6;
-}
 
 // On every core, as each has its own batch. The peak is this whole process's, so it can only err
 // upwards.

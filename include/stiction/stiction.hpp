@@ -55,7 +55,7 @@ struct Options {
   const std::atomic<bool>* interrupt = nullptr;
 };
 
-enum class Command { Run, Converge };
+enum class Command { Run, Converge, Temperature };
 
 // Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
 enum class Table { Default, Summary, Series, Levels, Histogram };
@@ -89,6 +89,7 @@ class Result {
 
 Result run(const Study& study, const Options& options = {});
 Result converge(const Study& study, const Options& options = {});
+Result temperature(const Study& study, const Options& options = {});
 
 // These throw now what Result::csv and Result::save would throw after a long run.
 void require_table(const Study& study, Command command, Table table);

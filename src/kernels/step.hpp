@@ -13,6 +13,10 @@ template <int... Values>
 struct Indices {
   static constexpr int count = sizeof...(Values);
 
+  static STICTION_INLINE constexpr bool are_within(int first, int end) {
+    return ((Values >= first && Values < end) && ...);
+  }
+
   template <class Real>
   static STICTION_INLINE void gather(const Real* from, Real* to) {
     ((*to++ = from[Values]), ...);

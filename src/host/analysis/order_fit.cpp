@@ -9,7 +9,8 @@
 namespace stiction::analysis {
 namespace {
 
-constexpr double significant = 3;       // standard errors
+constexpr double significant = 3;  // standard errors
+constexpr double least_order = 0.1;
 constexpr double tolerated_bend = 0.1;  // in the order, or a tenth of an order above 1
 
 // The slope of the least-squares line is this combination of the values.
@@ -49,6 +50,15 @@ bool is_rounding(const ErrorSeries& series, std::size_t level) {
          size <= series.rounding * (1 + std::sqrt(count));
 }
 
+// No sampled path differs at this level, though some do at another, as with a rare event.
+bool is_unseen(const ErrorSeries& series, std::size_t level) {
+  for (std::size_t other = 0; series.magnitudes[level] == 0 && other < series.means.size();
+       ++other) {
+    if (series.covariances[other][other] > 0 && !is_rounding(series, other)) return true;
+  }
+  return false;
+}
+
 bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps,
                const std::vector<double>& weights, double order) {
   for (std::size_t level = 1; level < weights.size(); ++level) {
@@ -67,8 +77,8 @@ bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps,
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array<std::string_view, 5> names{"sound", "too-few-levels", "rounding", "noise",
-                                                  "curved"};
+  constexpr std::array<std::string_view, 6> names{"sound", "too-few-levels", "rounding",
+                                                  "noise", "curved",         "not-converging"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 
@@ -78,7 +88,7 @@ OrderFit fit_order(const ErrorSeries& series) {
   std::vector<double> log_steps;
   for (std::size_t level = 0; level < levels; ++level) {
     if (is_rounding(series, level)) {
-      return {.verdict = Verdict::Rounding, .slope = {}, .order = {}, .log_corrected = {}};
+      return {is_unseen(series, level) ? Verdict::Noise : Verdict::Rounding};
     }
     if (!(std::abs(series.means[level]) >
           significant * std::sqrt(series.covariances[level][level]))) {
@@ -87,7 +97,7 @@ OrderFit fit_order(const ErrorSeries& series) {
     log_steps.push_back(kernel::log(series.steps[level]));
   }
   if (levels < 2) {
-    return {.verdict = Verdict::TooFewLevels, .slope = {}, .order = {}, .log_corrected = {}};
+    return {Verdict::TooFewLevels};
   }
 
   const std::vector<double> weights = slope_weights(log_steps);
@@ -99,6 +109,10 @@ OrderFit fit_order(const ErrorSeries& series) {
   }
   if (correction > 0 && std::isfinite(correction)) {
     fit.log_corrected = divided(fit.slope, correction);
+  }
+  if (fit.verdict == Verdict::Sound &&
+      fit.order.value + significant * fit.order.standard_error < least_order) {
+    fit.verdict = Verdict::NotConverging;
   }
   if (fit.verdict == Verdict::Sound && is_curved(series, log_steps, weights, fit.order.value)) {
     fit.verdict = Verdict::Curved;

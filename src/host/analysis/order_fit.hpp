@@ -23,21 +23,22 @@ struct ErrorSeries {
 enum class Verdict {
   Sound,
   TooFewLevels,
-  Rounding,  // the errors are those of the arithmetic, not of the scheme
-  Noise,     // a mean is within three standard errors of zero
-  Curved,    // the order between two neighbouring levels is clearly not the fitted one
+  Rounding,       // the errors are those of the arithmetic, not of the scheme
+  Noise,          // a mean is within three standard errors of zero
+  Curved,         // the order between two neighbouring levels is clearly not the fitted one
+  NotConverging,  // the order is clearly below 0.1
 };
 
 std::string_view name_of(Verdict verdict);
 
 struct OrderFit {
   Verdict verdict = Verdict::Sound;
-  Estimate slope;
-  Estimate order;
+  Estimate slope = {};
+  Estimate order = {};
 
   // Bernardin's fixed point: the a for which mean / (-log step)^a has the slope a. For steps
   // below 1.
-  Estimate log_corrected;
+  Estimate log_corrected = {};
 };
 
 // Unweighted least squares. The standard errors come from the covariances by the delta method.

@@ -39,6 +39,14 @@ std::uint64_t read_count(const std::string& option, const std::string& text, dou
   return static_cast<std::uint64_t>(value);
 }
 
+// Job arrays number their tasks 007, which JSON does not allow.
+std::string unpadded(std::string number) {
+  while (number.size() > 1 && number[0] == '0' && number[1] >= '0' && number[1] <= '9') {
+    number.erase(0, 1);
+  }
+  return number;
+}
+
 CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::string& about,
                             Arguments& arguments, Words& words) {
   CLI::App* command = app.add_subcommand(name, about);
@@ -86,7 +94,7 @@ void interpret(const Words& words, Arguments& arguments) {
   }
   // The leading dot keeps a parameter called "paths" or "seed" out of it.
   if (words.paths) arguments.settings.emplace_back(".paths", *words.paths);
-  if (words.seed) arguments.settings.emplace_back(".seed", *words.seed);
+  if (words.seed) arguments.settings.emplace_back(".seed", unpadded(*words.seed));
   if (words.threads) {
     arguments.threads = static_cast<unsigned>(read_count("--threads", *words.threads, 4096));
   }
@@ -111,13 +119,18 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   app.require_subcommand(0, 1);
   app.footer(
       "To begin:  stiction example coulomb-oscillator > study.json && stiction run study.json");
-  add_result_options(add_study_command(app, "run", "Ensemble statistics", arguments, typed), typed)
-      ->add_option("--save-paths", typed.save_paths,
-                   "Write the first N paths at the output times, as .csv or .npy")
-      ->type_name("N FILE");
-  add_result_options(add_study_command(app, "converge", "Strong and weak errors, and their orders",
-                                       arguments, typed),
-                     typed);
+  const auto add_paths_command = [&](const std::string& name, const std::string& about) {
+    return add_result_options(add_study_command(app, name, about, arguments, typed), typed);
+  };
+  CLI::App* run = add_paths_command("run", "Ensemble statistics");
+  add_paths_command("converge", "Strong and weak errors, and their orders");
+  for (CLI::App* command :
+       {run, add_paths_command("temperature", "Does each scheme hold the bath's temperature?")}) {
+    command
+        ->add_option("--save-paths", typed.save_paths,
+                     "Write the first N paths at the output times, as .csv or .npy")
+        ->type_name("N FILE");
+  }
   add_study_command(app, "check", "Validate a study, and print the model as understood", arguments,
                     typed);
   CLI::App* example = app.add_subcommand("example", "List the examples, or print one");

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <map>
 #include <set>
 
 #include "host/cli/arguments.hpp"
@@ -22,6 +23,11 @@ enum Status : int {
 };
 
 std::atomic<bool> interrupted = false;
+
+const std::map<std::string, std::pair<Command, Result (*)(const Study&, const Options&)>> commands{
+    {"run", {Command::Run, run}},
+    {"converge", {Command::Converge, converge}},
+    {"temperature", {Command::Temperature, temperature}}};
 
 // The first signal asks for a clean end. A second one kills.
 void catch_interruptions() {
@@ -87,13 +93,13 @@ Status run_study(const Arguments& arguments) {
     return Done;
   }
 
-  const Command command = arguments.command == "run" ? Command::Run : Command::Converge;
+  const auto [command, perform] = commands.at(arguments.command);
   require_sound_outputs(study, command, arguments);
   catch_interruptions();
   if (arguments.paths_file) {
     save_paths(study, arguments.saved_paths, *arguments.paths_file, options);
   }
-  const Result result = command == Command::Run ? run(study, options) : converge(study, options);
+  const Result result = perform(study, options);
   try {
     if (arguments.output) result.save(*arguments.output, arguments.table);
   } catch (const Error&) {

@@ -24,21 +24,29 @@ std::string guarded_places(const model::Model& model, When when) {
       places.push_back(key);
     }
   }
-  return places.empty() ? "" : ", or gave an impossible value to " + listed(places, "or") + ",";
+  if (places.empty()) return "";
+  return fmt::format(
+      " It may also have given an impossible value to {}: keep that in range, as with max(0, ...).",
+      listed(places, "or"));
 }
 
-std::string unsound_observable(backend::BatchRunner& runner, const model::Variant& variant,
-                               const backend::Job& job) {
-  if (!job.schedule.outputs) return "an observable";
+// Of a path that reached the end with a finite state.
+std::string late_cause(backend::BatchRunner& runner, const model::Variant& variant,
+                       const backend::Job& job) {
+  constexpr std::string_view not_finite =
+      "is not finite. Check its roots, logarithms and divisors, or try smaller steps.";
+  if (!job.schedule.outputs) return fmt::format("an observable {}", not_finite);
   const std::vector<double> samples = runner.samples();
   const std::vector<model::Observable>& observables = variant.model.observables;
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const double value = samples[run_layout(variant).at_end(i) * runner.stride()];
     if (std::isnan(value) || (std::isinf(value) && !observables[i].is_missing)) {
-      return "the observable " + quote(observables[i].name);
+      return fmt::format("the observable {} {}", quote(observables[i].name), not_finite);
     }
   }
-  return "an observable";
+  return fmt::format(
+      "the step is unstable: it is too large for {} on these forces. Take smaller steps.",
+      variant.model.stepper.name);
 }
 
 }  // namespace
@@ -52,22 +60,20 @@ std::string explain_failure(const Engine& engine, const model::Variant& variant,
       runner.find_failure({&job, index, 1, path, 1}, engine.interruption());
   const model::Grid& grid = job.schedule.grids.back();
   if (!step) {
-    return fmt::format(
-        "On path {}, {} is not finite at the end, t = {:.10g}. Check its roots, logarithms and "
-        "divisors.",
-        path, unsound_observable(runner, variant, job), grid.end());
+    return fmt::format("On path {}, at the end, t = {:.10g}, {}", path, grid.end(),
+                       late_cause(runner, variant, job));
   }
   if (*step == 0) {
     return fmt::format(
-        "Path {} had no finite start{} at t = {:.10g}. Check the ranges of the random values, and "
-        "that the walls leave room.",
-        path, guarded_places(variant.model, When::AtStart), grid.start());
+        "Path {} had no finite start within its walls, at t = {:.10g}. Check the ranges of the "
+        "random values.{}",
+        path, grid.start(), guarded_places(variant.model, When::AtStart));
   }
   return fmt::format(
-      "Path {} turned non-finite or defeated a solver{} {} t = {:.10g}. Try smaller steps, or a "
-      "box that keeps the state where the equations hold.",
-      path, guarded_places(variant.model, When::EveryStep),
-      job.schedule.grids.size() > 1 ? "by" : "at", grid.time(*step));
+      "Path {} turned non-finite or defeated a solver {} t = {:.10g}. Try smaller steps, or a box "
+      "that keeps the state where the equations hold.{}",
+      path, job.schedule.grids.size() > 1 ? "by" : "at", grid.time(*step),
+      guarded_places(variant.model, When::EveryStep));
 }
 
 }  // namespace stiction::ensemble

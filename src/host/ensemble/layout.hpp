@@ -20,6 +20,7 @@ struct RunLayout {
   [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const {
     return kernel::column::header + output * observables + observable;
   }
+  [[nodiscard]] std::size_t covariance(std::size_t pair) const { return columns() + pair; }
   [[nodiscard]] std::size_t at_end(std::size_t observable) const {
     return at(observable, outputs - 1);
   }

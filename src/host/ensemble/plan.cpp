@@ -24,6 +24,12 @@ Job make_job(const Study& study, const Variant& variant, std::span<const Observa
         fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.",
                     source.operations, limits::kernel_operations));
   }
+  if (source.working_values > limits::working_values) {
+    study.source.fail(
+        fmt::format("a path keeps {} values (variables, observers and constants, on all levels), "
+                    "and the limit is {}. Make the model smaller, or observe less.",
+                    source.working_values, limits::working_values));
+  }
   Job job;
   job.source = std::move(source.text);
   job.carried = source.carried;
@@ -85,6 +91,10 @@ Job plan_run(const Study& study, const Variant& variant) {
     // The last bin holds its upper edge too.
     if (!tally.edges.empty()) ++tally.edges.back();
     job.tallies.push_back(std::move(tally));
+  }
+  for (const auto& [first, second] : variant.model.covariances) {
+    job.statistics.push_back(
+        {static_cast<int>(layout.at_end(first)), static_cast<int>(layout.at_end(second))});
   }
   return job;
 }

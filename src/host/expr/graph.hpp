@@ -90,6 +90,7 @@ class Graph {
   Expr constant(double value);
   Expr leaf(Op op, int index = 0);
   Expr swept_parameter(int index);
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
   // Folds constants, and drops only what changes no bit: a factor of 1, two minus signs.
   Expr apply(Op op, Expr a, Expr b = {}, Expr c = {});

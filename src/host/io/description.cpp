@@ -18,7 +18,7 @@ using Lines = std::vector<std::string>;
 
 void add_term(const Model& model, Expr coefficient, const std::string& differential,
               std::string& sum) {
-  if (coefficient.is(0)) return;
+  if (coefficient.is(0) || sum.size() > 300) return;
   const bool is_sum = coefficient.op() == Op::Add || coefficient.op() == Op::Subtract ||
                       is_condition(coefficient.op());
   const std::string factor =
@@ -37,24 +37,24 @@ Lines equations(const Model& model, model::Calculus calculus) {
     }
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
-    sums[i] = fmt::format("d{} = {}", model.states[i], sums[i].empty() ? "0" : sums[i]);
+    sums[i] =
+        fmt::format("d{} = {}", model.states[i], sums[i].empty() ? "0" : printable(sums[i], 300));
   }
   return sums;
 }
 
 Lines parameters(const Model& model) {
+  const std::vector<double> values = model.parameter_values();
   Lines lines;
   for (const auto& [name, value, is_swept] : model.parameters) {
+    if (name.empty()) continue;
     lines.push_back(is_swept ? name + " is swept" : fmt::format("{} = {}", name, value));
   }
   for (const auto& [id, name] : model.labels) {
-    Model unnamed = model;
-    unnamed.labels.erase(id);
     const Expr value(model.graph.get(), id);
-    lines.push_back(fmt::format("{} = {}", name, unnamed.formula(value)));
+    lines.push_back(fmt::format("{} = {}", name, model.formula(value, true)));
     if (value.depends_only_on(expr::on::parameters)) {
-      lines.back() +=
-          " = " + rounded(expr::evaluate(value, {.parameters = model.parameter_values()}), 10);
+      lines.back() += " = " + rounded(expr::evaluate(value, {.parameters = values}), 10);
     }
   }
   std::sort(lines.begin(), lines.end(), naturally_before);
@@ -142,7 +142,7 @@ Report describe(const model::Study& study) try {
   const Json file{{"format", model::result_format},
                   {"version", version()},
                   {"command", "check"},
-                  {"study", study_as_run(study, model::Purpose::Run)},
+                  {"study", study_as_run(study, model::Purpose::Check)},
                   {"understood", all},
                   {"warnings", study.warnings}};
   return {text + "\nThe study is valid.\n", to_text(file)};

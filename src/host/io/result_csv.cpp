@@ -24,7 +24,29 @@ std::string quantile_heading(const Json& quantile) {
   return 'q' + csv_number(number(quantile["p"]));
 }
 
+void temperature_rows(const Json& point, const Emit& emit) {
+  const Json& found = point["temperature"];
+  const auto add = [&](const std::string& name, const Json& estimate, const char* key = "mean") {
+    emit({{"observable", name},
+          {"mean", estimate[key]},
+          {"stderr", estimate["stderr"]},
+          {"target", found["target"]},
+          {"verdict", found["verdict"]},
+          {"paths", point["paths"]},
+          {"failed", point["failed"]},
+          {"stopped", point["stopped"]}});
+  };
+  add("kinetic", found["kinetic"]);
+  add("configurational", found["configurational"]);
+  add("drift", found["drift"], "value");
+  if (found["kinetic"].contains("at_baths")) add("at_baths", found["kinetic"]["at_baths"]);
+  for (const auto& [name, estimate] : found["kinetic"]["by_coordinate"].items()) {
+    add("kinetic." + name, estimate);
+  }
+}
+
 void summary_rows(const Json& point, const Emit& emit) {
+  if (point.contains("temperature")) temperature_rows(point, emit);
   for (const auto& [name, figures] : point["observables"].items()) {
     Json row{{"observable", name},
              {"paths", point["paths"]},
@@ -41,13 +63,15 @@ void summary_rows(const Json& point, const Emit& emit) {
 }
 
 void series_rows(const Json& point, const Emit& emit) {
-  for (const auto& [name, figures] : point["observables"].items()) {
+  const auto add = [&](const std::string& name, const Json& figures) {
     for (std::size_t i = 0; figures.contains("series") && i < figures["series"]["t"].size(); ++i) {
       Json row{{"observable", name}};
       for (const auto& [key, values] : figures["series"].items()) row[key] = values[i];
       emit(row);
     }
-  }
+  };
+  if (point.contains("temperature")) add("kinetic", point["temperature"]["kinetic"]);
+  for (const auto& [name, figures] : point["observables"].items()) add(name, figures);
 }
 
 // The paths below and above the range are rows with one edge empty.
@@ -108,6 +132,9 @@ Layout summary_layout(const Json& result) {
   Layout layout{{"observable", "mean", "stderr", "variance", "min", "max", "probability",
                  "probability_stderr", "paths", "failed", "stopped"},
                 summary_rows};
+  if (result["command"] == "temperature") {
+    layout.headings.insert(layout.headings.begin() + 3, {"target", "verdict"});
+  }
   for (const Json& figures : result["results"][0]["observables"]) {
     for (const Json& quantile : figures.value("quantiles", Json::array())) {
       if (std::count(layout.headings.begin(), layout.headings.end(), quantile_heading(quantile)) ==
@@ -138,6 +165,9 @@ Layout layout_of(const Json& result, Table table) {
 Contents contents_of(const Json& result) {
   Contents contents{result["command"]};
   for (const Json& point : result["results"]) {
+    if (point.contains("temperature") && point["temperature"]["kinetic"].contains("series")) {
+      contents.has_series = true;
+    }
     if (!point.contains("observables")) continue;
     for (const Json& figures : point["observables"]) {
       contents.has_series = contents.has_series || figures.contains("series");

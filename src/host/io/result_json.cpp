@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/analysis/convergence.hpp"
+#include "host/analysis/temperature.hpp"
 #include "host/ensemble/plan.hpp"
 
 namespace stiction::io {
@@ -57,7 +58,9 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
   Json all = Json::object();
   std::size_t tally = 0;
-  for (std::size_t i = 0; i < layout.observables; ++i) {
+  for (std::size_t i = 0;
+       i < (variant.thermometer ? variant.thermometer->first_observable : layout.observables);
+       ++i) {
     const model::Observable& observable = variant.model.observables[i];
     const Moments& moments = summary.moments[layout.at_end(i)];
     Json entry = estimate_json("mean", analysis::mean(moments));
@@ -116,6 +119,29 @@ void add_convergence(const model::Study& study, const Variant& variant,
   result["fits"] = std::move(fits);
 }
 
+Json temperature_json(const model::Study& study, const Variant& variant,
+                      const model::Thermometer& thermometer, std::size_t point,
+                      const PointSummary& summary) {
+  const analysis::Temperatures found =
+      analysis::analyse_temperatures(study, variant, thermometer, point, summary);
+  Json kinetic = estimate_json("mean", found.kinetic);
+  if (found.at_baths) kinetic["at_baths"] = estimate_json("mean", *found.at_baths);
+  for (std::size_t i = 0; i < found.by_coordinate.size(); ++i) {
+    kinetic["by_coordinate"][thermometer.coordinates[i]] =
+        estimate_json("mean", found.by_coordinate[i]);
+  }
+  if (variant.timing.outputs.intervals > 0) {
+    kinetic["series"] =
+        series_json(variant, summary, thermometer.observable(model::Thermometer::Instantaneous));
+  }
+  const auto verdict = analysis::verdict_of(found);
+  return {{"target", figure(found.target)},
+          {"kinetic", std::move(kinetic)},
+          {"configurational", estimate_json("mean", found.configurational)},
+          {"drift", estimate_json("value", found.drift)},
+          {"verdict", verdict ? Json(*verdict) : Json()}};
+}
+
 void fill(Json& object, const char* key, Json value) {
   if (!object.contains(key)) object[key] = std::move(value);
 }
@@ -153,6 +179,10 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
   if (purpose == model::Purpose::Converge && variant.convergence) {
     add_convergence(study, variant, *variant.convergence, summary, result);
   } else {
+    if (variant.thermometer) {
+      result["temperature"] =
+          temperature_json(study, variant, *variant.thermometer, point, summary);
+    }
     result["observables"] =
         observables_json(variant, summary, static_cast<double>(study.paths) - failed);
   }
@@ -173,7 +203,7 @@ Json study_as_run(const model::Study& study, model::Purpose purpose) {
   fill(filled, "precision", "double");
   if (study.sweep.find("scheme") == nullptr) fill(filled, "scheme", first.model.stepper.name);
   if (!study.sweep.axes().empty()) fill(filled, "noise", "shared");
-  if (!filled.contains("observe") &&
+  if (!filled.contains("observe") && purpose != model::Purpose::Temperature &&
       is_common(study, [](const Variant& variant) { return variant.model.states; })) {
     for (const std::string& state : first.model.states) filled["observe"][state] = state;
   }

@@ -69,6 +69,41 @@ std::string run_text(const std::vector<const Json*>& points) {
   return aligned(rows) + (has_histogram ? "\nFor the histograms, add --table histogram.\n" : "");
 }
 
+std::string by_coordinate_text(const std::vector<const Json*>& points) {
+  constexpr std::size_t most_rows = 64;
+  std::vector<Row> rows{headings((*points[0])["point"], {"coordinate", "kinetic"})};
+  bool is_out_of_equilibrium = false;
+  for (const Json* point : points) {
+    const Json& kinetic = (*point)["temperature"]["kinetic"];
+    is_out_of_equilibrium = is_out_of_equilibrium || kinetic.contains("at_baths");
+    for (const auto& [name, estimate] : kinetic["by_coordinate"].items()) {
+      rows.push_back(cells((*point)["point"], {name, estimate_text(estimate)}));
+    }
+  }
+  const bool is_of_interest =
+      rows.size() > points.size() + 1 && (points.size() == 1 || is_out_of_equilibrium);
+  return is_of_interest && rows.size() <= most_rows + 1 ? '\n' + aligned(rows) : "";
+}
+
+std::string temperature_text(const std::vector<const Json*>& points) {
+  std::vector<Row> rows{headings(
+      (*points[0])["point"],
+      {"target", "kinetic", "at the baths", "configurational", "drift", "verdict", "failed"})};
+  for (const Json* point : points) {
+    const Json& found = (*point)["temperature"];
+    const Json& kinetic = found["kinetic"];
+    rows.push_back(
+        cells((*point)["point"],
+              {rounded(number(found["target"])), estimate_text(kinetic),
+               kinetic.contains("at_baths") ? estimate_text(kinetic["at_baths"]) : "",
+               estimate_text(found["configurational"]), estimate_text(found["drift"], "value"),
+               found["verdict"].is_null() ? "-" : found["verdict"].get<std::string>(),
+               count_text((*point)["failed"])}));
+  }
+  return aligned(rows) + by_coordinate_text(points) +
+         ((*points[0])["observables"].empty() ? "" : '\n' + run_text(points));
+}
+
 struct Caution {
   std::string_view brief;
   std::string_view remedy;
@@ -88,6 +123,10 @@ const std::map<std::string, Caution>& cautions() {
        {"not on a line",
         "the order changes from level to level, so the fit is only an average. Start from more "
         "steps."}},
+      {"not-converging",
+       {"not converging",
+        "the error does not fall with the step. Check any exact solution or reference, or start "
+        "from more steps."}},
       {"too-few-levels", {"too few levels", "a fit needs at least two."}},
   };
   return table;
@@ -178,7 +217,8 @@ std::string result_text(const Json& result) {
   }
   std::string text = result["command"] == "converge"
                          ? converge_text(result["study"]["converge"], shown)
-                         : run_text(shown);
+                     : result["command"] == "temperature" ? temperature_text(shown)
+                                                          : run_text(shown);
   if (shown.size() < result["results"].size()) {
     text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
                         shown.size());

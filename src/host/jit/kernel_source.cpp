@@ -75,7 +75,8 @@ class Generator {
     text += fmt::format(
         "{}template <class Real>\nusing Job = {};\n\n}}  // namespace stiction::kernel\n", structs_,
         job);
-    return {std::move(text), constants_.nodes(), signals_.nodes(), carried, operations_};
+    return {std::move(text), constants_.nodes(), signals_.nodes(),
+            carried,         operations_,        working_values(carried)};
   }
 
  private:
@@ -89,6 +90,15 @@ class Generator {
                     ? path
                     : (static_cast<std::size_t>(convergence_->levels) + 1) * (path + 2) + 1 +
                           model_.noises.size());
+  }
+
+  [[nodiscard]] std::size_t working_values(std::size_t carried) const {
+    const std::size_t per_level =
+        convergence_ == nullptr ? 0 : 2 * convergence_->compared.size() + model_.noises.size();
+    const std::size_t levels =
+        convergence_ == nullptr ? 0 : static_cast<std::size_t>(convergence_->levels);
+    return carried + levels * per_level + constants_.nodes().size() + derived_.nodes().size() +
+           2 * model_.draws.size();
   }
 
   std::string spell(Expr node, bool hoists_chance) {
@@ -140,6 +150,8 @@ class Generator {
                           size("coefficient_count", law.coefficients.size());
     members += function("coefficients", law.coefficients);
     if (!law.function.empty()) members += function("function", law.function);
+    members += flag("has_mobility", law.mobility.has_value());
+    if (law.mobility) members += function("mobility", *law.mobility);
     add_struct(laws_.back(), members);
     if (model_.observes_laws) shares_ += law.on.size();
   }
@@ -157,10 +169,14 @@ class Generator {
   // Gives the scheme's type. Two that would be printed alike are printed once.
   std::string add_stepper(const model::Stepper& stepper) {
     headers_.insert(stepper.kernel.header);
-    std::string members =
-        size("states", model_.states.size()) + size("noises", model_.noises.size()) +
-        flag("observes_laws", model_.observes_laws) + alias("Laws", "List", laws_);
+    std::string members = size("states", model_.states.size()) +
+                          size("noises", model_.noises.size()) +
+                          flag("observes_laws", model_.observes_laws) + size("shares", shares_) +
+                          alias("Laws", "List", laws_);
     for (const auto& [name, value] : stepper.sizes) members += size(name, value);
+    for (const auto& [name, type] : stepper.types) {
+      members += fmt::format("  using {} = {};\n", name, type);
+    }
     for (const model::Routine& routine : stepper.routines) {
       members += function(routine.name, routine.outputs);
     }
@@ -208,7 +224,10 @@ class Generator {
     std::vector<Expr> values;
     std::vector<std::size_t> direct_observables;
     std::vector<int> direct_trackers;
-    Expr sound = model_.constant(1);
+    // A convergence study shows an unstable level by its error.
+    const auto& is_unstable = model_.stepper.is_unstable;
+    Expr sound =
+        is_unstable && convergence_ == nullptr ? negation(*is_unstable) : model_.constant(1);
     for (const model::Observable& observable : observables_) {
       const Expr value = observable.value;
       const Expr finite = is_finite(value);

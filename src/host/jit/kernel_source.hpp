@@ -18,8 +18,9 @@ struct KernelSource {
   std::vector<expr::Expr> point_constants;
   std::vector<expr::Expr> signals;
 
-  std::size_t carried = 0;     // columns of Launch::carried
-  std::size_t operations = 0;  // statements printed
+  std::size_t carried = 0;         // columns of Launch::carried
+  std::size_t operations = 0;      // statements printed
+  std::size_t working_values = 0;  // that a path keeps on the stack
 };
 
 // Without a `convergence`, the kernel is a plain run's.

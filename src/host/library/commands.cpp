@@ -1,6 +1,8 @@
 // The commands that run paths.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 
 #include "host/backend/cpu.hpp"
@@ -18,6 +20,11 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr unsigned most_threads = 4096;
+constexpr std::uint64_t fewest_paths_for_verdict = 16;
+
+bool has_overflowed(const kernel::Moments& moments) {
+  return moments.count > 1 && std::isfinite(moments.mean) && !std::isfinite(moments.comoment);
+}
 
 double seconds_between(Clock::time_point from, Clock::time_point to) {
   return std::chrono::duration<double>(to - from).count();
@@ -82,10 +89,17 @@ Result perform(Command command, const Study& study, const Options& options) {
 }  // namespace
 
 model::Purpose purpose_of(Command command) {
-  return command == Command::Converge ? model::Purpose::Converge : model::Purpose::Run;
+  switch (command) {
+    case Command::Converge: return model::Purpose::Converge;
+    case Command::Temperature: return model::Purpose::Temperature;
+    default: return model::Purpose::Run;
+  }
 }
 
-std::string name_of(Command command) { return command == Command::Converge ? "converge" : "run"; }
+std::string name_of(Command command) {
+  constexpr std::array names{"run", "converge", "temperature"};
+  return names.at(static_cast<std::size_t>(command));
+}
 
 std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warnings& warnings) {
   if (options.threads > most_threads) {
@@ -114,12 +128,28 @@ io::Json execute(const model::Study& study, Command command, std::vector<backend
   const Clock::time_point compiled = Clock::now();
   io::Json::array_t results(study.sweep.size());
   Failures failures;
+  std::atomic<bool> overflowed = false;
   engine.run(jobs, [&](std::size_t job, std::size_t point, const ensemble::PointSummary& summary) {
     results[point] = io::point_result(study, purpose, study.variants[job], point, summary);
     failures.add(job, point, summary.moments[ensemble::failures]);
+    if (std::any_of(summary.moments.begin(), summary.moments.end(), has_overflowed)) {
+      overflowed = true;
+    }
   });
   const Clock::time_point integrated = Clock::now();
   failures.report(study, jobs, engine, warnings);
+  if (overflowed) {
+    warnings.add(
+        "some values are so large that their variance overflows. The step is probably unstable: "
+        "take smaller steps.");
+  }
+  if (command == Command::Temperature && study.paths < fewest_paths_for_verdict &&
+      study.variants[0].model.is_random()) {
+    warnings.add(
+        fmt::format("the error bars come from the spread between paths, and with fewer than {} "
+                    "neither they nor the verdict can be trusted. Use more paths.",
+                    fewest_paths_for_verdict));
+  }
 
   const backend::Backend& backend = engine.backend();
   // Growing an ordered object copies its values, so the results go in last.
@@ -146,6 +176,10 @@ Result run(const Study& study, const Options& options) {
 
 Result converge(const Study& study, const Options& options) {
   return perform(Command::Converge, study, options);
+}
+
+Result temperature(const Study& study, const Options& options) {
+  return perform(Command::Temperature, study, options);
 }
 
 void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path,

@@ -23,9 +23,10 @@ Study& Study::set(const std::string& key, const std::string& value) {
 }
 
 Report check(const Study& study, const Options& options) {
-  const model::Study checked = model::read_study(Internals::root(study), model::Purpose::Run);
+  const model::Study checked = model::read_study(Internals::root(study), model::Purpose::Check);
   // Planning finds what is past the limits on size.
   ensemble::plan(checked, model::Purpose::Run);
+  if (checked.variants[0].convergence) ensemble::plan(checked, model::Purpose::Converge);
   Warnings warnings(options);
   for (const std::string& warning : checked.warnings) warnings.add(warning);
   return io::describe(checked);

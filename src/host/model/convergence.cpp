@@ -28,7 +28,15 @@ void read_reference(Scope& scope, const Field& reference, std::int64_t last_step
   }
   convergence.against = Against::Reference;
   convergence.finest_ratio = steps / last_steps;
-  if (const auto scheme = reference.find("scheme")) convergence.finest = read_scheme(scope, scheme);
+  if (const auto scheme = reference.find("scheme")) {
+    convergence.finest = read_scheme(scope, scheme, reference);
+  }
+  if (convergence.finest_ratio < 8 && convergence.finest.name == scope.model().stepper.name) {
+    scope.warn(
+        fmt::format("the reference is too near the last level: the finer levels share its error, "
+                    "and the order comes out too high. Give it {} steps or more.",
+                    8 * last_steps));
+  }
 }
 
 // Whether the exact solution of the `known` variables is enough to work out `value`.
@@ -48,6 +56,14 @@ bool follows_from(const Model& model, const std::vector<bool>& known, Expr value
     }
   }
   return true;
+}
+
+bool follows_the_path(const Model& model, Expr value) {
+  const std::vector<int> slots = expr::leaves({&value, 1}, Op::Memory);
+  return std::any_of(slots.begin(), slots.end(), [&](int slot) {
+    const Tracker::Kind kind = model.trackers[static_cast<std::size_t>(slot / 2)].kind;
+    return kind != Tracker::Kind::Snapshot && kind != Tracker::Kind::Clock;
+  });
 }
 
 std::vector<bool> read_exact(Scope& scope, const Field& exact, Convergence& convergence) {
@@ -121,6 +137,12 @@ std::vector<Grid> Convergence::grids(const Grid& coarsest) const {
   return all;
 }
 
+void check_convergence_keys(const Field& study) {
+  if (const auto settings = study.find("converge")) {
+    settings->allow_only({"levels", "reference", "exact", "on", "p"});
+  }
+}
+
 Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
                              const Field& study) {
   const Model& model = scope.model();
@@ -129,7 +151,6 @@ Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
     return settings ? settings->find(key) : std::nullopt;
   };
   const Field place = settings ? *settings : study.at("time");
-  if (settings) settings->allow_only({"levels", "reference", "exact", "on", "p"});
 
   Convergence convergence;
   convergence.finest = model.stepper;
@@ -163,8 +184,13 @@ Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
   require_distinct_times(grid.refined(refinement), place);
   read_compared(scope, tracking, find("on"), known, convergence);
   for (const Observable& observable : model.observables) {
-    if (!exact || follows_from(model, known, observable.value)) {
-      convergence.observables.push_back(observable);
+    if (exact && !follows_from(model, known, observable.value)) continue;
+    convergence.observables.push_back(observable);
+    if (exact && follows_the_path(model, observable.value)) {
+      scope.warn(
+          fmt::format("the exact solution gives {} only as seen on the finest grid, so its weak "
+                      "order comes out too high. For that, remove \"exact\".",
+                      quote(observable.name)));
     }
   }
   return convergence;

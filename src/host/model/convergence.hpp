@@ -25,6 +25,9 @@ struct Convergence {
   [[nodiscard]] std::vector<Grid> grids(const Grid& coarsest) const;
 };
 
+// All that the other commands ask of "converge".
+void check_convergence_keys(const Field& study);
+
 Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
                              const Field& study);
 

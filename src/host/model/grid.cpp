@@ -10,6 +10,7 @@ Grid Grid::even(double start, double end, std::int64_t steps) {
   grid.start_ = start;
   grid.end_ = end;
   grid.base_steps_ = steps;
+  grid.find_decimals(end);
   return grid;
 }
 
@@ -23,6 +24,7 @@ Grid Grid::with_step(double start, double end, double step) {
   Grid grid =
       even(start, end, std::max<std::int64_t>(1, static_cast<std::int64_t>(std::ceil(exact))));
   grid.fixed_step_ = step;
+  grid.find_decimals(step);
   return grid;
 }
 
@@ -38,11 +40,26 @@ Grid Grid::refined(std::int64_t factor) const {
   return grid;
 }
 
+void Grid::find_decimals(double other) {
+  scale_ = 1;
+  for (int digits = 0; digits <= 9; ++digits, scale_ *= 10) {
+    whole_start_ = std::round(start_ * scale_);
+    whole_other_ = std::round(other * scale_);
+    if (whole_start_ / scale_ == start_ && whole_other_ / scale_ == other) return;
+  }
+  scale_ = 1;
+  whole_start_ = start_;
+  whole_other_ = other;
+}
+
 double Grid::base_time(std::int64_t point) const {
   if (point >= base_steps_) return end_;
   if (times_) return (*times_)[static_cast<std::size_t>(point)];
-  if (fixed_step_ > 0) return start_ + static_cast<double>(point) * fixed_step_;
-  return start_ + (end_ - start_) * static_cast<double>(point) / static_cast<double>(base_steps_);
+  if (point == 0) return start_;
+  const auto done = static_cast<double>(point);
+  if (fixed_step_ > 0) return (whole_start_ + done * whole_other_) / scale_;
+  const auto all = static_cast<double>(base_steps_);
+  return (whole_start_ * all + done * (whole_other_ - whole_start_)) / (all * scale_);
 }
 
 double Grid::time(std::int64_t point) const {
@@ -73,6 +90,14 @@ double Grid::smallest_step() const {
     smallest = std::min(smallest, step(base * factor_));
   }
   return smallest;
+}
+
+double Grid::sum_of_cubed_steps(std::int64_t first) const {
+  const auto cubed = [this](std::int64_t point) { return step(point) * step(point) * step(point); };
+  if (!times_) return static_cast<double>(steps() - 1 - first) * cubed(first) + cubed(steps() - 1);
+  double sum = 0;
+  for (std::int64_t point = first; point < steps(); ++point) sum += cubed(point);
+  return sum;
 }
 
 double Grid::tolerance() const {

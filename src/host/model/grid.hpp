@@ -32,12 +32,14 @@ class Grid {
   [[nodiscard]] double step(std::int64_t point) const;
   [[nodiscard]] double largest_step() const;
   [[nodiscard]] double smallest_step() const;
+  [[nodiscard]] double sum_of_cubed_steps(std::int64_t first) const;
 
   // These forgive rounding, so that 0.3 is found on a grid of tenths. Past the end: steps() + 1.
   [[nodiscard]] std::int64_t first_at_or_after(double when) const;
   [[nodiscard]] bool has_point_at(double when) const;
 
  private:
+  void find_decimals(double other);
   [[nodiscard]] double base_time(std::int64_t point) const;
   [[nodiscard]] double tolerance() const;
 
@@ -46,6 +48,14 @@ class Grid {
   std::int64_t base_steps_ = 1;
   std::int64_t factor_ = 1;
   double fixed_step_ = 0;
+
+  // Where the user wrote short decimals, start_ and the end (or the fixed step) as whole numbers of
+  // 1 / scale_. Times are then the doubles nearest to their true values, so that t < 0.3 means what
+  // it says.
+  double scale_ = 1;
+  double whole_start_ = 0;
+  double whole_other_ = 1;
+
   std::shared_ptr<const std::vector<double>> times_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "host/expr/derivative.hpp"
@@ -207,6 +208,15 @@ std::vector<Law> read_monotone(const LawEntry& entry) {
   const Expr function = expr::substitute({&given, 1}, [&](Expr node) {
     return node.same_as(variable) ? std::optional(unknown) : std::nullopt;
   })[0];
+  const std::vector<Expr> parts = expr::postorder({&function, 1});
+  const auto jumps = [](Expr part) {
+    return part.depends_on(on::arguments) && (part.op() == Op::Sign || part.op() == Op::Floor);
+  };
+  if (std::any_of(parts.begin(), parts.end(), jumps)) {
+    entry.scope.warn(entry.field.path() +
+                     ": a monotone law does not stick exactly at a jump. If the function has one, "
+                     "use friction or a graph.");
+  }
   Law law = law_of("monotone", "Monotone", entry.on, {variable});
   law.function = {function, expr::derivative(function, unknown)};
   return {law};

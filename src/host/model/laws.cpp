@@ -82,16 +82,7 @@ void read_law(Scope& scope, const Field& field, bool project_initial) {
     }
   };
   if (!on.is_text()) return add(scope.names(on), {});
-  scope.each_statement(on, on.text(), on::point, {},
-                       [&](const expr::Statement& statement, expr::Lowering& lowering) {
-                         if (statement.right) {
-                           throw expr::ExpressionError{statement.right->offset,
-                                                       "a name is needed here, with no \"=\"."};
-                         }
-                         const std::vector<std::string> variables =
-                             lowering.spell_all(statement.left);
-                         if (!variables.empty()) add(variables, lowering.locals());
-                       });
+  scope.each_name(on, on.text(), {}, add);
 }
 
 void refuse_inexact_sum(const Model& model, std::size_t state, const std::vector<Law*>& laws) {

@@ -18,6 +18,11 @@ std::vector<double> Model::parameter_values() const {
   return values;
 }
 
+Expr Model::run_time_value(double value) {
+  parameters.push_back({"", value});
+  return graph->leaf(Op::Parameter, static_cast<int>(parameters.size()) - 1);
+}
+
 Expr Model::at_start(Expr expression) const {
   return expr::substitute({&expression, 1}, [this](Expr node) -> std::optional<Expr> {
     if (!node.depends_on(expr::on::state)) return node;
@@ -26,10 +31,11 @@ Expr Model::at_start(Expr expression) const {
   })[0];
 }
 
-std::string Model::formula(Expr expression) const {
+std::string Model::formula(Expr expression, bool opens_root) const {
   return expr::print_formula(expression, [&](Expr node) -> std::string {
     const auto index = static_cast<std::size_t>(node.index());
-    if (const auto label = labels.find(node.id()); label != labels.end()) return label->second;
+    const auto label = labels.find(node.id());
+    if (label != labels.end() && !(opens_root && node.same_as(expression))) return label->second;
     switch (node.op()) {
       case Op::Parameter: return parameters[index].name;
       case Op::State: return states[index];

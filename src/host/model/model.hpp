@@ -54,7 +54,8 @@ struct Law {
   std::string place = {};
   std::vector<std::size_t> on = {};
   std::vector<Expr> coefficients = {};
-  std::vector<Expr> function = {};  // of argument 0, and its derivative
+  std::vector<Expr> function = {};    // of argument 0, and its derivative
+  std::optional<Expr> mobility = {};  // a factor on the whole law
 
   // The walls of a law on one variable.
   std::optional<Expr> lower = {};
@@ -116,7 +117,13 @@ struct Stepper {
   KernelPart kernel;
   std::vector<Routine> routines = {};
   std::map<std::string, std::int64_t> sizes = {};
+  std::map<std::string, std::string> types = {};
+
+  // Holds at the end of a path whose steps were beyond the scheme's stability. That path fails.
+  std::optional<Expr> is_unstable = {};
 };
+
+struct Mechanics;
 
 struct Model {
   std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
@@ -130,15 +137,18 @@ struct Model {
   std::map<std::uint32_t, std::string> labels;  // for printing nodes by name
 
   Equations equations;
+  std::shared_ptr<const Mechanics> mechanics;  // of a mechanical model, or of rigid bodies
   std::vector<Expr> initial;
   std::vector<Law> laws;
   std::vector<Requirement> requirements;
+  Expr duration;  // of the run
   Stepper stepper;
 
   std::vector<Tracker> trackers;
   std::vector<double> windows;  // the times at which they open
   bool observes_laws = false;
   std::vector<Observable> observables;
+  std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
 
   [[nodiscard]] Expr constant(double value) const { return graph->constant(value); }
@@ -153,11 +163,15 @@ struct Model {
   [[nodiscard]] std::vector<double> parameter_values() const;
   [[nodiscard]] bool is_random() const { return !noises.empty() || !draws.empty(); }
 
+  // A number that the host has worked out. Unlike a constant it is not printed into the kernel, so
+  // another value needs no other kernel.
+  Expr run_time_value(double value);
+
   // `expression` with the initial values in place of the state.
   [[nodiscard]] Expr at_start(Expr expression) const;
 
-  // In the user's notation.
-  [[nodiscard]] std::string formula(Expr expression) const;
+  // In the user's notation. With `opens_root`, an expression that has a label is written out.
+  [[nodiscard]] std::string formula(Expr expression, bool opens_root = false) const;
 };
 
 // The Philox key of a named stream. The Brownian stream's key is the seed itself.

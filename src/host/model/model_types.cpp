@@ -3,6 +3,8 @@
 #include "host/model/equations.hpp"
 #include "host/model/initial.hpp"
 #include "host/model/laws.hpp"
+#include "host/model/mechanics/mechanical.hpp"
+#include "host/model/mechanics/rigid_bodies.hpp"
 
 namespace stiction::model {
 namespace {
@@ -13,6 +15,9 @@ struct ModelType {
 
   // Declares the variables and the noises, and fills in the equations.
   void (*read)(Scope& scope, const Field& model);
+
+  // What is left to do once the initial values and the laws are known.
+  void (*finish)(Scope& scope, const Field& model, bool project_initial) = nullptr;
 };
 
 void read_sde(Scope& scope, const Field& model) {
@@ -27,10 +32,23 @@ void read_sde(Scope& scope, const Field& model) {
 const ModelType& type_of(const Field& model) {
   static const std::vector<ModelType> types{
       {"sde", {"equations", "calculus", "laws"}, read_sde},
+      {"mechanical",
+       {"coordinates", "mass", "potential", "forces", "damping", "stochastic_potentials",
+        "temperature", "equations", "laws"},
+       read_mechanical,
+       finish_mechanical},
+      {"rigid-bodies",
+       {"bodies", "potential", "stochastic_potentials", "temperature"},
+       read_rigid_bodies,
+       finish_rigid_bodies},
   };
   std::vector<std::string> names;
   for (const ModelType& type : types) names.push_back(type.name);
   const auto type = model.find("type");
+  if (!type && (model.find("coordinates") || model.find("bodies"))) {
+    model.fail(
+        R"(without a "type" this is an "sde" model. Add "type": "mechanical" or "rigid-bodies".)");
+  }
   return types[type ? type->choice(names) : 0];
 }
 
@@ -51,6 +69,7 @@ void read_model(Scope& scope, const Field& model) {
   const auto project = model.find("project_initial");
   const bool project_initial = project && project->flag();
   if (const auto laws = model.find("laws")) read_laws(scope, *laws, project_initial);
+  if (type.finish != nullptr) type.finish(scope, model, project_initial);
 }
 
 }  // namespace stiction::model

@@ -75,11 +75,11 @@ std::vector<double> read_edges(Scope& scope, const Field& histogram) {
   const double upper = scope.number(ends[1]);
   const std::int64_t bins =
       histogram.at("bins").as_count(scope.number(histogram.at("bins")), 1, limits::histogram_bins);
+  // As a grid, so that an edge and a grid time with the same decimals are the same number.
+  const Grid even = Grid::even(lower, upper, bins);
   std::vector<double> edges{lower};
   for (std::int64_t i = 1; i <= bins; ++i) {
-    const auto share = static_cast<double>(i);
-    const auto all = static_cast<double>(bins);
-    edges.push_back(i == bins ? upper : (lower * (all - share) + upper * share) / all);
+    edges.push_back(even.time(i));
     if (!(edges.back() > edges[edges.size() - 2])) {
       range.fail(fmt::format("[{}, {}] has no room for {} bins. Give a < b.", lower, upper, bins));
     }

@@ -6,6 +6,6 @@
 namespace stiction::model {
 
 // `scheme` is a name, or an object with a name and options. Without one, the model's default.
-Stepper read_scheme(Scope& scope, const std::optional<Field>& scheme);
+Stepper read_scheme(Scope& scope, const std::optional<Field>& scheme, const Field& study);
 
 }  // namespace stiction::model

@@ -71,6 +71,10 @@ class Scope final : public expr::Names {
   // One name or a list, with ranges and loops written out.
   std::vector<std::string> names(const Field& field, const Locals& locals = {});
   std::vector<Entry> entries(const Field& object);
+
+  // Calls `body` with the names that `source` stands for, at each turn of its loops.
+  void each_name(const Field& field, const std::string& source, const Locals& locals,
+                 const std::function<void(const std::vector<std::string>&, const Locals&)>& body);
   std::vector<Entry> expand_key(const Field& object, const std::string& key);
   [[nodiscard]] std::size_t state_index(const std::string& name, const Field& place) const;
 

@@ -76,16 +76,24 @@ double Scope::number(const Field& field, const Locals& locals) {
   return value;
 }
 
+void Scope::each_name(
+    const Field& field, const std::string& source, const Locals& locals,
+    const std::function<void(const std::vector<std::string>&, const Locals&)>& body) {
+  each_statement(field, source, on::point, locals,
+                 [&](const Statement& statement, Lowering& lowering) {
+                   refuse_assignment(statement);
+                   const std::vector<std::string> names = lowering.spell_all(statement.left);
+                   if (!names.empty()) body(names, lowering.locals());
+                 });
+}
+
 std::vector<std::string> Scope::names(const Field& field, const Locals& locals) {
   std::vector<std::string> all;
   for (const Field& item : field.one_or_more()) {
-    each_statement(item, item.text(), on::point, locals,
-                   [&](const Statement& statement, Lowering& lowering) {
-                     refuse_assignment(statement);
-                     for (std::string& name : lowering.spell_all(statement.left)) {
-                       all.push_back(std::move(name));
-                     }
-                   });
+    each_name(item, item.text(), locals,
+              [&](const std::vector<std::string>& names, const Locals& /*own*/) {
+                all.insert(all.end(), names.begin(), names.end());
+              });
   }
   if (all.empty()) field.fail("this names nothing. Check the range of its index.");
   return all;
@@ -94,11 +102,8 @@ std::vector<std::string> Scope::names(const Field& field, const Locals& locals) 
 std::vector<Entry> Scope::expand_key(const Field& object, const std::string& key) {
   const Field value = object.at(key);
   std::vector<Entry> expanded;
-  each_statement(value, key, on::point, {}, [&](const Statement& statement, Lowering& lowering) {
-    refuse_assignment(statement);
-    for (std::string& name : lowering.spell_all(statement.left)) {
-      expanded.push_back({std::move(name), value, lowering.locals()});
-    }
+  each_name(value, key, {}, [&](const std::vector<std::string>& names, const Locals& locals) {
+    for (const std::string& name : names) expanded.push_back({name, value, locals});
   });
   return expanded;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "host/model/model_types.hpp"
@@ -45,6 +46,27 @@ void require_swept_parameters(const Sweep& sweep, const Scope& scope) {
   }
 }
 
+// A step that is a tiny part of its variable loses most of its digits, or all, when it is added.
+void warn_of_lost_steps(Model& model, const Field& precision, double step) {
+  std::vector<Expr> moves;
+  for (const Expr drift : model.equations.drift) moves.push_back(step * call(expr::Op::Abs, drift));
+  for (const auto& column : model.equations.noise) {
+    for (const auto& [state, value] : column) {
+      moves[state] = moves[state] + std::sqrt(step) * call(expr::Op::Abs, value);
+    }
+  }
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const Expr is_lost =
+        both(moves[i] > 0.0, moves[i] < 0x1p-17 * call(expr::Op::Abs, model.state(i)));
+    model.requirements.push_back(
+        {negation(is_lost), precision.place(),
+         fmt::format("a step changes {} by so little that single precision loses much of it. Use "
+                     "\"double\", or measure the variable from its start.",
+                     quote(model.states[i])),
+         moves[i], Requirement::When::AtStart, true});
+  }
+}
+
 // Adds to `shaping` the swept parameters on which the variant's shape turns out to depend.
 Variant build_variant(Study& study, Purpose purpose, std::size_t point,
                       std::set<std::string>& shaping) {
@@ -57,18 +79,30 @@ Variant build_variant(Study& study, Purpose purpose, std::size_t point,
   Scope scope(variant.model, std::move(swept), study.precision);
   read_model(scope, root.at("model"));
   require_swept_parameters(study.sweep, scope);
-  const Axis* schemes = study.sweep.find("scheme");
-  variant.model.stepper = read_scheme(
-      scope, schemes != nullptr ? schemes->schemes[schemes->position(point)] : root.find("scheme"));
   variant.timing =
       read_timing(scope, root.at("time"), swept_step(study.sweep, point), study.sweep.size());
+  const Grid& grid = variant.timing.grid;
+  variant.model.duration = variant.model.run_time_value(grid.end() - grid.start());
+  const Axis* schemes = study.sweep.find("scheme");
+  variant.model.stepper = read_scheme(
+      scope, schemes != nullptr ? schemes->schemes[schemes->position(point)] : root.find("scheme"),
+      root);
 
-  Tracking tracking(scope, variant.timing.grid, root.find("stop").has_value());
-  read_observables(scope, tracking, variant.timing, root);
-  if (purpose == Purpose::Converge || root.find("converge")) {
-    variant.convergence = read_convergence(scope, tracking, variant.timing.grid, root);
+  Tracking tracking(scope, grid, root.find("stop").has_value());
+  if (purpose != Purpose::Temperature || root.find("observe")) {
+    read_observables(scope, tracking, variant.timing, root);
+  }
+  if (purpose == Purpose::Temperature) {
+    variant.thermometer = add_thermometer(scope, tracking, variant.timing, root);
+  }
+  check_convergence_keys(root);
+  if (purpose == Purpose::Converge || (purpose == Purpose::Check && root.find("converge"))) {
+    variant.convergence = read_convergence(scope, tracking, grid, root);
   }
   scope.check_unused_names();
+  if (study.precision == Precision::Single) {
+    warn_of_lost_steps(variant.model, root.at("precision"), grid.largest_step());
+  }
 
   shaping.insert(scope.shaping_parameters().begin(), scope.shaping_parameters().end());
   for (const std::string& warning : scope.warnings()) {
@@ -104,26 +138,35 @@ bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping)
         throw InputError(error.what() + study.where(point));
       }
       if (shaping.size() > known) return false;
+      if (combinations * study.variants.back().model.graph->size() > limits::variant_nodes) {
+        study.source.at("sweep").fail(fmt::format(
+            "{} sweep points differ in their grid, scheme or shape, which for a model of this size "
+            "is past the limit of {} operations in all. Sweep fewer of those values.",
+            combinations, limits::variant_nodes));
+      }
     }
     study.variants[index].points.push_back(point);
   }
   return true;
 }
 
-void check_variants(Study& study, Purpose purpose) {
+void check_variants(Study& study) {
   for (const Variant& variant : study.variants) {
     for (const std::string& warning : check_requirements(study, variant)) {
       add_warning(study, warning);
     }
-    const Grid& grid = variant.timing.grid;
-    const std::int64_t steps = purpose == Purpose::Converge && variant.convergence
-                                   ? variant.convergence->grids(grid).back().steps()
-                                   : grid.steps();
-    if (study.precision == Precision::Single && steps > most_steps_in_single) {
-      add_warning(study,
-                  fmt::format("{}: over more than {} steps, rounding in single precision can add "
-                              "up to a visible error. Check against \"precision\": \"double\".",
-                              study.source.place(), most_steps_in_single));
+    const Grid grid = variant.convergence ? variant.convergence->grids(variant.timing.grid).back()
+                                          : variant.timing.grid;
+    const double farthest =
+        std::max({std::abs(grid.start()), std::abs(grid.end()), grid.end() - grid.start()});
+    if (study.precision == Precision::Single &&
+        farthest / grid.largest_step() > most_steps_in_single) {
+      add_warning(
+          study,
+          fmt::format(
+              "{}: the times reach more than {} steps from 0, and so far rounding in single "
+              "precision can add up to a visible error. Check against \"precision\": \"double\".",
+              study.source.place(), most_steps_in_single));
     }
   }
 }
@@ -180,7 +223,7 @@ Study read_study(const Field& root, Purpose purpose) try {
                   [](const Variant& variant) { return variant.model.is_random(); });
   const auto paths = root.find("paths");
   study.paths = paths ? paths->count(1, limits::paths) : is_random ? default_paths : 1;
-  check_variants(study, purpose);
+  check_variants(study);
   return study;
 } catch (const expr::GraphTooLarge&) {
   refuse_large_graph(root);

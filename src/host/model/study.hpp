@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/model/convergence.hpp"
+#include "host/model/mechanics/thermometer.hpp"
 #include "host/model/model.hpp"
 #include "host/model/sweep.hpp"
 #include "host/model/timing.hpp"
@@ -15,13 +16,15 @@ namespace stiction::model {
 
 inline constexpr int result_format = 1;
 
-enum class Purpose { Run, Converge };
+// Check is Run, and Converge too if the study has that key.
+enum class Purpose { Run, Converge, Temperature, Check };
 
 // The sweep points that share a model's shape, a scheme and a grid, and so can share a batch.
 struct Variant {
   Model model;
   Timing timing;
   std::optional<Convergence> convergence;
+  std::optional<Thermometer> thermometer;
   std::vector<std::size_t> points;
 };
 

@@ -48,9 +48,37 @@ Tracking::Slots Tracking::track(Kind kind, Expr input, int window) {
   };
   const auto index =
       static_cast<int>(std::find_if(trackers.begin(), trackers.end(), same) - trackers.begin());
-  if (index == static_cast<int>(trackers.size())) trackers.push_back({kind, input, window});
+  if (index == static_cast<int>(trackers.size())) {
+    warn_of_looking_ahead(input, window);
+    trackers.push_back({kind, input, window});
+  }
   if (trackers.size() > 2 * limits::observables) throw expr::GraphTooLarge{};
   return {model_.graph->leaf(Op::Memory, 2 * index), model_.graph->leaf(Op::Memory, 2 * index + 1)};
+}
+
+void Tracking::warn_of_looking_ahead(Expr input, int window) {
+  const auto opening = [this](int index) {
+    return index < 0 ? grid_.start() : model_.windows[static_cast<std::size_t>(index)];
+  };
+  for (const int slot : expr::leaves({&input, 1}, Op::Memory)) {
+    const Tracker& used = model_.trackers[static_cast<std::size_t>(slot / 2)];
+    if (used.kind != Kind::Snapshot || opening(used.window) <= opening(window)) continue;
+    scope_.warn(
+        fmt::format("at(..., {0}) is followed from t = {1}, but a path cannot look ahead: until t "
+                    "= {0} it stands for the current value. Add \"from\": {0}.",
+                    opening(used.window), opening(window)));
+  }
+}
+
+// No step leads to the first grid point, so a reaction has no value there.
+double Tracking::earliest(Expr input, double from) const {
+  for (const int slot : expr::leaves({&input, 1}, Op::Memory)) {
+    const Tracker& used = model_.trackers[static_cast<std::size_t>(slot / 2)];
+    if (used.kind == Kind::Snapshot && used.input.depends_on(on::arguments)) {
+      return std::max(from, grid_.time(1));
+    }
+  }
+  return from;
 }
 
 int Tracking::window_at(double time) {
@@ -63,6 +91,7 @@ int Tracking::window_at(double time) {
 }
 
 Expr Tracking::maximum(Expr input, double from) {
+  from = earliest(input, from);
   const Expr value = track(Kind::Maximum, input, window_at(from)).value;
   if (paths_can_stop_ && from > grid_.start()) may_be_missing_.insert(value.index());
   return value;
@@ -75,6 +104,7 @@ Expr Tracking::integral(Expr input, double from) {
 // Over no time at all the average is the value itself, and before the window it is infinite:
 // missing.
 Expr Tracking::average(Expr input, double from) {
+  from = earliest(input, from);
   const Slots total = track(Kind::Integral, input, window_at(from));
   const Slots elapsed = track(Kind::Integral, model_.constant(1), window_at(from));
   if (paths_can_stop_ && from > grid_.start()) may_be_missing_.insert(elapsed.latest.index());

@@ -33,6 +33,8 @@ class Tracking {
   };
 
   Slots track(Tracker::Kind kind, Expr input, int window);
+  void warn_of_looking_ahead(Expr input, int window);
+  [[nodiscard]] double earliest(Expr input, double from) const;
   int window_at(double time);
   Expr value_at(const expr::Syntax& call, expr::Lowering& lowering);
   std::vector<std::pair<std::size_t, Expr>> shares_of(const expr::Syntax& law_name);

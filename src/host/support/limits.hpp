@@ -27,6 +27,7 @@ inline constexpr std::size_t polyhedron_dimension = 16;
 inline constexpr std::size_t law_rows = 256;  // a polyhedron's faces, or a graph's points
 inline constexpr std::size_t observables = 2'048;
 inline constexpr std::size_t kernel_operations = 100'000;
+inline constexpr std::size_t working_values = 12'000;
 
 inline constexpr std::int64_t paths = 1'000'000'000'000;
 inline constexpr std::int64_t steps = std::int64_t{1} << 34U;
@@ -39,6 +40,7 @@ inline constexpr std::size_t quantiles = 1'000;
 inline constexpr std::size_t sweep_points = 1'000'000;
 inline constexpr std::size_t variants =
     10'000;  // sweep points that differ in grid, scheme or structure
+inline constexpr std::size_t variant_nodes = 5'000'000;
 inline constexpr std::int64_t samples_per_path = 1'000'000;
 inline constexpr std::int64_t samples_per_leaf = std::int64_t{1} << 26U;
 inline constexpr std::int64_t result_figures = 20'000'000;

@@ -13,7 +13,7 @@
 namespace stiction::kernel {
 
 // One use of a law in one step. Coefficients see the time at the step's end and the state at its
-// start.
+// start. Where the law is a force, h is the step over the mass.
 template <class Use, class Real>
 struct Site {
   Instant<Real> at;
@@ -23,6 +23,11 @@ struct Site {
 
   STICTION_INLINE Site(const Step<Real>& step, const Real* old) : at(step.end), x(old), h(step.h) {
     Use::coefficients(at, x, no_values<Real>(), c);
+    if constexpr (Use::has_mobility) {
+      Real mobility;
+      Use::mobility(at, x, no_values<Real>(), &mobility);
+      h = h * mobility;
+    }
   }
 
   STICTION_INLINE void function(const Real* argument, Real* out) const {
@@ -54,16 +59,18 @@ STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Re
   }
 }
 
-template <int States, bool Observed, class... Uses, class Real>
+// Applies the laws on the variables from First to before End.
+template <int States, bool Observed, int First = 0, int End = States, class... Uses, class Real>
 STICTION_INLINE void resolve(List<Uses...> /*laws*/, [[maybe_unused]] const Step<Real>& step,
                              [[maybe_unused]] const Real* old, Real* y,
                              [[maybe_unused]] Real* shares) {
   Real added[Observed ? States : 1];
   if constexpr (Observed) copy<States>(y, added);
-  (resolve_one<Uses>(step, old, y), ...);
+  ((Uses::On::are_within(First, End) ? resolve_one<Uses>(step, old, y) : void()), ...);
   if constexpr (Observed) {
     for (int i = 0; i < States; ++i) added[i] = y[i] - added[i];
-    (share_one<Uses>(step, old, y, added, shares), ...);
+    ((Uses::On::are_within(First, End) ? share_one<Uses>(step, old, y, added, shares) : void()),
+     ...);
   }
 }
 

@@ -1,0 +1,180 @@
+#include "host/model/mechanics/matrix.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/support/text.hpp"
+
+namespace stiction::model {
+
+using expr::Op;
+
+Matrix::Matrix(const Vector& diagonal) : Matrix(diagonal.size(), diagonal[0].graph().constant(0)) {
+  for (std::size_t i = 0; i < diagonal.size(); ++i) add(i, i, diagonal[i]);
+}
+
+Expr Matrix::at(std::size_t row, std::size_t column) const {
+  const auto found = rows_[row].find(column);
+  return found == rows_[row].end() ? zero_ : found->second;
+}
+
+Vector Matrix::entries() const {
+  Vector all;
+  for (const auto& row : rows_) {
+    for (const auto& entry : row) all.push_back(entry.second);
+  }
+  return all;
+}
+
+expr::Dependence Matrix::dependence() const {
+  expr::Dependence kinds = 0;
+  for (const Expr entry : entries()) kinds |= entry.dependence();
+  return kinds;
+}
+
+void Matrix::add(std::size_t row, std::size_t column, Expr value) {
+  const Expr sum = expr::plus(at(row, column), value);
+  if (sum.is(0)) {
+    rows_[row].erase(column);
+  } else {
+    rows_[row][column] = sum;
+  }
+}
+
+Vector Matrix::operator*(const Vector& vector) const {
+  Vector product(size(), zero_);
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (const auto& [j, value] : rows_[i]) {
+      product[i] = expr::plus(product[i], expr::times(value, vector[j]));
+    }
+  }
+  return product;
+}
+
+Expr Matrix::is_symmetric(double rounding) const {
+  Expr all = zero_.graph().constant(1);
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (const auto& [j, value] : rows_[i]) {
+      if (!value.same_as(at(j, i))) {
+        all = both(all, call(Op::Abs, value - at(j, i)) <= rounding * call(Op::Abs, value));
+      }
+    }
+  }
+  return all;
+}
+
+Vector read_per_coordinate(Scope& scope, const Field& field, const std::vector<std::string>& names,
+                           Dependence allowed) {
+  Vector values(names.size(), scope.model().constant(0));
+  if (field.is_object()) {
+    for (const Entry& entry : scope.entries(field)) {
+      const auto found = std::find(names.begin(), names.end(), entry.name);
+      if (found == names.end()) {
+        entry.value.fail(fmt::format("{} is not a coordinate. {}", quote(entry.name),
+                                     suggestion(entry.name, names)));
+      }
+      values[static_cast<std::size_t>(found - names.begin())] =
+          scope.expression(entry.value, allowed, entry.locals);
+    }
+    return values;
+  }
+  values = scope.expressions(field, allowed);
+  if (values.size() == 1 && !field.is_list()) values.resize(names.size(), values[0]);
+  if (values.size() != names.size()) {
+    field.fail(
+        fmt::format("there are {} values here. Give {}, one for each coordinate, or one value "
+                    "without brackets for all.",
+                    values.size(), names.size()));
+  }
+  return values;
+}
+
+Matrix read_matrix(Scope& scope, const Field& field, const std::vector<std::string>& names,
+                   Dependence allowed) {
+  const std::vector<Field> rows = field.one_or_more();
+  if (!rows[0].is_list()) return Matrix(read_per_coordinate(scope, field, names, allowed));
+  if (rows.size() != names.size()) {
+    field.fail(fmt::format("the matrix has {} rows. Give {}, one for each coordinate.", rows.size(),
+                           names.size()));
+  }
+  Matrix matrix(names.size(), scope.model().constant(0));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!rows[i].is_list()) rows[i].fail_type("a row of the matrix in [ ]");
+    const Vector row = read_per_coordinate(scope, rows[i], names, allowed);
+    for (std::size_t j = 0; j < row.size(); ++j) matrix.add(i, j, row[j]);
+  }
+  return matrix;
+}
+
+Factor::Factor(const Matrix& matrix, double rounding)
+    : is_definite_(matrix.zero().graph().constant(1)), is_semidefinite_(is_definite_) {
+  const Expr zero = matrix.zero();
+  Matrix rest = matrix;
+  for (std::size_t k = 0; k < matrix.size(); ++k) {
+    const Expr pivot = rest.at(k, k);
+    const Expr noise = pivot.same_as(matrix.at(k, k)) ? zero : rounding * matrix.at(k, k);
+    const Expr is_positive = pivot > noise;
+    is_definite_ = both(is_definite_, both(is_positive, is_finite(pivot)));
+    is_semidefinite_ = both(is_semidefinite_, both(pivot >= -noise, is_finite(pivot)));
+    least_pivot_ = k == 0 ? pivot : call(Op::Min, least_pivot_, pivot);
+    pivots_.push_back(noise.is(0) ? pivot : choose(is_positive, pivot, zero));
+
+    SparseVector column;
+    for (auto entry = rest.row(k).upper_bound(k); entry != rest.row(k).end(); ++entry) {
+      const auto [i, value] = *entry;
+      // Beside a zero pivot, a semidefinite matrix has only zeros.
+      is_semidefinite_ =
+          both(is_semidefinite_,
+               either(is_positive, value * value <= rounding * matrix.at(k, k) * matrix.at(i, i)));
+      const Expr ratio = choose(is_positive, value / pivot, zero);
+      for (auto other = entry; other != rest.row(k).end(); ++other) {
+        rest.add(i, other->first, -expr::times(ratio, other->second));
+      }
+      if (!ratio.is(0)) column.push_back({i, ratio});
+    }
+    below_.push_back(std::move(column));
+  }
+}
+
+Vector Factor::solve(Vector right) const {
+  for (std::size_t k = 0; k < right.size(); ++k) {
+    for (const auto& [i, ratio] : below_[k]) {
+      right[i] = expr::minus(right[i], expr::times(ratio, right[k]));
+    }
+  }
+  for (std::size_t k = right.size(); k-- > 0;) {
+    right[k] = expr::over(right[k], pivots_[k]);
+    for (const auto& [i, ratio] : below_[k]) {
+      right[k] = expr::minus(right[k], expr::times(ratio, right[i]));
+    }
+  }
+  return right;
+}
+
+std::vector<SparseVector> Factor::root_columns() const {
+  std::vector<SparseVector> columns;
+  for (std::size_t k = 0; k < pivots_.size(); ++k) {
+    if (pivots_[k].is(0)) continue;
+    const Expr root = call(Op::Sqrt, pivots_[k]);
+    SparseVector& column = columns.emplace_back(SparseVector{{k, root}});
+    for (const auto& [i, ratio] : below_[k]) column.push_back({i, ratio * root});
+  }
+  return columns;
+}
+
+Vector dense(const SparseVector& entries, std::size_t size, Expr zero) {
+  Vector values(size, zero);
+  for (const auto& [index, value] : entries) values[index] = value;
+  return values;
+}
+
+SparseVector sparse(const Vector& values) {
+  SparseVector entries;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!values[i].is(0)) entries.push_back({i, values[i]});
+  }
+  return entries;
+}
+
+}  // namespace stiction::model

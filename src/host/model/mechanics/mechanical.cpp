@@ -1,0 +1,125 @@
+#include "host/model/mechanics/mechanical.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/model/equations.hpp"
+#include "host/model/mechanics/mechanics.hpp"
+#include "host/support/text.hpp"
+#include "stiction/error.hpp"
+
+namespace stiction::model {
+namespace {
+
+void declare_coordinates(Scope& scope, const Field& field, Mechanics& mechanics) {
+  Model& model = scope.model();
+  mechanics.names = scope.names(field);
+  for (const std::string& name : mechanics.names) {
+    mechanics.directions.push_back(
+        {{model.state(scope.add_state(name, field))}, {model.constant(1)}});
+  }
+  for (const std::string& name : mechanics.names) {
+    mechanics.moving_states.push_back(scope.add_state(name + "_dot", field));
+    mechanics.velocities.push_back(model.state(mechanics.moving_states.back()));
+  }
+}
+
+void read_mass(Scope& scope, const std::optional<Field>& field, Mechanics& mechanics) {
+  mechanics.mass = field ? read_matrix(scope, *field, mechanics.names, on::path)
+                         : Matrix(Vector(mechanics.size(), scope.model().constant(1)));
+  mechanics.mass_factor = Factor(mechanics.mass, scope.rounding());
+  mechanics.momenta = mechanics.mass * mechanics.velocities;
+  if (!field) return;
+  const Expr pivot = mechanics.mass_factor.least_pivot();
+  scope.require(
+      both(mechanics.mass.is_symmetric(scope.rounding()), mechanics.mass_factor.is_definite()),
+      *field,
+      "the mass must be symmetric and positive definite. Give every coordinate a positive mass, "
+      "and check the entries off the diagonal.",
+      pivot, Requirement::When::AtStart);
+}
+
+void write_equations(Model& model, const Mechanics& mechanics) {
+  const std::size_t n = mechanics.size();
+  Equations& equations = model.equations;
+  equations.drift = mechanics.velocities;
+  const Vector accelerations = mechanics.mass_factor.solve(mechanics.damped_forces());
+  equations.drift.insert(equations.drift.end(), accelerations.begin(), accelerations.end());
+  for (const SparseVector& force : mechanics.noise) {
+    equations.noise.push_back(
+        sparse(mechanics.mass_factor.solve(dense(force, n, model.constant(0)))));
+    for (auto& entry : equations.noise.back()) entry.state += n;
+  }
+}
+
+}  // namespace
+
+void read_mechanical(Scope& scope, const Field& model) {
+  const auto mechanics = std::make_shared<Mechanics>();
+  declare_coordinates(scope, model.at("coordinates"), *mechanics);
+  const auto equations = model.find("equations");
+  const bool has_equations = equations && !(equations->is_list() && equations->items().empty());
+  if (has_equations) declare_variables(scope, *equations);
+
+  const std::vector<std::string>& names = mechanics->names;
+  read_mass(scope, model.find("mass"), *mechanics);
+  const auto damping = model.find("damping");
+  mechanics->damping = damping ? read_matrix(scope, *damping, names, on::dynamics)
+                               : Matrix(names.size(), scope.model().constant(0));
+  const auto temperature = model.find("temperature");
+  read_potentials_and_baths(
+      scope, model,
+      temperature ? read_per_coordinate(scope, *temperature, names, on::dynamics) : Vector(),
+      *mechanics);
+  if (const auto field = model.find("forces")) {
+    const Vector forces = read_per_coordinate(scope, *field, names, on::dynamics);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      mechanics->forces[i] = expr::plus(mechanics->forces[i], forces[i]);
+    }
+  }
+  write_equations(scope.model(), *mechanics);
+  if (has_equations) read_equations(scope, *equations);
+  scope.model().mechanics = mechanics;
+}
+
+void finish_mechanical(Scope& scope, const Field& /*model*/, bool /*project_initial*/) {
+  Model& model = scope.model();
+  const Matrix& mass = model.mechanics->mass;
+  const std::size_t n = mass.size();
+  for (Law& law : model.laws) {
+    const auto refuse = [&](std::size_t state, std::string_view why) {
+      throw InputError(fmt::format("{}: {} {}", law.place, quote(model.states[state]), why));
+    };
+    const bool is_force = law.on[0] / n == 1;
+    for (const std::size_t state : law.on) {
+      if (state < n) {
+        refuse(state,
+               "is a coordinate, and a law on it would leave its velocity running. Put the law on "
+               "the velocity, or write a wall as a steep potential.");
+      }
+      if ((state / n == 1) != is_force) {
+        refuse(state,
+               "is not of the same kind as the law's other variables. Keep velocities and internal "
+               "variables in separate laws.");
+      }
+      if (!is_force) continue;
+      if (mass.row(state - n).size() > 1) {
+        refuse(state,
+               "is coupled to other velocities by the mass matrix, so a law on it cannot be solved "
+               "exactly. Choose coordinates in which its mass is diagonal.");
+      }
+      const Expr own = mass.at(state - n, state - n);
+      const Expr first = mass.at(law.on[0] - n, law.on[0] - n);
+      if (!own.same_as(first)) {
+        model.requirements.push_back({equal(own, first), law.place,
+                                      "the velocities of one law must have the same mass. Scale "
+                                      "the coordinates, or give each its own law.",
+                                      own, Requirement::When::AtStart});
+      }
+      law.mobility = 1.0 / first;
+    }
+  }
+}
+
+}  // namespace stiction::model

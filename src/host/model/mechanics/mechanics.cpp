@@ -1,0 +1,153 @@
+#include "host/model/mechanics/mechanics.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/expr/derivative.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+
+constexpr std::string_view use_forces = "Put that part in \"forces\" or \"damping\".";
+
+void add_noise(Scope& scope, const Field& place, const std::string& name, SparseVector column,
+               Mechanics& mechanics) {
+  scope.add_noise(name, place);
+  mechanics.noise.push_back(std::move(column));
+}
+
+// The noise's covariance is C T + T C^T. Under it, free masses reach exactly the temperatures T.
+void add_baths(Scope& scope, const Field& field, const Vector& temperatures, Mechanics& mechanics) {
+  require_no_velocity(mechanics, field, temperatures, "Give the bath a temperature of its own.");
+  require_no_velocity(mechanics, field, mechanics.damping.entries(),
+                      "No noise can balance such a damping: put that part in \"forces\".");
+  const bool is_one_bath = std::all_of(temperatures.begin(), temperatures.end(),
+                                       [&](Expr other) { return other.same_as(temperatures[0]); });
+  for (const Expr temperature : is_one_bath ? Vector{temperatures[0]} : temperatures) {
+    scope.require(both(temperature >= 0.0, is_finite(temperature)), field,
+                  "a temperature cannot be negative or infinite. Give 0 or more.", temperature);
+  }
+  if (is_one_bath) mechanics.temperature = temperatures[0];
+
+  // One bath's temperature stays outside the factor, which is then the same for a whole scan.
+  Matrix covariance(mechanics.size(), mechanics.damping.zero());
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    for (const auto& [j, value] : mechanics.damping.row(i)) {
+      const Expr share = is_one_bath ? value : expr::times(value, temperatures[j]);
+      covariance.add(std::min(i, j), std::max(i, j),
+                     i == j ? expr::times(scope.model().constant(2), share) : share);
+    }
+  }
+  const Factor factor(covariance, scope.rounding());
+  scope.require(factor.is_semidefinite(), field,
+                "no noise can balance this damping at these temperatures: C T + T C' must be "
+                "positive semidefinite. Remove negative damping, and "
+                "give coordinates that the damping couples the same temperature.",
+                factor.least_pivot());
+  for (SparseVector& column : factor.root_columns()) {
+    for (auto& entry : column) {
+      entry.value = is_one_bath ? call(Op::Sqrt, temperatures[0]) * entry.value : entry.value;
+    }
+    const std::string name = fmt::format("dW(bath on {})", mechanics.names[column[0].state]);
+    add_noise(scope, field, name, std::move(column), mechanics);
+  }
+  if (mechanics.damping.entries().empty()) {
+    scope.warn("the model has a temperature but no damping, so no bath touches it. Add a damping.");
+  }
+}
+
+}  // namespace
+
+Vector Mechanics::damped_forces() const {
+  Vector all = damping * velocities;
+  for (std::size_t i = 0; i < size(); ++i) all[i] = expr::minus(forces[i], all[i]);
+  return all;
+}
+
+Vector Mechanics::noise_impulses() const {
+  Vector impulses(size(), damping.zero());
+  for (std::size_t j = 0; j < noise.size(); ++j) {
+    for (const auto& [i, value] : noise[j]) {
+      impulses[i] =
+          expr::plus(impulses[i], value * value.graph().leaf(Op::Argument, static_cast<int>(j)));
+    }
+  }
+  return impulses;
+}
+
+Vector Mechanics::slopes_of(Expr function) const {
+  Vector variables;
+  for (const Direction& direction : directions) {
+    variables.insert(variables.end(), direction.variables.begin(), direction.variables.end());
+  }
+  const Vector gradient = expr::gradient(function, variables);
+  Vector along;
+  std::size_t first = 0;
+  for (const Direction& direction : directions) {
+    along.push_back(
+        expr::dot(std::span(gradient).subspan(first, direction.rates.size()), direction.rates));
+    first += direction.rates.size();
+  }
+  return along;
+}
+
+Expr Mechanics::twice_noise_power() const {
+  Expr sum = damping.zero();
+  for (const SparseVector& column : noise) {
+    const Vector force = dense(column, size(), damping.zero());
+    sum = expr::plus(sum, expr::dot(force, mass_factor.solve(force)));
+  }
+  return sum;
+}
+
+void require_no_velocity(const Mechanics& mechanics, const Field& field, const Vector& values,
+                         std::string_view remedy) {
+  for (const int state : expr::leaves(values, Op::State)) {
+    const auto found = std::find(mechanics.moving_states.begin(), mechanics.moving_states.end(),
+                                 static_cast<std::size_t>(state));
+    if (found == mechanics.moving_states.end()) continue;
+    field.fail(fmt::format(
+        "this depends on the velocity of \"{}\", and must not. {}",
+        mechanics.names[static_cast<std::size_t>(found - mechanics.moving_states.begin())],
+        remedy));
+  }
+}
+
+void read_potentials_and_baths(Scope& scope, const Field& model, const Vector& temperatures,
+                               Mechanics& mechanics) {
+  mechanics.potential = scope.model().constant(0);
+  if (const auto potential = model.find("potential")) {
+    mechanics.potential = scope.expression(*potential, on::dynamics);
+    require_no_velocity(mechanics, *potential, {mechanics.potential}, use_forces);
+  }
+  mechanics.slopes = mechanics.slopes_of(mechanics.potential);
+  for (const Expr slope : mechanics.slopes) {
+    mechanics.forces.push_back(expr::minus(scope.model().constant(0), slope));
+  }
+
+  if (!temperatures.empty()) add_baths(scope, model.at("temperature"), temperatures, mechanics);
+  if (const auto field = model.find("stochastic_potentials");
+      field && !(field->is_list() && field->items().empty())) {
+    const Vector potentials = scope.expressions(*field, on::dynamics);
+    require_no_velocity(mechanics, *field, potentials,
+                        "For noise that depends on a velocity, write an \"sde\" model.");
+    for (std::size_t i = 0; i < potentials.size(); ++i) {
+      add_noise(scope, *field, fmt::format("dW(potential {})", i + 1),
+                sparse(mechanics.slopes_of(potentials[i])), mechanics);
+    }
+  }
+
+  const Expr twice_kinetic = mechanics.twice_kinetic_energy();
+  scope.add_builtin(
+      "energy", [value = expr::plus(0.5 * twice_kinetic, mechanics.potential)] { return value; });
+  scope.add_builtin(
+      "kinetic_temperature",
+      [value = twice_kinetic / scope.model().constant(static_cast<double>(mechanics.size()))] {
+        return value;
+      });
+}
+
+}  // namespace stiction::model

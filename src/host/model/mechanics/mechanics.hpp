@@ -1,0 +1,56 @@
+// What mechanical models and rigid bodies have in common. For each degree of freedom,
+//   d(momentum) = (force - C velocity) dt + noise dW,   momentum = M velocity,
+// and for a body the free flight's own term comes on top.
+#pragma once
+
+#include "host/model/mechanics/matrix.hpp"
+
+namespace stiction::model {
+
+struct Mechanics {
+  // The state's change as one degree of freedom moves at unit speed.
+  struct Direction {
+    Vector variables;
+    Vector rates;
+  };
+
+  std::vector<std::string> names;
+  std::vector<Direction> directions;
+  std::vector<std::size_t> moving_states;  // which hold the velocities, or the momenta
+  Vector velocities;
+  Vector momenta;
+
+  Matrix mass;
+  Factor mass_factor;
+  Matrix damping;
+  Expr potential;
+  Vector slopes;  // of the potential
+  Vector forces;  // all but the damping
+
+  std::vector<SparseVector> noise;  // the model's first noises, as forces
+  std::optional<Expr> temperature;  // where there is one bath
+
+  [[nodiscard]] std::size_t size() const { return names.size(); }
+  [[nodiscard]] Expr twice_kinetic_energy() const { return expr::dot(velocities, momenta); }
+  [[nodiscard]] Vector damped_forces() const;
+
+  // The noise's impulse over a step, with argument j as the increment of noise j.
+  [[nodiscard]] Vector noise_impulses() const;
+
+  // Along each direction.
+  [[nodiscard]] Vector slopes_of(Expr function) const;
+
+  // The trace of M^-1 times the noise's covariance: twice the power that the noise puts in.
+  [[nodiscard]] Expr twice_noise_power() const;
+};
+
+// Reads "potential" and "stochastic_potentials", adds the noise of the baths, and defines `energy`
+// and `kinetic_temperature`. `temperatures` is empty if the model has no "temperature".
+void read_potentials_and_baths(Scope& scope, const Field& model, const Vector& temperatures,
+                               Mechanics& mechanics);
+
+// Refuses `values`, which `field` gave, if they depend on a velocity.
+void require_no_velocity(const Mechanics& mechanics, const Field& field, const Vector& values,
+                         std::string_view remedy);
+
+}  // namespace stiction::model

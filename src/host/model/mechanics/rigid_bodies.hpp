@@ -1,0 +1,14 @@
+// Models of the type "rigid-bodies". Each body's state is laid out as kernels/schemes/rotation.hpp
+// says.
+#pragma once
+
+#include "host/model/scope.hpp"
+
+namespace stiction::model {
+
+void read_rigid_bodies(Scope& scope, const Field& model);
+
+// Requires each initial R to be a rotation, or with `project_initial` takes the nearest one.
+void finish_rigid_bodies(Scope& scope, const Field& model, bool project_initial);
+
+}  // namespace stiction::model

@@ -1,0 +1,23 @@
+// Telling that a step is unstable, even where the path has not had time to overflow.
+//
+// An unstable mode soon makes up most of the velocity. So the forces' stiffness and damping along
+// the velocity at the end of a path say whether the step was beyond the scheme's limit. That costs
+// nothing during the run, and never accuses a linear system that is stable.
+#pragma once
+
+#include "host/model/mechanics/mechanics.hpp"
+
+namespace stiction::model {
+
+// With a = h damping / mass and b = h^2 stiffness / mass, schemes that kick by `forces` and then
+// move are stable for 2a + b < 4.
+Expr outruns_leapfrog(const Model& model, const Vector& forces);
+
+// Explicit Euler is stable for b < a < 2 + b/2. Mild heating is what it is there to show, so b > a
+// counts only in a linear system whose energy it has multiplied a million times over.
+Expr outruns_euler(const Model& model);
+
+// Whether no kink or jump in `values` depends on the state.
+bool is_smooth(const Vector& values);
+
+}  // namespace stiction::model

@@ -1,0 +1,146 @@
+#include "host/model/mechanics/steppers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/expr/derivative.hpp"
+#include "host/model/equations.hpp"
+#include "host/model/mechanics/stability.hpp"
+#include "host/model/mechanics/thermostat.hpp"
+
+namespace stiction::model {
+namespace {
+
+constexpr std::size_t most_jacobian_entries = 4096;
+
+Vector slice(const Vector& values, std::size_t first, std::size_t end) {
+  return {values.begin() + static_cast<std::ptrdiff_t>(first),
+          values.begin() + static_cast<std::ptrdiff_t>(end)};
+}
+
+// What kernel::Mechanical needs.
+void add_internal_variables(const Model& model, Stepper& stepper) {
+  const std::size_t n = model.mechanics->size();
+  const std::size_t states = model.states.size();
+  stepper.sizes["coordinates"] = static_cast<std::int64_t>(n);
+  if (states == 2 * n) return;
+  stepper.routines.push_back(
+      {"internal_drift", expr::with_reciprocals(slice(model.equations.drift, 2 * n, states))});
+  stepper.routines.push_back(
+      {"internal_noise", expr::with_reciprocals(slice(noise_terms(model), 2 * n, states))});
+}
+
+// h (force - C v) + noise.
+Vector impulses(const Model& model) {
+  const Vector forces = model.mechanics->damped_forces();
+  Vector sums = model.mechanics->noise_impulses();
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = expr::plus(expr::times(forces[i], model.step_size()), sums[i]);
+  }
+  return sums;
+}
+
+// What kernel::RigidBodies needs.
+void add_flight(const Model& model, const Field& scheme, Stepper& stepper) {
+  const auto map = scheme.is_object() ? scheme.find("map") : std::nullopt;
+  stepper.types["Map"] =
+      map && map->choice({"cayley", "exp"}) == 1 ? "ExponentialMap" : "CayleyMap";
+  Vector inverse_masses;
+  for (std::size_t i = 0; i < model.mechanics->size(); ++i) {
+    inverse_masses.push_back(1.0 / model.mechanics->mass.at(i, i));
+  }
+  stepper.routines.push_back({"inverse_masses", inverse_masses});
+}
+
+}  // namespace
+
+void prepare_variational_euler(Scope& scope, const Field& /*scheme*/, Stepper& stepper) {
+  const Model& model = scope.model();
+  add_internal_variables(model, stepper);
+  stepper.routines.push_back(
+      {"kick", expr::with_reciprocals(model.mechanics->mass_factor.solve(impulses(model)))});
+  stepper.is_unstable = outruns_leapfrog(model, model.mechanics->damped_forces());
+}
+
+void prepare_baoab(Scope& scope, const Field& scheme, Stepper& stepper) {
+  const Model& model = scope.model();
+  const Mechanics& mechanics = *model.mechanics;
+  add_internal_variables(model, stepper);
+  stepper.routines.push_back(
+      {"acceleration", expr::with_reciprocals(mechanics.mass_factor.solve(mechanics.forces))});
+  stepper.routines.push_back({"thermostat", thermostat(scope, scheme, mechanics)});
+  stepper.is_unstable = outruns_leapfrog(model, mechanics.forces);
+}
+
+void prepare_mechanical_euler(Scope& scope, const Field& /*scheme*/, Stepper& stepper) {
+  stepper.routines.push_back({"increment", increments(scope.model(), Calculus::Ito)});
+  stepper.is_unstable = outruns_euler(scope.model());
+}
+
+// "balance" gives M v - h f, and then its Jacobian as kernel::Banded lays it out. Argument 0 is h.
+void prepare_mechanical_implicit_euler(Scope& scope, const Field& scheme, Stepper& stepper) {
+  const Model& model = scope.model();
+  const Mechanics& mechanics = *model.mechanics;
+  const std::size_t n = mechanics.size();
+  const Expr h = model.argument(0);
+  Vector start = mechanics.noise_impulses();
+  Vector balance = mechanics.damped_forces();
+  for (std::size_t i = 0; i < n; ++i) {
+    start[i] = expr::plus(mechanics.momenta[i], start[i]);
+    balance[i] = expr::minus(mechanics.momenta[i], expr::times(h, balance[i]));
+  }
+
+  Matrix jacobian(n, model.constant(0));
+  std::size_t band = 0;
+  for (std::size_t j = 0; j < n; ++j) {
+    const Vector column = expr::directional_derivative(
+        balance, Vector{model.state(j), model.state(n + j)}, Vector{h, model.constant(1)});
+    for (const auto& [i, value] : sparse(column)) {
+      jacobian.add(i, j, value);
+      band = std::max(band, std::max(i, j) - std::min(i, j));
+    }
+  }
+  const std::size_t row_length = std::min(2 * band + 1, n);
+  if (n * row_length > most_jacobian_entries) {
+    scheme.fail(
+        fmt::format("the implicit solve would take a band of {} entries, and the limit is {}. List "
+                    "coupled coordinates next to each other, or use an explicit scheme.",
+                    n * row_length, most_jacobian_entries));
+  }
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t k = 0; k < row_length; ++k) {
+      balance.push_back(jacobian.at(i, i - std::min(i, band) + k));
+    }
+  }
+  // A kink has a derivative that is constant on either side, and still needs Newton's iteration.
+  const bool is_linear = (jacobian.dependence() & on::state) == 0 && is_smooth(balance);
+  add_internal_variables(model, stepper);
+  stepper.sizes.insert({{"band", band}, {"is_linear", is_linear}});
+  stepper.routines.push_back({"momenta_with_noise", expr::with_reciprocals(start)});
+  stepper.routines.push_back({"balance", expr::with_reciprocals(balance)});
+}
+
+void prepare_rigid_variational_euler(Scope& scope, const Field& scheme, Stepper& stepper) {
+  const Model& model = scope.model();
+  add_flight(model, scheme, stepper);
+  stepper.routines.push_back({"kick", expr::with_reciprocals(impulses(model))});
+  stepper.is_unstable = outruns_leapfrog(model, model.mechanics->damped_forces());
+}
+
+void prepare_rigid_splitting(Scope& scope, const Field& scheme, Stepper& stepper) {
+  const Model& model = scope.model();
+  const Mechanics& mechanics = *model.mechanics;
+  add_flight(model, scheme, stepper);
+  stepper.routines.push_back({"force", expr::with_reciprocals(mechanics.forces)});
+  // An undamped momentum is kept to the bit, which a round trip through its velocity would not do.
+  Vector momenta = mechanics.mass * thermostat(scope, scheme, mechanics);
+  const Vector noise = mechanics.noise_impulses();
+  for (std::size_t i = 0; i < momenta.size(); ++i) {
+    if (mechanics.damping.row(i).empty()) momenta[i] = expr::plus(mechanics.momenta[i], noise[i]);
+  }
+  stepper.routines.push_back({"thermostat", momenta});
+  stepper.is_unstable = outruns_leapfrog(model, mechanics.forces);
+}
+
+}  // namespace stiction::model

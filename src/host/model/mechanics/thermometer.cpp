@@ -1,0 +1,160 @@
+#include "host/model/mechanics/thermometer.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "host/expr/derivative.hpp"
+#include "host/model/mechanics/stability.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+
+// The trace of M^-1 C.
+Expr damping_rate(const Mechanics& mechanics) {
+  Expr sum = mechanics.damping.zero();
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    if (mechanics.damping.row(i).empty()) continue;
+    Vector row(mechanics.size(), mechanics.damping.zero());
+    for (const auto& [j, value] : mechanics.damping.row(i)) row[j] = value;
+    sum = expr::plus(sum, mechanics.mass_factor.solve(row)[i]);
+  }
+  return sum;
+}
+
+// Whether the noise's covariance is temperature (C + C^T).
+Expr balances(const Mechanics& mechanics, Expr temperature) {
+  Matrix gap(mechanics.size(), mechanics.damping.zero());
+  Expr size = gap.zero();
+  for (const SparseVector& column : mechanics.noise) {
+    for (const auto& [i, left] : column) {
+      for (const auto& [j, right] : column) gap.add(i, j, left * right);
+      size = expr::plus(size, left * left);
+    }
+  }
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    for (const auto& [j, value] : mechanics.damping.row(i)) {
+      gap.add(i, j, -(temperature * value));
+      gap.add(j, i, -(temperature * value));
+    }
+  }
+  Expr total = gap.zero();
+  for (const Expr entry : gap.entries()) total = expr::plus(total, call(Op::Abs, entry));
+  return total <= 1e-6 * size;
+}
+
+// In a steady state the damping takes out the power that the noise puts in, which fixes the target
+// even with several baths, or with the noise written as stochastic potentials.
+void find_target(Scope& scope, const Mechanics& mechanics, Thermometer& thermometer) {
+  const Model& model = scope.model();
+  thermometer.is_equilibrium = model.constant(1);
+  if (mechanics.temperature) {
+    thermometer.target = *mechanics.temperature;
+  } else {
+    thermometer.target = 0.5 * mechanics.twice_noise_power() / damping_rate(mechanics);
+    if (thermometer.target.depends_only_on(on::point)) {
+      thermometer.is_equilibrium = balances(mechanics, thermometer.target);
+    }
+  }
+  const bool is_fixed = thermometer.target.depends_only_on(on::point) &&
+                        thermometer.is_equilibrium.depends_only_on(on::point);
+  if (is_fixed && (mechanics.temperature || !mechanics.damping.entries().empty())) return;
+  thermometer.target = model.constant(std::numeric_limits<double>::quiet_NaN());
+  thermometer.is_equilibrium = model.constant(1);
+  scope.warn(
+      "the model has no fixed bath temperature to hold, so only its drift is judged. For a target, "
+      "give \"damping\" and a constant \"temperature\".");
+}
+
+Expr laplacian(const Mechanics& mechanics) {
+  Expr sum = mechanics.damping.zero();
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    const Mechanics::Direction& direction = mechanics.directions[i];
+    sum = expr::plus(sum, expr::directional_derivative({&mechanics.slopes[i], 1},
+                                                       direction.variables, direction.rates)[0]);
+  }
+  return sum;
+}
+
+// The least-squares slope in time, with both its integrals by the trapezoid rule.
+Expr slope_in_time(Model& model, Tracking& tracking, Expr value, const Grid& grid,
+                   std::int64_t first) {
+  const double start = grid.time(first);
+  const double span = grid.end() - start;
+  const Expr centred = model.graph->leaf(Op::Time) - model.run_time_value(start + span / 2);
+  return tracking.integral(centred * value, start) /
+         model.run_time_value(span * span * span / 12 + grid.sum_of_cubed_steps(first) / 6);
+}
+
+}  // namespace
+
+Thermometer add_thermometer(Scope& scope, Tracking& tracking, const Timing& timing,
+                            const Field& study) {
+  Model& model = scope.model();
+  if (!model.mechanics) {
+    study.at("model").fail(
+        fmt::format("a model of the type \"{}\" has no temperature. Write it as \"mechanical\" or "
+                    "\"rigid-bodies\", or use \"run\".",
+                    model.type));
+  }
+  if (const auto stop = study.find("stop")) {
+    stop->fail("a path that stops has no long-time temperature. Remove \"stop\", or use \"run\".");
+  }
+  const Mechanics& mechanics = *model.mechanics;
+  const std::int64_t first = timing.grid.first_at_or_after(timing.burn_in);
+  const auto burn_in = study.at("time").find("burn_in");
+  if (first == timing.grid.steps()) {
+    burn_in.value_or(study.at("time"))
+        .fail(
+            "the burn-in leaves no step to average over. Give an earlier burn_in, or a later end.");
+  }
+  if (!burn_in) {
+    scope.warn(
+        "there is no time.burn_in, so the averages include the approach from the initial state. "
+        "Set it to several relaxation times.");
+  }
+  if (!is_smooth({mechanics.potential})) {
+    scope.warn(
+        "the potential is piecewise. The configurational temperature is right only if its slope "
+        "has no jumps.");
+  }
+
+  const double from = timing.grid.time(first);
+  Thermometer thermometer{
+      model.observables.size(), mechanics.names, timing.grid.end() - from, {}, {}};
+  find_target(scope, mechanics, thermometer);
+  const auto average = [&](Expr value) {
+    return value.is(0) ? value : tracking.average(expr::with_reciprocals({&value, 1})[0], from);
+  };
+  const Expr count = model.constant(static_cast<double>(mechanics.size()));
+  Vector by_coordinate;
+  Expr kinetic = model.constant(0);
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    by_coordinate.push_back(average(mechanics.velocities[i] * mechanics.momenta[i]));
+    kinetic = expr::plus(kinetic, by_coordinate.back());
+  }
+  const Expr twice_kinetic = mechanics.twice_kinetic_energy();
+  const Expr at_baths =
+      thermometer.is_equilibrium.is(1)
+          ? model.constant(0)
+          : average(expr::dot(mechanics.velocities, mechanics.damping * mechanics.velocities));
+  const Expr rate = at_baths.is(0) ? count : damping_rate(mechanics);
+  model.observables.insert(
+      model.observables.end(),
+      {{"kinetic temperature", twice_kinetic / count},
+       {"kinetic temperature", kinetic / count},
+       {"drift", slope_in_time(model, tracking, twice_kinetic, timing.grid, first) / count},
+       {"configurational temperature", average(expr::dot(mechanics.slopes, mechanics.slopes))},
+       {"configurational temperature", average(laplacian(mechanics))},
+       {"temperature at the baths", choose(rate > 0.0, at_baths / rate, model.constant(0))}});
+  for (const Expr value : by_coordinate) {
+    model.observables.push_back({"kinetic temperature", value});
+  }
+  model.covariances.emplace_back(thermometer.observable(Thermometer::SquaredSlope),
+                                 thermometer.observable(Thermometer::Laplacian));
+  return thermometer;
+}
+
+}  // namespace stiction::model

@@ -1,0 +1,59 @@
+// What the schemes of mechanical models share. The state is the coordinates, then their velocities,
+// then the internal variables. Laws act on the last two, never on both at once.
+#pragma once
+
+#include "kernels/laws/resolve.hpp"
+
+namespace stiction::kernel {
+
+template <class Dynamics>
+struct Mechanical {
+  static constexpr int n = Dynamics::coordinates;
+  static constexpr int states = Dynamics::states;
+  static constexpr int internal = states - 2 * n;
+
+  template <class Real>
+  static STICTION_INLINE void resolve_velocities(const Step<Real>& step, const Real* old, Real* y,
+                                                 Real* shares) {
+    resolve<states, Dynamics::observes_laws, n, 2 * n>(typename Dynamics::Laws{}, step, old, y,
+                                                       shares);
+  }
+
+  template <class Real>
+  static STICTION_INLINE void move_coordinates(Real h, Real* y) {
+    for (int i = 0; i < n; ++i) y[i] = y[i] + h * y[n + i];
+  }
+
+  // An Euler step whose drift sees `moving`, which holds the velocities that move the coordinates.
+  // A spring written as du = q_dot dt then stretches exactly as q does. The noise sees the old
+  // state.
+  template <class Real>
+  static STICTION_INLINE void move_internal(const Step<Real>& step, const Real* old,
+                                            const Real* moving, const Real* dw, Real* y,
+                                            Real* shares) {
+    if constexpr (internal > 0) {
+      Real drift[internal];
+      Real noise[internal];
+      Dynamics::internal_drift(step.begin, moving, no_values<Real>(), drift);
+      Dynamics::internal_noise(step.begin, old, dw, noise);
+      for (int i = 0; i < internal; ++i) {
+        y[2 * n + i] = old[2 * n + i] + (step.h * drift[i] + noise[i]);
+      }
+      resolve<states, Dynamics::observes_laws, 2 * n, states>(typename Dynamics::Laws{}, step, old,
+                                                              y, shares);
+    }
+  }
+
+  // Ends a step of Euler's kind, given in y the old state with the new velocities before their
+  // laws.
+  template <class Real>
+  static STICTION_INLINE void follow_velocities(const Step<Real>& step, Real* x, const Real* dw,
+                                                Real* y, Real* shares) {
+    resolve_velocities(step, x, y, shares);
+    move_internal(step, x, y, dw, y, shares);
+    move_coordinates(step.h, y);
+    copy<states>(y, x);
+  }
+};
+
+}  // namespace stiction::kernel
