@@ -3,6 +3,8 @@
 #include <thrust/binary_search.h>
 #include <thrust/copy.h>
 #include <thrust/count.h>
+#include <thrust/device_free.h>
+#include <thrust/device_malloc_allocator.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
@@ -103,15 +105,36 @@ struct MakeBin {
   }
 };
 
+// After a kernel's fault every call to the GPU fails. Thrust's own allocator would then throw from
+// a destructor, and end the program before the fault could be reported.
+template <class Value>
+struct QuietAllocator : thrust::device_malloc_allocator<Value> {
+  template <class Other>
+  struct rebind {
+    using other = QuietAllocator<Other>;
+  };
+
+  void deallocate(thrust::device_ptr<Value> memory, std::size_t /*count*/) noexcept {
+    try {
+      thrust::device_free(memory);
+    } catch (const std::exception&) {
+      return;
+    }
+  }
+};
+
+template <class Value>
+using DeviceVector = thrust::device_vector<Value, QuietAllocator<Value>>;
+
 thrust::counting_iterator<u64> counter(u64 value) { return thrust::counting_iterator<u64>(value); }
 
 template <class Value>
-Value* raw(thrust::device_vector<Value>& values) {
+Value* raw(DeviceVector<Value>& values) {
   return thrust::raw_pointer_cast(values.data());
 }
 
 template <class Value>
-std::vector<Value> to_host(const thrust::device_vector<Value>& values) {
+std::vector<Value> to_host(const DeviceVector<Value>& values) {
   std::vector<Value> copy(values.size());
   thrust::copy(values.begin(), values.end(), copy.data());
   return copy;
@@ -194,16 +217,16 @@ class ThrustReducer final : public Reducer {
     return {to_host(bins_), shift};
   }
 
-  thrust::device_vector<Statistic> statistics_;
-  thrust::device_vector<u32> roots_;
+  DeviceVector<Statistic> statistics_;
+  DeviceVector<u32> roots_;
   // Not empty, so that making a reducer runs a kernel: a GPU that this build cannot serve fails at
   // once.
-  thrust::device_vector<Moments> nodes_ = thrust::device_vector<Moments>(1);
-  thrust::device_vector<Moments> kept_;
-  thrust::device_vector<u64> keys_;
-  thrust::device_vector<u64> edges_;
-  thrust::device_vector<u64> positions_;
-  thrust::device_vector<Bin> bins_;
+  DeviceVector<Moments> nodes_ = DeviceVector<Moments>(1);
+  DeviceVector<Moments> kept_;
+  DeviceVector<u64> keys_;
+  DeviceVector<u64> edges_;
+  DeviceVector<u64> positions_;
+  DeviceVector<Bin> bins_;
 };
 
 }  // namespace

@@ -87,15 +87,18 @@ std::string target_option(int architecture) {
 }
 
 std::vector<std::string> options_for(int architecture) {
-  return {target_option(architecture),
-          "--std=c++20",
-          "--fmad=false",
-          "--ftz=false",
-          "--prec-div=true",
-          "--prec-sqrt=true",
-          "--device-as-default-execution-space",
-          "--disable-warnings",
-          "--ptxas-options=--verbose"};
+  std::vector<std::string> options{target_option(architecture),
+                                   "--std=c++20",
+                                   "--fmad=false",
+                                   "--ftz=false",
+                                   "--prec-div=true",
+                                   "--prec-sqrt=true",
+                                   "--device-as-default-execution-space",
+                                   "--disable-warnings",
+                                   "--ptxas-options=--verbose"};
+  // Where there is a driver, NVRTC would keep a second copy of what our own cache holds.
+  if (CUDART_VERSION >= 13000) options.emplace_back("--no-cache");
+  return options;
 }
 
 template <class GetSize, class Get>
