@@ -18,12 +18,6 @@ namespace {
 fs::path studies_folder() { return source_folder() / "tests/backend/studies"; }
 fs::path hashes_file() { return source_folder() / "tests/backend/hashes.txt"; }
 
-Command command_of(const std::string& text) {
-  if (text.starts_with("// converge")) return Command::Converge;
-  if (text.starts_with("// run")) return Command::Run;
-  throw std::runtime_error("an identity study must begin with \"// run\" or \"// converge\"");
-}
-
 std::map<std::string, std::string> recorded_hashes() {
   std::map<std::string, std::string> hashes;
   std::ifstream file(hashes_file());
@@ -44,6 +38,16 @@ std::vector<std::string> identity_studies() {
 
 std::string identity_study_text(const std::string& name) {
   return read_file(studies_folder() / (name + ".json"), std::size_t{1} << 20U);
+}
+
+Command command_of(const std::string& study_text) {
+  for (const Command command : {Command::Run, Command::Converge, Command::Temperature}) {
+    if (study_text.starts_with("// " + name_of(command)) ||
+        study_text.find("\n// stiction " + name_of(command)) != std::string::npos) {
+      return command;
+    }
+  }
+  throw std::runtime_error("no comment in this study names its command");
 }
 
 std::string results_of(const std::string& name, const backend::Backend& backend,
@@ -95,8 +99,8 @@ void record_hash(const std::string& name, const std::string& results) {
   write_file(hashes_file(), text);
 }
 
-std::vector<std::string> kernel_sources(const std::string& study_text, bool converges) {
-  const model::Purpose purpose = converges ? model::Purpose::Converge : model::Purpose::Run;
+std::vector<std::string> kernel_sources(const std::string& study_text, Command command) {
+  const model::Purpose purpose = purpose_of(command);
   const Study study = Study::from_json(study_text);
   std::vector<std::string> sources;
   for (const backend::Job& job :

@@ -1,6 +1,6 @@
 // The studies of tests/backend/studies, whose results must have the same bits however they are run.
 //
-// A study's first line begins "// run" or "// converge". To record its hash in hashes.txt, run
+// A study's first line names its command, as in "// run". To record its hash in hashes.txt, run
 //   STICTION_WRITE_HASHES=1 build/tests/stiction_tests --gtest_filter='*HasItsRecordedHash*'
 #pragma once
 
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "host/backend/backend.hpp"
+#include "stiction/stiction.hpp"
 
 namespace stiction::test {
 
@@ -29,6 +30,9 @@ inline const std::vector<Division> divisions{{}, {1, 1}, {768, 12}, {5000, 20}};
 std::vector<std::string> identity_studies();
 std::string identity_study_text(const std::string& name);
 
+// The command that an identity study's first line names, or an example's "// stiction ..." line.
+Command command_of(const std::string& study_text);
+
 // The `results` of an identity study, as JSON text.
 std::string results_of(const std::string& name, const backend::Backend& backend,
                        Division division = {});
@@ -43,7 +47,7 @@ std::string plain_results_of(const std::string& name);
 void record_hash(const std::string& name, const std::string& results);
 
 // The sources of a study's kernels, without an entry point.
-std::vector<std::string> kernel_sources(const std::string& study_text, bool converges);
+std::vector<std::string> kernel_sources(const std::string& study_text, Command command);
 
 // A name for one case of a test that takes a file's name.
 std::string case_name(const ::testing::TestParamInfo<std::string>& info);

@@ -22,6 +22,8 @@ class Identity : public ::testing::TestWithParam<std::string> {
   static jit::CpuTarget portable_form(int vector_bytes) {
     jit::CpuTarget target = jit::cpu_targets().back();
     target.vector_bytes = vector_bytes;
+    // Optimising vectors wider than the registers takes ten times as long.
+    target.flags.emplace_back("-Og");
     return target;
   }
 };
@@ -72,7 +74,7 @@ TEST(CpuTargets, CompileAndAssembleWhereTheyCannotRun) {
   for (const jit::CpuTarget& target : jit::cpu_targets()) {
     if (target.runs_here) continue;
     for (const char* name : {"stop-and-fail", "implicit-single"}) {
-      const std::string source = kernel_sources(identity_study_text(name), false).at(0) +
+      const std::string source = kernel_sources(identity_study_text(name), Command::Run).at(0) +
                                  "#include \"kernels/entry/cpu.hpp\"\n";
       EXPECT_NE(jit::HostCompiler(target).compile(source, cache).find("stiction_advance"),
                 std::string::npos)

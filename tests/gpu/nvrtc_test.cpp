@@ -28,12 +28,10 @@ std::vector<std::string> example_names() {
 
 class ExampleForGpu : public ::testing::TestWithParam<std::string> {};
 
-// An example whose comment shows it under `converge` is compiled for that command.
 TEST_P(ExampleForGpu, CompilesForTuringAmpereAndHopper) {
   jit::Cache cache([](const std::string& /*warning*/) {});
   const std::string text = example(GetParam());
-  const bool converges = text.find("stiction converge") != std::string::npos;
-  for (const std::string& source : kernel_sources(text, converges)) {
+  for (const std::string& source : kernel_sources(text, command_of(text))) {
     for (const int architecture : {75, 80, 90}) {
       const std::string image = jit::compile_for_gpu(with_entry(source), architecture, cache);
       EXPECT_TRUE(image.starts_with(cubin_magic)) << "sm_" << architecture;
@@ -51,7 +49,7 @@ class StudyForGpu : public ::testing::TestWithParam<std::string> {};
 TEST_P(StudyForGpu, BecomesPtxWithExactArithmeticForANewerGpu) {
   jit::Cache cache([](const std::string& /*warning*/) {});
   const std::string text = identity_study_text(GetParam());
-  for (const std::string& source : kernel_sources(text, text.starts_with("// converge"))) {
+  for (const std::string& source : kernel_sources(text, command_of(text))) {
     const std::string ptx = jit::compile_for_gpu(with_entry(source), future_architecture, cache);
     ASSERT_TRUE(mentions(ptx, {".entry stiction_advance"}));
     for (const char* banned : {"\tmin.f", "\tmax.f", "\tmin.NaN", "\tmax.NaN", "\tadd.f", "\tsub.f",
@@ -66,11 +64,11 @@ INSTANTIATE_TEST_SUITE_P(Studies, StudyForGpu, ::testing::ValuesIn(identity_stud
 class CoulombOnGpu : public ::testing::TestWithParam<int> {};
 
 TEST_P(CoulombOnGpu, KeepsEverythingInRegisters) {
-  for (const bool converges : {false, true}) {
-    const std::string source = kernel_sources(example("coulomb-oscillator"), converges).at(0);
+  for (const Command command : {Command::Run, Command::Converge}) {
+    const std::string source = kernel_sources(example("coulomb-oscillator"), command).at(0);
     EXPECT_TRUE(mentions(jit::compile_with_nvrtc(with_entry(source), GetParam()).log,
                          {" 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads"}))
-        << (converges ? "converge" : "run");
+        << (command == Command::Converge ? "converge" : "run");
   }
 }
 

@@ -35,8 +35,7 @@ void write_scratch(const fs::path& path, std::string_view text) {
 }
 
 // dlopen knows a library by its path, and descriptors are reused. Spelling a serial number in "/"
-// and
-// "./" gives each load a path of its own.
+// and "./" gives each load a path of its own.
 std::string unique_path_to(const Descriptor& file) {
   static std::atomic<std::uint64_t> serial = 0;
   std::string path = "/proc/self/fd/";
@@ -57,7 +56,8 @@ const std::string& kernel_headers_hash() {
   return hash;
 }
 
-// g++ 12 fuses multiply-adds in its SLP vectoriser even under -ffp-contract=off.
+// g++ 12 fuses multiply-adds in its SLP vectoriser even under -ffp-contract=off. The target's own
+// flags come last, and so prevail.
 HostCompiler::HostCompiler(CpuTarget target)
     : program_(environment("STICTION_CXX").empty() ? "c++" : environment("STICTION_CXX")),
       flags_(std::move(target.flags)) {
@@ -65,7 +65,7 @@ HostCompiler::HostCompiler(CpuTarget target)
     version_ = answer->output;
   }
   flags_.insert(
-      flags_.end(),
+      flags_.begin(),
       {"-std=c++20", "-O2", "-fpeel-loops", "-ffp-contract=off", "-fno-tree-slp-vectorize",
        "-fno-math-errno", "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-fPIC", "-shared",
        "-pipe", "-w", fmt::format("-DSTICTION_VECTOR_BYTES={}", target.vector_bytes)});
