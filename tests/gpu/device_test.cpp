@@ -34,5 +34,11 @@ TEST_P(OnGpu, HoldsForAnyBatchesAndSpans) {
 
 INSTANTIATE_TEST_SUITE_P(Studies, OnGpu, ::testing::ValuesIn(identity_studies()), case_name);
 
+TEST(WithoutGpu, TheBackendAndItsReducerFailAsTheMachine) {
+  if (!backend::find_gpus().gpus.empty()) GTEST_SKIP() << "there is a GPU";
+  EXPECT_THROW(backend::make_cuda_backend(), MachineError);
+  EXPECT_THROW(backend::make_thrust_reducer(), MachineError);
+}
+
 }  // namespace
 }  // namespace stiction::test
