@@ -203,5 +203,40 @@ TEST(ConvergenceErrors, CompareWithAnExactSolutionAtNodesAndMidpoints) {
   expect_errors(result, errors, 2);
 }
 
+// Each level stops at its own grid point, and then stands still.
+TEST(ConvergenceErrors, FollowEachLevelToItsOwnStop) {
+  const Noise noise = noise_on(even_grid, 8);
+  const auto stopped = [&](const Values& w, std::size_t stride) {
+    Path path = euler(noise.t, w, stride);
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      if (path[i - 1][1] > 0.4) path[i] = path[i - 1];
+    }
+    return path;
+  };
+  Errors errors;
+  for (const Values& w : noise.w) {
+    for (std::size_t level = 0; level < 3; ++level) {
+      errors.add(level, stopped(w, 8 >> level), stopped(w, 4 >> level), 2);
+    }
+  }
+  const Result result = converge_study(oscillator, {{"stop", "v > 0.4"}});
+  expect_errors(result, errors, 2);
+  EXPECT_GT(figure(result, "stopped"), 50);
+}
+
+TEST(ConvergenceErrors, LeaveOutAPathThatFailsOnAnyLevel) {
+  Noise noise = noise_on(even_grid, 8);
+  std::erase_if(noise.w, [&](const Values& w) {
+    const auto fails = [&](std::size_t stride) {
+      return Errors::highest(euler(noise.t, w, stride)) > 1.2;
+    };
+    return fails(1) || fails(2) || fails(4) || fails(8);
+  });
+  const Result result = converge_study(oscillator, {{"observe.root.max", "sqrt(1.2 - v)"}});
+  ASSERT_LT(noise.w.size(), 290U);
+  EXPECT_EQ(result.failed_paths(), 300 - noise.w.size());
+  expect_errors(result, by_halving(noise, 2), 2);
+}
+
 }  // namespace
 }  // namespace stiction::test

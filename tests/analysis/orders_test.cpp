@@ -107,14 +107,30 @@ TEST(Orders, NeedOnlyOnePathWithoutNoise) {
   EXPECT_EQ(verdict(result, "final"), "sound");
 }
 
+constexpr std::string_view geometric = R"json({
+  "model": {"calculus": "stratonovich", "parameters": {"rate": -0.2},
+            "equations": ["dx = -0.2*x*dt + 0.7*x*dW"], "initial": {"x": 2}},
+  "time": {"end": 0.5, "steps": 64},
+  "converge": {"levels": 4, "exact": {"x": "2*exp(rate*t + 0.7*W)"}},
+  "observe": {"rare": "x > 4"}
+})json";
+
+TEST(Orders, SayWhenTheErrorDoesNotFall) {
+  const Result result = converge_study(geometric, {{"rate", "-0.2 - 0.7^2/2"}});
+  EXPECT_EQ(verdict(result, "final"), "not-converging");
+  EXPECT_TRUE(mentions(result.text(), {"not converging", "exact solution"}));
+}
+
+TEST(Orders, DoNotTakeAnEventTooRareToSeeForAnExactScheme) {
+  const Result result = converge_study(geometric, {{"time.steps", "4"}, {"paths", "60"}});
+  ASSERT_GT(figure(result, "levels/0/weak/rare/stderr"), 0);
+  ASSERT_EQ(figure(result, "levels/3/weak/rare/stderr"), 0);
+  EXPECT_EQ(verdict(result, "weak/rare"), "noise");
+}
+
 // Against the exact solution, so that the limit is tested with the rate.
 TEST(Orders, AreAHalfForMultiplicativeNoiseReadAsStratonovichs) {
-  const Result result = converge_study(R"json({
-    "model": {"calculus": "stratonovich", "equations": ["dx = -0.2*x*dt + 0.7*x*dW"],
-              "initial": {"x": 2}},
-    "time": {"end": 0.5, "steps": 64},
-    "converge": {"levels": 4, "exact": {"x": "2*exp(-0.2*t + 0.7*W)"}}
-  })json");
+  const Result result = converge_study(geometric);
   EXPECT_TRUE(estimates(result, "fits/final/order", "value", 0.5));
   // To leading order the error's mean square is E X^2 sigma^4 T step / 2.
   const double mean_square = 4 * std::exp(2 * (0.49 - 0.2) * 0.5);

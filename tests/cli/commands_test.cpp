@@ -130,5 +130,11 @@ TEST_F(Commands, HelpAndVersionGoToStandardOutput) {
   EXPECT_EQ(stiction({"--version"}).out, "stiction " + std::string(version()) + "\n");
 }
 
+TEST_F(Commands, ASeedMayBePaddedWithZeros) {
+  EXPECT_EQ(
+      json_at(stiction({"check", "study.json", "--seed", "010", "--json"}).out, "/study/seed"),
+      "10");
+}
+
 }  // namespace
 }  // namespace stiction::test

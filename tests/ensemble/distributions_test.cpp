@@ -111,5 +111,12 @@ TEST(Quantiles, OfALargeSampleAreWithinTheirResolutionWhereverItLies) {
   }
 }
 
+TEST(Histogram, HasTheEdgesThatAUserWouldWrite) {
+  const Result result =
+      run_study(tallied, {{"observe.end.histogram", R"({"range": [-0.3, 0.3], "bins": 6})"}});
+  EXPECT_EQ(json_at(result.json(), "/results/0/observables/end/histogram/edges"),
+            "[-0.3,-0.2,-0.1,0.0,0.1,0.2,0.3]");
+}
+
 }  // namespace
 }  // namespace stiction::test

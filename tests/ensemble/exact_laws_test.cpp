@@ -34,6 +34,12 @@ TEST(DryFriction, SettlesToTheLaplaceLawWithAnAtomAtRest) {
   EXPECT_TRUE(has_mean(result, "stuck", 0.00193));
 }
 
+TEST(DryFriction, SettlesToTheSameLawInSinglePrecision) {
+  const Result result = run_study(dry_friction, {{"precision", "single"}, {"time.end", "30*unit"}});
+  EXPECT_TRUE(has_mean(result, "speed", 0.49950 * sigma * sigma / alpha));
+  EXPECT_TRUE(has_mean(result, "stuck", 0.00193));
+}
+
 TEST(DryFriction, SpreadsFromRestAsTheTransientLawSays) {
   const Result result =
       run_study(dry_friction, {{"time.end", "unit"}, {"time.burn_in", "0"}, {"paths", "40000"}});

@@ -16,7 +16,8 @@ TEST(Friction, StopsAtTheRightTimeAndThenHoldsExactly) {
     },
     "time": {"end": 3, "steps": 192},
     "observe": {"rest": {"first_time": "v == 0"}, "creep": {"max": "abs(v)", "from": 2},
-                "holding": "reaction(floor, v)", "lost": "impulse(floor, v)"}
+                "holding": "reaction(floor, v)", "lost": "impulse(floor, v)",
+                "weakest": {"min": "reaction(floor, v)"}, "usual": {"average": "reaction(floor, v)"}}
   })json";
   const Result unit = run_study(sliding);
   EXPECT_EQ(observed(unit, "rest/mean"), 2);
@@ -26,6 +27,11 @@ TEST(Friction, StopsAtTheRightTimeAndThenHoldsExactly) {
   EXPECT_EQ(observed(other, "creep/mean"), 0);
   EXPECT_EQ(observed(other, "holding/mean"), -0.75);
   EXPECT_EQ(observed(other, "lost/mean"), 4.5 - 0.75 * 3);
+
+  // No step leads to the start, so the reaction there is no part of its minimum or its average.
+  const Result moving = run_study(sliding, {{"grip", "2.25"}, {"v0", "-50"}});
+  EXPECT_EQ(observed(moving, "weakest/mean"), 2.25);
+  EXPECT_EQ(observed(moving, "usual/mean"), 2.25);
 }
 
 // One step of 0.5, from t = 2.

@@ -141,5 +141,17 @@ TEST(Limits, OnSweepsAndOutputs) {
       {to_string(limits::saved_values), "Save fewer"}));
 }
 
+TEST(Limits, OnWhatAPathKeepsAndWhatASweepBuilds) {
+  const std::string lattice = R"({"equations": "dx[i] = -i*x[i]*dt + dW for i in 1..1000"})";
+  EXPECT_TRUE(refuses(
+      [&] {
+        converge_study(sound_study, {{"model", lattice}, {"converge.levels", "14"}});
+      },
+      {to_string(limits::working_values), "smaller"}));
+  EXPECT_TRUE(
+      refused({{"model", lattice}, {"sweep.steps", R"({"from": 1, "to": 9000, "count": 9000})"}},
+              {"sweep:", limit_of(limits::variant_nodes)}));
+}
+
 }  // namespace
 }  // namespace stiction::test

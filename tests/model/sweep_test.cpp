@@ -99,5 +99,14 @@ TEST(Sweep, GivesWayToASetValue) {
   EXPECT_EQ(observed(result, "twice/mean"), 1.5);
 }
 
+TEST(Sweep, OfAConvergenceStudyEqualsThePlainOneAtEachPoint) {
+  const Result swept = converge_study(plain, {{"converge.levels", "2"}, {"sweep.a", "[0.7, 0.2]"}});
+  const Result single = converge_study(plain, {{"converge.levels", "2"}, {"a", "0.2"}});
+  for (const std::string part : {"/levels", "/fits"}) {
+    EXPECT_EQ(json_at(swept.json(), "/results/1" + part),
+              json_at(single.json(), "/results/0" + part));
+  }
+}
+
 }  // namespace
 }  // namespace stiction::test

@@ -73,5 +73,13 @@ TEST(Timing, ManyStepsInSinglePrecisionDrawAWarning) {
   EXPECT_TRUE(mentions(result.warnings().at(0), {"single precision", "double"}));
 }
 
+TEST(Timing, GridTimesAreTheDecimalsThatAUserWouldWrite) {
+  const Values times = output_times(R"({"end": 2.3, "step": 0.1})");
+  ASSERT_EQ(times.size(), 24U);
+  for (int i = 0; i < 24; ++i) EXPECT_EQ(times[i], i / 10.0);
+  EXPECT_EQ(output_times(R"({"start": 0.1, "end": 0.45, "step": 0.1})"),
+            (Values{0.1, 0.2, 0.3, 0.4, 0.45}));
+}
+
 }  // namespace
 }  // namespace stiction::test
