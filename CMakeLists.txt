@@ -75,6 +75,13 @@ endif()
 add_executable(stiction ${cli_sources})
 target_link_libraries(stiction PRIVATE stiction_library stiction_settings CLI11::CLI11)
 
+# g++ 12 sees overlaps in std::string's own operator+ (GCC bug 105651).
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  foreach(target stiction_library stiction)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
+  endforeach()
+endif()
+
 if(STICTION_TESTS)
   enable_testing()
   add_subdirectory(tests)

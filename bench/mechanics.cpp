@@ -12,16 +12,14 @@ namespace stiction::bench {
 namespace {
 
 // The pendulum of examples/, under the variational scheme.
-constexpr const char *pendulum = R"({
+constexpr const char* pendulum = R"json({
   "model": {
     "type": "mechanical", "parameters": {"c": 0.1, "T": 0.5}, "coordinates": ["angle", "slide"],
-    "potential": "1 - cos(angle)",
-                     "damping" : [ [ "c", "c" ], [ "c", "c" ] ], "temperature" : "T"
-}
-, "time" : { "end" : 200, "steps" : 1, "burn_in" : 100, "outputs" : 1 }
-})";
+    "potential": "1 - cos(angle)", "damping": [["c", "c"], ["c", "c"]], "temperature": "T"},
+  "time": {"end": 200, "steps": 1, "burn_in": 100, "outputs": 1}})json";
 
-// It keeps the sums that "temperature" does, but for the drift's, and gives the kinetic temperature.
+// It keeps the sums that "temperature" does, but for the drift's, and gives the kinetic
+// temperature.
 double plain_pendulum(PlainNoise& noise, int steps) {
   const double h = 200.0 / steps;
   const double kick = std::sqrt(2 * 0.1 * 0.5 * h);

@@ -36,7 +36,7 @@ std::string command_of(const std::string& text) {
 
 class Example : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(Example, IsListedPrintedAndRunsWithoutAWarning) {
+TEST_P(Example, IsListedPrintedAndRunsWithNoWarningButItsOwn) {
   const Folder folder;
   const std::filesystem::path file = source_folder() / "examples" / (GetParam() + ".json");
   const std::string text = read_file(file, 1'000'000);
@@ -48,7 +48,8 @@ TEST_P(Example, IsListedPrintedAndRunsWithoutAWarning) {
   const Outcome outcome =
       run_cli(folder, {command_of(text), file, "--paths", "64", "--backend", backend, "--json"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(outcome.err, "");
+  const bool is_meant_to_warn = text.substr(0, text.find('\n')).find("warns") != std::string::npos;
+  EXPECT_EQ(outcome.err.empty(), !is_meant_to_warn) << outcome.err;
   EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "64");
 }
 

@@ -58,6 +58,33 @@ TEST(Derivatives, ForwardReverseAndDirectionalMatchFiniteDifferences) {
   }
 }
 
+TEST(Derivatives, AWeightedHessianIsTheSumOfItsEntries) {
+  Formulas formulas;
+  Random random(2);
+  const std::array variables{formulas("x"), formulas("y")};
+  const auto weight = [&](Expr a, Expr b) {
+    return !a.same_as(b)             ? formulas("x - y")
+           : a.same_as(variables[0]) ? formulas("3")
+                                     : formulas("x*y");
+  };
+  for (const std::string& text : smooth_formulas) {
+    const Expr formula = formulas(text);
+    Expr by_entries = formulas("0");
+    for (const Expr a : variables) {
+      for (const Expr b : variables) {
+        by_entries = by_entries + weight(a, b) * expr::derivative(expr::derivative(formula, a), b);
+      }
+    }
+    const Expr at_once = expr::weighted_hessian(formula, variables, weight);
+    for (int trial = 0; trial < 20; ++trial) {
+      const double x = random.between(0.3, 0.9);
+      const double y = random.between(0.3, 0.9);
+      const double expected = Formulas::at(by_entries, x, y);
+      ASSERT_NEAR(Formulas::at(at_once, x, y), expected, 1e-11 * (1 + std::abs(expected))) << text;
+    }
+  }
+}
+
 // Both ways of taking the derivative by x give this at (x, y).
 Verdict has_slope(std::string_view text, double x, double y, double expected) {
   Formulas formulas;

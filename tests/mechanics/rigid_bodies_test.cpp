@@ -12,23 +12,19 @@ constexpr const char* both_maps =
 constexpr const char* both_schemes =
     R"({"scheme": ["variational-euler", {"name": "splitting", "map": "exp"}]})";
 
-constexpr const char* free_body = R"({
-  "model": {"type": "rigid-bodies", "bodies": [{"name": "a", "mass": 2, "inertia": [1, 2, 3]}],
-            "define": {"dot(i, j)"
-    : "a_R[10*i + 1]*a_R[10*j + 1] + a_R[10*i + 2]*a_R[10*j + 2] + a_R[10*i + 3]*a_R[10*j + 3]"
-}
-, "initial" : { "a_L1" : 1, "a_L2" : 1, "a_L3" : 1 }
-}
-, "time" : {"end" : 5, "steps" : 50}, "observe" : {
-  "L[i] for i in 1..3" : "a_L[i]",
-                         "E" : "energy",
-                               "up" : "a_R31*a_L1 + a_R32*a_L2 + a_R33*a_L3",
-                                      "skew"
-      : "sum(i, 1, 3, sum(j, 1, 3, abs(dot(i, j) - (i == j))))"
-}
-})";
+constexpr const char* free_body = R"json({
+  "model": {
+    "type": "rigid-bodies", "bodies": [{"name": "a", "mass": 2, "inertia": [1, 2, 3]}],
+    "define": {
+      "dot(i, j)": "a_R[10*i + 1]*a_R[10*j + 1] + a_R[10*i + 2]*a_R[10*j + 2] + a_R[10*i + 3]*a_R[10*j + 3]"},
+    "initial": {"a_L1": 1, "a_L2": 1, "a_L3": 1}},
+  "time": {"end": 5, "steps": 50},
+  "observe": {
+    "L[i] for i in 1..3": "a_L[i]", "E": "energy", "up": "a_R31*a_L1 + a_R32*a_L2 + a_R33*a_L3",
+    "skew": "sum(i, 1, 3, sum(j, 1, 3, abs(dot(i, j) - (i == j))))"}})json";
 
-// The figures are from an independent implementation, and from a fine solution of Euler's equations.
+// The figures are from an independent implementation, and from a fine solution of Euler's
+// equations.
 TEST(RigidBodies, AFreeBodyMatchesEachMapAndTheirLimit) {
   const Result coarse = run_study(free_body, {{"sweep", both_maps}});
   const Result fine = run_study(free_body, {{"sweep", both_maps}, {"time.steps", "50000"}});
@@ -60,21 +56,19 @@ TEST(RigidBodies, RotationsStayOrthogonalOverTenMillionSteps) {
 }
 
 // A spring and a random force between two points fixed in the bodies.
-constexpr const char* pair = R"({
-  "model": {"type": "rigid-bodies",
-            "bodies": [{"name": "b[i] for i in 1..2", "mass": "i", "inertia": [1, 2, 3]}],
-            "define": {"gap2": "(b1_x + b1_R13/2 - b2_x - b2_R13/2)^2 + (b1_y + b1_R23/2 - b2_y - b2_R23/2)^2 + (b1_z + b1_R33/2 - b2_z - b2_R33/2)^2"},
-            "potential": "gap2/2", "stochastic_potentials": ["0.3*sqrt(1 + gap2)"],
-            "initial": {
-  "b2_x" : 2, "b1_py" : 1, "b2_pz" : 1, "b1_L[1..3]" : 1, "b2_L2" : 1
-}
-}
-, "time" : {"end" : 50, "steps" : 5000}, "paths" : 16, "observe" : {
-  "px": "b1_px + b2_px", "py": "b1_py + b2_py", "energy": "energy",
-              "Jx": "sum(i, 1, 2, b[i]_y*b[i]_pz - b[i]_z*b[i]_py + b[i]_R11*b[i]_L1 + b[i]_R12*b[i]_L2 + b[i]_R13*b[i]_L3)",
-              "Jy": "sum(i, 1, 2, b[i]_z*b[i]_px - b[i]_x*b[i]_pz + b[i]_R21*b[i]_L1 + b[i]_R22*b[i]_L2 + b[i]_R23*b[i]_L3)"
-}
-})";
+constexpr const char* pair = R"json({
+  "model": {
+    "type": "rigid-bodies",
+    "bodies": [{"name": "b[i] for i in 1..2", "mass": "i", "inertia": [1, 2, 3]}],
+    "define": {
+      "gap2": "(b1_x + b1_R13/2 - b2_x - b2_R13/2)^2 + (b1_y + b1_R23/2 - b2_y - b2_R23/2)^2 + (b1_z + b1_R33/2 - b2_z - b2_R33/2)^2"},
+    "potential": "gap2/2", "stochastic_potentials": ["0.3*sqrt(1 + gap2)"],
+    "initial": {"b2_x": 2, "b1_py": 1, "b2_pz": 1, "b1_L[1..3]": 1, "b2_L2": 1}},
+  "time": {"end": 50, "steps": 5000}, "paths": 16,
+  "observe": {
+    "px": "b1_px + b2_px", "py": "b1_py + b2_py", "energy": "energy",
+    "Jx": "sum(i, 1, 2, b[i]_y*b[i]_pz - b[i]_z*b[i]_py + b[i]_R11*b[i]_L1 + b[i]_R12*b[i]_L2 + b[i]_R13*b[i]_L3)",
+    "Jy": "sum(i, 1, 2, b[i]_z*b[i]_px - b[i]_x*b[i]_pz + b[i]_R21*b[i]_L1 + b[i]_R22*b[i]_L2 + b[i]_R23*b[i]_L3)"}})json";
 
 TEST(RigidBodies, InteractingBodiesKeepTheirMomentaUnderNoise) {
   const Result result = run_study(pair, {{"sweep", both_schemes}});

@@ -66,19 +66,13 @@ TEST(MechanicalSchemes, AngularMomentumFollowsTheDampingAloneOnEveryPath) {
   }
 }
 
-constexpr const char* coupled = R"({
-  "model": {"type": "mechanical", "coordinates": ["a", "b"], "mass": [[2, 0.5], [0.5, 1.5]],
-            "potential": "2 - 2*cos(a) + (a - b)^2/2 + b^4/8", "forces": {"b": "0.4*sin(3*t)"
-}
-, "damping" : [ [ 0.6, 0.3 ], [ 0.3, 0.15 ] ],
-              "temperature" : 0.4,
-              "stochastic_potentials" : ["0.3*sin(b)"],
-                                        "initial" : {
-  "a" : 0.8, "b_dot" : -0.5
-}
-}
-, "time" : {"end" : 1, "steps" : 16}, "paths" : 1000
-})";
+constexpr const char* coupled = R"json({
+  "model": {
+    "type": "mechanical", "coordinates": ["a", "b"], "mass": [[2, 0.5], [0.5, 1.5]],
+    "potential": "2 - 2*cos(a) + (a - b)^2/2 + b^4/8", "forces": {"b": "0.4*sin(3*t)"},
+    "damping": [[0.6, 0.3], [0.3, 0.15]], "temperature": 0.4,
+    "stochastic_potentials": ["0.3*sin(b)"], "initial": {"a": 0.8, "b_dot": -0.5}},
+  "time": {"end": 1, "steps": 16}, "paths": 1000})json";
 
 // A common reference shows that they have the same limit, and see the same Brownian paths.
 TEST(MechanicalSchemes, HaveStrongOrderOneAgainstACommonReference) {
@@ -108,59 +102,62 @@ TEST(MechanicalSchemes, EulerIsTheSdeWrittenOutByHand) {
 
 // One stiff step of a lattice, whose Jacobian is a band.
 TEST(MechanicalSchemes, ImplicitEulerSolvesItsEquations) {
-  const Result result = run_study(R"({
-    "model": {"type": "mechanical", "coordinates": ["q[1..6]"], "mass": "i/2 for i in 1..6", "damping": 0.3,
-              "potential": "sum(i, 1, 5, 20*(q[i+1] - q[i])^4/4)",
-              "initial": {
-  "q[i] for i in 1..6" : "sin(i)", "q[i]_dot for i in 1..6" : "cos(i)"}},
-    "time": {"end": 0.7, "steps": 1}, "scheme": "implicit-euler"
-})");
-  const auto q = [&](int i) {
-  return observed(result, 'q' + std::to_string(i) + "/mean"); };
-const auto tension = [&](int i) { return i < 1 || i > 5 ? 0 : 20 * std::pow(q(i + 1) - q(i), 3); };
-for (int i = 1; i <= 6; ++i) {
-  const double v = observed(result, 'q' + std::to_string(i) + "_dot/mean");
-  EXPECT_NEAR(q(i), std::sin(i) + 0.7 * v, 1e-14);
-  EXPECT_NEAR(i / 2.0 * (v - std::cos(i)), 0.7 * (tension(i) - tension(i - 1) - 0.3 * v), 1e-12);
-}
+  const Result result = run_study(R"json({
+  "model": {
+    "type": "mechanical", "coordinates": ["q[1..6]"], "mass": "i/2 for i in 1..6", "damping": 0.3,
+    "potential": "sum(i, 1, 5, 20*(q[i+1] - q[i])^4/4)",
+    "initial": {"q[i] for i in 1..6": "sin(i)", "q[i]_dot for i in 1..6": "cos(i)"}},
+  "time": {"end": 0.7, "steps": 1}, "scheme": "implicit-euler"})json");
+  const auto q = [&](int i) { return observed(result, 'q' + std::to_string(i) + "/mean"); };
+  const auto tension = [&](int i) {
+    return i < 1 || i > 5 ? 0 : 20 * std::pow(q(i + 1) - q(i), 3);
+  };
+  for (int i = 1; i <= 6; ++i) {
+    const double v = observed(result, 'q' + std::to_string(i) + "_dot/mean");
+    EXPECT_NEAR(q(i), std::sin(i) + 0.7 * v, 1e-14);
+    EXPECT_NEAR(i / 2.0 * (v - std::cos(i)), 0.7 * (tension(i) - tension(i - 1) - 0.3 * v), 1e-12);
+  }
 }
 
 // 0.5 of push against 2 of friction stops a mass of 3 from the speed 1 at t = 2, after a distance
 // of 1.
 TEST(MechanicalSchemes, FrictionIsAForceAndSticksExactly) {
-  const Result result = run_study(R"({
-    "model": {"type": "mechanical", "coordinates": ["x"], "mass": 3, "forces": {"x": 0.5}, "initial": {"x_dot": 1},
-              "laws": [{"law": "friction", "on": "x_dot", "threshold": 2, "name": "grip"}]},
-    "time": {"end": 4, "steps": 4000},
-    "observe": {"x": "x", "v": "x_dot", "creep": "x - at(x, 3)", "halt": {"first_time": "x_dot == 0"},
-                "impulse": "impulse(grip, x_dot)", "holding": "reaction(grip, x_dot)"
-}
-})", {{"sweep", all_schemes}});
+  const Result result = run_study(R"json({
+  "model": {
+    "type": "mechanical", "coordinates": ["x"], "mass": 3, "forces": {"x": 0.5},
+    "initial": {"x_dot": 1},
+    "laws": [{"law": "friction", "on": "x_dot", "threshold": 2, "name": "grip"}]},
+  "time": {"end": 4, "steps": 4000},
+  "observe": {
+    "x": "x", "v": "x_dot", "creep": "x - at(x, 3)", "halt": {"first_time": "x_dot == 0"},
+    "impulse": "impulse(grip, x_dot)", "holding": "reaction(grip, x_dot)"}})json",
+                                  {{"sweep", all_schemes}});
   for (std::size_t i = 0; i < 4; ++i) {
-  EXPECT_EQ(observed(result, "v/mean", i), 0);
-  EXPECT_EQ(observed(result, "creep/mean", i), 0);
-  EXPECT_NEAR(observed(result, "x/mean", i), 1, 1e-3);
-  EXPECT_NEAR(observed(result, "halt/mean", i), 2, 1.5e-3);
-  EXPECT_NEAR(observed(result, "impulse/mean", i), -1 - 4 * 0.5 / 3, 1e-11);
-  EXPECT_NEAR(observed(result, "holding/mean", i), -0.5 / 3, 1e-11);
-}
+    EXPECT_EQ(observed(result, "v/mean", i), 0);
+    EXPECT_EQ(observed(result, "creep/mean", i), 0);
+    EXPECT_NEAR(observed(result, "x/mean", i), 1, 1e-3);
+    EXPECT_NEAR(observed(result, "halt/mean", i), 2, 1.5e-3);
+    EXPECT_NEAR(observed(result, "impulse/mean", i), -1 - 4 * 0.5 / 3, 1e-11);
+    EXPECT_NEAR(observed(result, "holding/mean", i), -0.5 / 3, 1e-11);
+  }
 }
 
 // A mass of 2 at the speed 1.5 loads a spring of stiffness 8 that yields at 0.25. Of its
 // energy, 2.25, the spring takes 0.25, and sliding against a force of 2 takes the rest.
 TEST(MechanicalSchemes, AnInternalVariableFollowsItsCoordinateUntilItYields) {
-  const Result result = run_study(R"({
-    "model": {"type": "mechanical", "coordinates": ["x"], "mass": 2, "forces": {"x": "-8*u"}, "initial": {"x_dot": 1.5},
-              "equations": ["du = x_dot*dt"], "laws": [{"law": "box", "on": "u", "lower": -0.25, "upper": 0.25}]},
-    "time": {"end": 2, "steps": 2000}, "observe": {"peak": {"max": "x"}, "lag": "at(x - u, 0.1)", "most": {
-    "max" : "u"}
-}
-})", {{"sweep", all_schemes}});
+  const Result result = run_study(R"json({
+  "model": {
+    "type": "mechanical", "coordinates": ["x"], "mass": 2, "forces": {"x": "-8*u"},
+    "initial": {"x_dot": 1.5}, "equations": ["du = x_dot*dt"],
+    "laws": [{"law": "box", "on": "u", "lower": -0.25, "upper": 0.25}]},
+  "time": {"end": 2, "steps": 2000},
+  "observe": {"peak": {"max": "x"}, "lag": "at(x - u, 0.1)", "most": {"max": "u"}}})json",
+                                  {{"sweep", all_schemes}});
   for (std::size_t i = 0; i < 4; ++i) {
-  EXPECT_NEAR(observed(result, "peak/mean", i), 1.25, 3e-3);
-  EXPECT_NEAR(observed(result, "lag/mean", i), 0, 1e-15);
-  EXPECT_EQ(observed(result, "most/mean", i), 0.25);
-}
+    EXPECT_NEAR(observed(result, "peak/mean", i), 1.25, 3e-3);
+    EXPECT_NEAR(observed(result, "lag/mean", i), 0, 1e-15);
+    EXPECT_EQ(observed(result, "most/mean", i), 0.25);
+  }
 }
 
 constexpr const char* spring = R"({

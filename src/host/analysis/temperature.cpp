@@ -47,7 +47,12 @@ Temperatures analyse_temperatures(const model::Study& study, const model::Varian
   temperatures.target = std::isfinite(values[0]) ? values[0] : none;
   temperatures.kinetic = estimate(Thermometer::Kinetic);
   for (std::size_t i = 0; i < thermometer.coordinates.size(); ++i) {
-    temperatures.by_coordinate.push_back(estimate(Thermometer::FirstCoordinate + i));
+    const std::size_t own = Thermometer::FirstCoordinate + i;
+    temperatures.by_coordinate.push_back(
+        variant.model.constraints.empty()
+            ? estimate(own)
+            : ratio_of_means(moments(own), moments(own + thermometer.coordinates.size()),
+                             summary.moments[layout.covariance(1 + i)]));
   }
   if (values[1] == 0 && std::isfinite(values[0])) {
     temperatures.at_baths = estimate(Thermometer::AtBaths);

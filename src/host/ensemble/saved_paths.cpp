@@ -19,6 +19,7 @@ std::vector<model::Observable> saved_observables(const model::Model& model) {
     saved.push_back({model.states[i], model.state(i)});
   }
   for (const model::Observable& observable : model.observables) {
+    if (observable.is_internal) continue;
     const expr::Expr value = observable.value;
     if (value.op() != expr::Op::State ||
         model.states[static_cast<std::size_t>(value.index())] != observable.name) {

@@ -1,8 +1,11 @@
 #include "host/expr/derivative.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 #include <unordered_map>
+
+#include "host/support/limits.hpp"
 
 namespace stiction::expr {
 namespace {
@@ -86,12 +89,25 @@ bool chooses(Expr node) {
 
 // A choice between rates, never a product with 0 or 1, which would leak a NaN from the arm not
 // taken.
-Expr chosen_rate(Expr node, const Rates& rates) {
-  const auto rate = [&](int position) { return rates.at(node.operand(position).id()); };
+template <class Rate>
+Expr chosen_rate(Expr node, const Rate& rate_of) {
+  const auto rate = [&](int position) { return rate_of(node.operand(position)); };
   if (node.op() == Op::If) return choose(node.operand(0), rate(1), rate(2));
   const Expr a = node.operand(0);
   const Expr b = node.operand(1);
   return choose(node.op() == Op::Min ? b < a : b > a, rate(1), rate(0));
+}
+
+// The chain rule, given the rate of each operand.
+template <class Rate>
+Expr rate_through(Expr node, const Rate& rate_of) {
+  if (chooses(node)) return chosen_rate(node, rate_of);
+  Expr rate = node.graph().constant(0);
+  for (int i = 0; i < info(node.op()).arity; ++i) {
+    const Expr inner = rate_of(node.operand(i));
+    if (!inner.is(0)) rate = plus(rate, through(node, i, inner));
+  }
+  return rate;
 }
 
 Dependence dependence_of(std::span<const Expr> variables) {
@@ -105,7 +121,110 @@ void accumulate(Rates& sums, Expr key, Expr term) {
   if (!is_new) entry->second = plus(entry->second, term);
 }
 
+// The weighted products of the gradients of two nodes. Opening the later node first makes
+// everything downstream of a node, such as a distance, share that node's product.
+class GradientProducts {
+ public:
+  GradientProducts(const std::vector<Expr>& order, std::span<const Expr> variables,
+                   const std::function<Expr(Expr, Expr)>& weight)
+      : weight_(weight), zero_(order[0].graph().constant(0)) {
+    for (const Expr variable : variables) positions_.emplace(variable.id(), 0);
+    for (std::uint32_t i = 0; i < order.size(); ++i) {
+      for (int k = 0; k < info(order[i].op()).arity; ++k) {
+        if (varies(order[i].operand(k))) positions_.emplace(order[i].id(), i + 1);
+      }
+    }
+  }
+
+  [[nodiscard]] bool varies(Expr node) const { return positions_.contains(node.id()); }
+
+  Expr operator()(Expr a, Expr b) {
+    std::vector<std::pair<Expr, Expr>> wanted{{a, b}};
+    while (!wanted.empty()) {
+      const auto [first, second] = wanted.back();
+      const bool first_is_later =
+          find(first, second) || positions_.at(first.id()) > positions_.at(second.id());
+      const Expr later = first_is_later ? first : second;
+      const Expr other = first_is_later ? second : first;
+      const std::size_t depth = wanted.size();
+      for (int k = 0; !find(later, other) && k < info(later.op()).arity; ++k) {
+        if (!find(later.operand(k), other)) wanted.emplace_back(later.operand(k), other);
+      }
+      if (wanted.size() > depth) continue;
+      wanted.pop_back();
+      if (!find(later, other)) open(later, other);
+    }
+    return find(a, b).value_or(zero_);
+  }
+
+ private:
+  static std::uint64_t key(Expr a, Expr b) {
+    return std::uint64_t{std::min(a.id(), b.id())} << 32U | std::max(a.id(), b.id());
+  }
+
+  [[nodiscard]] std::optional<Expr> find(Expr a, Expr b) const {
+    if (!varies(a) || !varies(b)) return zero_;
+    const auto found = products_.find(key(a, b));
+    return found == products_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void open(Expr later, Expr other) {
+    if (products_.size() > limits::expansion) throw GraphTooLarge{};
+    const auto of_operand = [&](Expr operand) { return find(operand, other).value_or(zero_); };
+    products_.emplace(key(later, other), info(later.op()).arity == 0
+                                             ? weight_(later, other)
+                                             : rate_through(later, of_operand));
+  }
+
+  const std::function<Expr(Expr, Expr)>& weight_;
+  Expr zero_;
+  std::unordered_map<std::uint32_t, std::uint32_t> positions_;  // of the nodes that vary
+  std::unordered_map<std::uint64_t, Expr> products_;
+};
+
+// The second derivative of a node in two of its own operands.
+Expr local_curvature(Expr node, int first, int second, const GradientProducts& products) {
+  Graph& graph = node.graph();
+  std::array<Expr, 2> operands{};
+  for (int k = 0; k < info(node.op()).arity; ++k) {
+    operands.at(static_cast<std::size_t>(k)) =
+        products.varies(node.operand(k)) ? graph.leaf(Op::Differential, k) : node.operand(k);
+  }
+  const Expr slope =
+      derivative(call(node.op(), operands[0], operands[1]), graph.leaf(Op::Differential, first));
+  const Expr curvature = derivative(slope, graph.leaf(Op::Differential, second));
+  return substitute({&curvature, 1}, [&](Expr part) -> std::optional<Expr> {
+    if (!part.depends_on(on::differentials)) return part;
+    return part.op() == Op::Differential ? std::optional(node.operand(part.index())) : std::nullopt;
+  })[0];
+}
+
 }  // namespace
+
+Expr weighted_hessian(Expr function, std::span<const Expr> variables,
+                      const std::function<Expr(Expr, Expr)>& weight) {
+  const Expr zero = function.graph().constant(0);
+  const std::vector<Expr> order = postorder({&function, 1});
+  GradientProducts products(order, variables, weight);
+  Rates sums;
+  for (const Expr node : order) {
+    Expr sum = products.varies(node)
+                   ? rate_through(node, [&](Expr operand) { return sums.at(operand.id()); })
+                   : zero;
+    for (int i = 0; !chooses(node) && i < info(node.op()).arity; ++i) {
+      for (int j = 0; j <= i && products.varies(node.operand(i)); ++j) {
+        const Expr curvature =
+            products.varies(node.operand(j)) ? local_curvature(node, i, j, products) : zero;
+        if (!curvature.is(0)) {
+          sum = plus(sum, times((i == j ? 1.0 : 2.0) * curvature,
+                                products(node.operand(i), node.operand(j))));
+        }
+      }
+    }
+    sums.emplace(node.id(), sum);
+  }
+  return sums.at(function.id());
+}
 
 std::vector<Expr> directional_derivative(std::span<const Expr> roots,
                                          std::span<const Expr> variables,
@@ -116,16 +235,9 @@ std::vector<Expr> directional_derivative(std::span<const Expr> roots,
     return !node.depends_on(kinds);
   };
   for (const Expr node : postorder(roots, is_fixed)) {
-    Expr rate = node.graph().constant(0);
-    if (!is_fixed(node) && chooses(node)) {
-      rate = chosen_rate(node, known);
-    } else if (!is_fixed(node)) {
-      for (int i = 0; i < info(node.op()).arity; ++i) {
-        const Expr inner = known.at(node.operand(i).id());
-        if (!inner.is(0)) rate = plus(rate, through(node, i, inner));
-      }
-    }
-    known.try_emplace(node.id(), rate);
+    const auto known_rate = [&](Expr operand) { return known.at(operand.id()); };
+    known.try_emplace(node.id(),
+                      is_fixed(node) ? node.graph().constant(0) : rate_through(node, known_rate));
   }
   std::vector<Expr> derivatives;
   for (const Expr root : roots) derivatives.push_back(known.at(root.id()));

@@ -23,4 +23,10 @@ Expr derivative(Expr function, Expr variable);
 // All first derivatives, at a small multiple of the function's own cost.
 std::vector<Expr> gradient(Expr function, std::span<const Expr> variables);
 
+// The sum over pairs of variables of weight(a, b) times the second derivative in a and b: a
+// Laplacian, for the identity. `weight` is symmetric. It is far smaller than the Hessian's entries
+// summed one by one.
+Expr weighted_hessian(Expr function, std::span<const Expr> variables,
+                      const std::function<Expr(Expr, Expr)>& weight);
+
 }  // namespace stiction::expr

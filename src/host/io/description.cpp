@@ -97,6 +97,11 @@ Json sections(const model::Study& study) {
   for (const model::Law& law : model.laws) {
     all["laws"].push_back(law.name.empty() ? law.description : law.name + ": " + law.description);
   }
+  for (const model::Constraint& constraint : model.constraints) {
+    all["constraints"].push_back(constraint.name.empty()
+                                     ? constraint.description
+                                     : constraint.name + ": " + constraint.description);
+  }
   all["initial"] = initial_values(model);
   all["scheme"] =
       Lines{fmt::format("{}, in {} precision", model.stepper.name,
@@ -104,6 +109,7 @@ Json sections(const model::Study& study) {
   all["time"] = time_lines(variant.timing);
   all["paths"] = Lines{fmt::format("{}, from seed {}", study.paths, study.seed)};
   for (const model::Observable& observable : model.observables) {
+    if (observable.is_internal) continue;
     all["observe"].push_back(printable(observable.name) + ": " +
                              printable(observable.description, 200));
   }

@@ -58,8 +58,7 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
   Json all = Json::object();
   std::size_t tally = 0;
-  for (std::size_t i = 0;
-       i < (variant.thermometer ? variant.thermometer->first_observable : layout.observables);
+  for (std::size_t i = 0; i < layout.observables && !variant.model.observables[i].is_internal;
        ++i) {
     const model::Observable& observable = variant.model.observables[i];
     const Moments& moments = summary.moments[layout.at_end(i)];
@@ -108,6 +107,7 @@ void add_convergence(const model::Study& study, const Variant& variant,
   fits["weak"] = Json::object();
   for (std::size_t i = 0; i < convergence.observables.size(); ++i) {
     const analysis::Errors& errors = all[LadderLayout::strong_errors + i];
+    if (convergence.observables[i].is_internal) continue;
     const std::string& name = convergence.observables[i].name;
     for (std::size_t level = 0; level < errors.means.size(); ++level) {
       levels[level]["weak"][name] = estimate_json("mean", errors.means[level]);
@@ -117,6 +117,26 @@ void add_convergence(const model::Study& study, const Variant& variant,
   }
   result["levels"] = std::move(levels);
   result["fits"] = std::move(fits);
+}
+
+// Over all surviving paths, and in a convergence study over all grids. There a level's count is
+// known as its difference from the count that it is compared with.
+std::int64_t count_fallbacks(const Variant& variant, const PointSummary& summary) {
+  const auto total = [&](std::size_t statistic) {
+    return std::llround(summary.moments[statistic].mean * summary.moments[statistic].count);
+  };
+  if (!variant.convergence) {
+    return total(ensemble::run_layout(variant).at_end(variant.model.observables.size() - 1));
+  }
+  const LadderLayout layout = ensemble::ladder_layout(*variant.convergence);
+  std::int64_t other = total(LadderLayout::finest(layout.observables - 1));
+  std::int64_t sum = other;
+  for (std::size_t level = layout.levels; level-- > 0;) {
+    const std::int64_t own = other + total(layout.at(layout.quantities() - 1, level));
+    if (variant.convergence->against == model::Convergence::Against::TwiceTheSteps) other = own;
+    sum += own;
+  }
+  return sum;
 }
 
 Json temperature_json(const model::Study& study, const Variant& variant,
@@ -176,6 +196,7 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
               {"paths", study.paths},
               {"failed", std::llround(failed)},
               {"stopped", std::llround(summary.moments[ensemble::stops].count)}};
+  if (!variant.model.constraints.empty()) result["fallbacks"] = count_fallbacks(variant, summary);
   if (purpose == model::Purpose::Converge && variant.convergence) {
     add_convergence(study, variant, *variant.convergence, summary, result);
   } else {

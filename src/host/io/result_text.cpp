@@ -223,6 +223,14 @@ std::string result_text(const Json& result) {
     text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
                         shown.size());
   }
+  std::uint64_t fallbacks = 0;
+  for (const Json& point : result["results"]) {
+    fallbacks += point.value("fallbacks", std::uint64_t{0});
+  }
+  if (fallbacks > 0) {
+    text += fmt::format(
+        "\n{} steps found no root along the normal, and went to the nearest point.\n", fallbacks);
+  }
   return text + footer(result);
 }
 

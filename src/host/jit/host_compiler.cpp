@@ -24,6 +24,13 @@ std::string architecture() {
   return static_cast<const char*>(system.machine);
 }
 
+// A large model is mostly straight lines of arithmetic, on which -O2 spends seconds and gains
+// little.
+const char* optimisation_for(const std::string& source) {
+  constexpr std::size_t large = 100'000;
+  return source.size() > large ? "-O1" : "-O2";
+}
+
 void write_scratch(const fs::path& path, std::string_view text) {
   std::error_code reported_below;
   fs::create_directories(path.parent_path(), reported_below);
@@ -66,15 +73,16 @@ HostCompiler::HostCompiler(CpuTarget target)
   }
   flags_.insert(
       flags_.begin(),
-      {"-std=c++20", "-O2", "-fpeel-loops", "-ffp-contract=off", "-fno-tree-slp-vectorize",
+      {"-std=c++20", "-fpeel-loops", "-ffp-contract=off", "-fno-tree-slp-vectorize",
        "-fno-math-errno", "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-fPIC", "-shared",
        "-pipe", "-w", fmt::format("-DSTICTION_VECTOR_BYTES={}", target.vector_bytes)});
 }
 
 std::string HostCompiler::compile(const std::string& source, Cache& cache) const {
   keep_source(source);
-  const std::string recipe = fmt::format("{}\n{}\n{}\n{}", architecture(), fmt::join(flags_, " "),
-                                         kernel_headers_hash(), source);
+  const std::string recipe =
+      fmt::format("{}\n{} {}\n{}\n{}", architecture(), optimisation_for(source),
+                  fmt::join(flags_, " "), kernel_headers_hash(), source);
   return cache.get(recipe, version_, [&] { return run_compiler(source); });
 }
 
@@ -87,7 +95,7 @@ std::string HostCompiler::run_compiler(const std::string& source) const {
   const fs::path output = folder.path() / "model.so";
   write_scratch(input, source);
 
-  std::vector<std::string> command{program_};
+  std::vector<std::string> command{program_, optimisation_for(source)};
   command.insert(command.end(), flags_.begin(), flags_.end());
   command.insert(command.end(),
                  {"-I", folder.path().string(), input.string(), "-o", output.string()});

@@ -20,6 +20,10 @@ using model::Convergence;
 using model::Model;
 namespace on = expr::on;
 
+// A longer function is compiled once and called, which costs it little and saves seconds of
+// compiling.
+constexpr std::size_t longest_inlined = 300;
+
 // Numbers the nodes that are worked out elsewhere, in order of first use.
 class Slots {
  public:
@@ -57,6 +61,8 @@ class Generator {
 
   KernelSource generate(model::Precision precision) {
     for (const model::Law& law : model_.laws) add_law(law);
+    for (const model::Constraint& constraint : model_.constraints) shares_ += constraint.on.size();
+    if (!model_.constraints.empty()) ++shares_;  // the count of fallbacks
     for (const model::Tracker& tracker : model_.trackers) add_tracker(tracker);
     const std::string job = add_job();
     // The constants are known only once everything that uses them has been printed.
@@ -127,11 +133,12 @@ class Generator {
     };
     const std::string body = expr::print_cpp(outputs, is_supplied,
                                              [&](Expr node) { return spell(node, hoists_chance); });
-    operations_ += static_cast<std::size_t>(std::count(body.begin(), body.end(), '\n'));
+    const auto statements = static_cast<std::size_t>(std::count(body.begin(), body.end(), '\n'));
+    operations_ += statements;
     return fmt::format(
-        "  template <class R>\n  static STICTION_INLINE void {}(const Instant<R>& at, const R* x, "
-        "const R* arguments, R* out) {{\n{}  }}\n",
-        name, body);
+        "  template <class R>\n  static {} void {}(const Instant<R>& at, const R* x, const R* "
+        "arguments, R* out) {{\n{}  }}\n",
+        statements > longest_inlined ? "STICTION_OUTLINE" : "STICTION_INLINE", name, body);
   }
 
   std::string function(std::string_view name, Expr output) { return function(name, {&output, 1}); }
@@ -153,7 +160,7 @@ class Generator {
     members += flag("has_mobility", law.mobility.has_value());
     if (law.mobility) members += function("mobility", *law.mobility);
     add_struct(laws_.back(), members);
-    if (model_.observes_laws) shares_ += law.on.size();
+    if (model_.has_shares()) shares_ += law.on.size();
   }
 
   void add_tracker(const model::Tracker& tracker) {
@@ -182,7 +189,9 @@ class Generator {
     }
     const auto [entry, is_new] =
         dynamics_.try_emplace(members, fmt::format("Dynamics{}", dynamics_.size()));
-    if (is_new) add_struct(entry->second, members);
+    if (is_new) {
+      add_struct(entry->second, fmt::format("  using Self = {};\n", entry->second) + members);
+    }
     return fmt::format("{}<{}>", stepper.kernel.type, entry->second);
   }
 

@@ -65,6 +65,25 @@ class Failures {
   std::uint64_t path_ = 0;
 };
 
+// The nearest point is another scheme, so many fallbacks would bias the result.
+void warn_of_fallbacks(const std::vector<backend::Job>& jobs, const io::Json::array_t& results,
+                       Warnings& warnings) {
+  double largest = 0;
+  for (const backend::Job& job : jobs) {
+    const double steps =
+        static_cast<double>(job.paths) * static_cast<double>(job.schedule.grids[0].steps());
+    for (const std::size_t point : job.points) {
+      largest = std::max(largest, results[point].value("fallbacks", 0.0) / steps);
+    }
+  }
+  if (largest > 1e-3) {
+    warnings.add(
+        fmt::format("up to {:.2g}% of the steps found no root along the normal, and went to the "
+                    "nearest point, which may bias the result. Take smaller steps.",
+                    100 * largest));
+  }
+}
+
 // What one call runs on.
 struct Machine {
   Machine(const Options& options, Warnings& warnings)
@@ -138,6 +157,7 @@ io::Json execute(const model::Study& study, Command command, std::vector<backend
   });
   const Clock::time_point integrated = Clock::now();
   failures.report(study, jobs, engine, warnings);
+  warn_of_fallbacks(jobs, results, warnings);
   if (overflowed) {
     warnings.add(
         "some values are so large that their variance overflows. The step is probably unstable: "

@@ -184,9 +184,10 @@ Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
   require_distinct_times(grid.refined(refinement), place);
   read_compared(scope, tracking, find("on"), known, convergence);
   for (const Observable& observable : model.observables) {
-    if (exact && !follows_from(model, known, observable.value)) continue;
+    const bool is_given = exact && !observable.is_internal;
+    if (is_given && !follows_from(model, known, observable.value)) continue;
     convergence.observables.push_back(observable);
-    if (exact && follows_the_path(model, observable.value)) {
+    if (is_given && follows_the_path(model, observable.value)) {
       scope.warn(
           fmt::format("the exact solution gives {} only as seen on the finest grid, so its weak "
                       "order comes out too high. For that, remove \"exact\".",

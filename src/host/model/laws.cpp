@@ -41,25 +41,11 @@ std::string describe(const Model& model, const Field& field, const LawKind& kind
   return text;
 }
 
-std::string name_of(const Model& model, const Field& field) {
-  const auto name = field.find("name");
-  if (!name) return "";
-  if (!expr::is_name(name->text())) {
-    name->fail("a law's name is used in expressions. Make it of letters, digits and _.");
-  }
-  if (std::any_of(model.laws.begin(), model.laws.end(),
-                  [&](const Law& law) { return law.name == name->text(); })) {
-    name->fail(
-        fmt::format("another law is called {} too. Rename one of them.", quote(name->text())));
-  }
-  return name->text();
-}
-
 // "on": "v[i] for i in 1..n" repeats the law, with the index known to its coefficients.
 void read_law(Scope& scope, const Field& field, bool project_initial) {
   Model& model = scope.model();
   const LawKind& kind = kind_of(field);
-  const std::string name = name_of(model, field);
+  const std::string name = read_observed_name(model, field);
   const Field on = field.at("on");
   const auto add = [&](const std::vector<std::string>& variables, const Locals& locals) {
     LawEntry entry{scope, field, locals, {}, project_initial};
@@ -152,6 +138,21 @@ Expr combine_walls(Scope& scope, std::size_t state, const std::vector<Law*>& law
 }
 
 }  // namespace
+
+std::string read_observed_name(const Model& model, const Field& field) {
+  const auto name = field.find("name");
+  if (!name) return "";
+  if (!expr::is_name(name->text())) {
+    name->fail("this name is used in expressions. Make it of letters, digits and _.");
+  }
+  const auto has_it = [&](const auto& other) { return other.name == name->text(); };
+  if (std::any_of(model.laws.begin(), model.laws.end(), has_it) ||
+      std::any_of(model.constraints.begin(), model.constraints.end(), has_it)) {
+    name->fail(fmt::format("another law or constraint is called {} too. Rename one of them.",
+                           quote(name->text())));
+  }
+  return name->text();
+}
 
 void read_laws(Scope& scope, const Field& laws, bool project_initial) {
   Model& model = scope.model();

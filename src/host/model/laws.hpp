@@ -10,4 +10,7 @@ namespace stiction::model {
 // required to lie within the walls.
 void read_laws(Scope& scope, const Field& laws, bool project_initial);
 
+// The "name" by which a law or a constraint is observed, or "".
+std::string read_observed_name(const Model& model, const Field& field);
+
 }  // namespace stiction::model

@@ -67,6 +67,17 @@ struct Law {
   bool shares_its_variable = false;
 };
 
+// Kept at level = 0.
+struct Constraint {
+  Expr level;
+  std::vector<std::size_t> sphere = {};  // its variables, if it is one
+  Expr radius = {};
+  std::vector<std::size_t> on = {};  // the states that it adds to
+  std::string name = {};
+  std::string description = {};
+  std::string place = {};
+};
+
 // Something that must hold for the model to make sense. The host refuses a study in which it finds
 // one broken; where it depends on the path, the kernel checks too, and fails that path.
 struct Requirement {
@@ -85,7 +96,8 @@ struct Requirement {
 };
 
 // Memory leaf 2 i is tracker i's value, and 2 i + 1 its latest input. The input's argument 0 is the
-// last step's length, and the laws' shares follow.
+// last step's length, and the shares follow: the laws', the constraints', then the step's
+// fallbacks.
 struct Tracker {
   enum class Kind { Maximum, Snapshot, Integral, Sum, FirstTime, Clock };
   static constexpr int always_open = -1;
@@ -107,8 +119,19 @@ struct Observable {
   std::optional<Expr> is_missing = {};
   std::vector<double> histogram_edges = {};
   std::vector<double> quantiles = {};
+  bool is_internal = false;  // not the user's, and reported in a place of its own
 
   [[nodiscard]] bool is_tallied() const { return !histogram_edges.empty() || !quantiles.empty(); }
+};
+
+// How far a scheme's limit is from the model's equation at the current state, and the sizes against
+// which that is rounding.
+struct LimitGap {
+  Expr drift;
+  Expr drift_size;
+  Expr noise;
+  Expr noise_size;
+  bool has_own_metric;
 };
 
 // A scheme, with the model's functions that it needs.
@@ -121,8 +144,10 @@ struct Stepper {
 
   // Holds at the end of a path whose steps were beyond the scheme's stability. That path fails.
   std::optional<Expr> is_unstable = {};
+  std::optional<LimitGap> limit_gap = {};
 };
 
+class Matrix;
 struct Mechanics;
 
 struct Model {
@@ -140,6 +165,8 @@ struct Model {
   std::shared_ptr<const Mechanics> mechanics;  // of a mechanical model, or of rigid bodies
   std::vector<Expr> initial;
   std::vector<Law> laws;
+  std::vector<Constraint> constraints;
+  std::shared_ptr<const Matrix> metric;  // none is the identity
   std::vector<Requirement> requirements;
   Expr duration;  // of the run
   Stepper stepper;
@@ -147,7 +174,7 @@ struct Model {
   std::vector<Tracker> trackers;
   std::vector<double> windows;  // the times at which they open
   bool observes_laws = false;
-  std::vector<Observable> observables;
+  std::vector<Observable> observables;  // under constraints, the last counts the fallbacks
   std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
 
@@ -161,6 +188,7 @@ struct Model {
   [[nodiscard]] Expr step_size() const { return graph->leaf(expr::Op::StepSize); }
   [[nodiscard]] std::vector<Expr> state_vector() const;
   [[nodiscard]] std::vector<double> parameter_values() const;
+  [[nodiscard]] bool has_shares() const { return observes_laws || !constraints.empty(); }
   [[nodiscard]] bool is_random() const { return !noises.empty() || !draws.empty(); }
 
   // A number that the host has worked out. Unlike a constant it is not printed into the kernel, so

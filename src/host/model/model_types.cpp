@@ -1,6 +1,7 @@
 #include "host/model/model_types.hpp"
 
 #include "host/model/equations.hpp"
+#include "host/model/geometry/constraints.hpp"
 #include "host/model/initial.hpp"
 #include "host/model/laws.hpp"
 #include "host/model/mechanics/mechanical.hpp"
@@ -27,14 +28,15 @@ void read_sde(Scope& scope, const Field& model) {
   }
   declare_variables(scope, model.at("equations"));
   read_equations(scope, model.at("equations"));
+  read_constraints(scope, model);
 }
 
 const ModelType& type_of(const Field& model) {
   static const std::vector<ModelType> types{
-      {"sde", {"equations", "calculus", "laws"}, read_sde},
+      {"sde", {"equations", "calculus", "laws", "constraints", "metric"}, read_sde},
       {"mechanical",
        {"coordinates", "mass", "potential", "forces", "damping", "stochastic_potentials",
-        "temperature", "equations", "laws"},
+        "temperature", "equations", "laws", "constraints", "surface_friction"},
        read_mechanical,
        finish_mechanical},
       {"rigid-bodies",
@@ -69,6 +71,7 @@ void read_model(Scope& scope, const Field& model) {
   const auto project = model.find("project_initial");
   const bool project_initial = project && project->flag();
   if (const auto laws = model.find("laws")) read_laws(scope, *laws, project_initial);
+  finish_constraints(scope, project_initial);
   if (type.finish != nullptr) type.finish(scope, model, project_initial);
 }
 

@@ -91,15 +91,10 @@ class Checker {
     inputs.time = grid.time(requirement_.when == When::AtStart ? 0 : follows_time() ? spread : 1);
     const bool probes = requirement_.when == When::ForRisingArguments;
     if (probes) inputs.arguments = std::span(probe_arguments()).subspan(sample, 2);
-    const kernel::u64 identity =
-        kernel::path_identity(probes ? 0 : sample, study_.noise_point(point));
     for (const int leaf : used_draws_) {
       const auto index = static_cast<std::size_t>(leaf);
-      std::array<float, 3> parts{};
-      kernel::Stream<float>(stream_key(study_.seed, variant_.model.draws[index / 2]))
-          .draw(static_cast<kernel::u32>(identity), static_cast<kernel::u32>(identity >> 32U),
-                parts.data());
-      draws_[index] = index % 2 == 0 ? double{parts[0]} : double{parts[1]} + double{parts[2]};
+      draws_[index] = draw_value(study_, variant_.model.draws[index / 2], index % 2 == 1, point,
+                                 probes ? 0 : sample);
     }
   }
 
@@ -126,6 +121,16 @@ class Checker {
 };
 
 }  // namespace
+
+double draw_value(const Study& study, const std::string& stream, bool is_uniform, std::size_t point,
+                  std::uint64_t path) {
+  const kernel::u64 identity = kernel::path_identity(path, study.noise_point(point));
+  std::array<float, 3> parts{};
+  kernel::Stream<float>(stream_key(study.seed, stream))
+      .draw(static_cast<kernel::u32>(identity), static_cast<kernel::u32>(identity >> 32U),
+            parts.data());
+  return is_uniform ? double{parts[1]} + double{parts[2]} : double{parts[0]};
+}
 
 bool needs_guard(const Requirement& requirement) {
   return !requirement.only_warns && requirement.when != When::ForRisingArguments &&

@@ -11,6 +11,10 @@ namespace stiction::model {
 // a function's argument is checked on a sample, and what depends on the state, at the start.
 std::vector<std::string> check_requirements(const Study& study, const Variant& variant);
 
+// What a path draws from a named stream.
+double draw_value(const Study& study, const std::string& stream, bool is_uniform, std::size_t point,
+                  std::uint64_t path);
+
 // Whether the kernel must check it too, because the host cannot see every case.
 bool needs_guard(const Requirement& requirement);
 

@@ -1,13 +1,36 @@
 #include "host/model/schemes.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
 #include "host/model/equations.hpp"
+#include "host/model/geometry/steppers.hpp"
+#include "host/model/mechanics/mechanics.hpp"
 #include "host/model/mechanics/steppers.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction::model {
 namespace {
 
+// Which schemes apply depends on this.
+enum class Family { Sde, ConstrainedSde, Mechanical, ConstrainedMechanical, Sliding, Bodies };
+
+constexpr std::array family_names{
+    "an sde model without constraints",       "an sde model with constraints",
+    "a mechanical model without constraints", "a mechanical model with constraints",
+    "a model with surface_friction",          "rigid bodies"};
+
+Family family_of(const Model& model) {
+  if (!model.mechanics) return model.constraints.empty() ? Family::Sde : Family::ConstrainedSde;
+  if (model.type == "rigid-bodies") return Family::Bodies;
+  if (model.mechanics->surface_friction) return Family::Sliding;
+  return model.constraints.empty() ? Family::Mechanical : Family::ConstrainedMechanical;
+}
+
 struct Scheme {
-  std::string model_type;
+  std::vector<Family> families;
   std::string name;
   std::vector<std::string> options;
   KernelPart kernel;
@@ -24,28 +47,54 @@ KernelPart kernel(const char* type, const std::string& file) {
   return {type, "kernels/schemes/" + file + ".hpp"};
 }
 
-// Each type's default comes first.
+// Each family's default comes first.
 const std::vector<Scheme>& schemes() {
+  using enum Family;
   static const std::vector<Scheme> table{
-      {"sde", "euler", {}, kernel("Euler", "euler"), prepare_euler},
-      {"mechanical",
+      {{Sde}, "euler", {}, kernel("Euler", "euler"), prepare_euler},
+      {{ConstrainedSde},
+       "project-old-normal",
+       {"metric"},
+       kernel("ProjectOldNormal", "projected_euler"),
+       prepare_project_old_normal},
+      {{ConstrainedSde},
+       "project-nearest",
+       {"metric"},
+       kernel("ProjectNearest", "projected_euler"),
+       prepare_project_nearest},
+      {{ConstrainedSde},
+       "project-predicted-normal",
+       {"metric"},
+       kernel("ProjectPredictedNormal", "projected_euler"),
+       prepare_project_predicted_normal},
+      {{ConstrainedSde},
+       "tangent-euler",
+       {"metric"},
+       kernel("TangentEuler", "tangent_euler"),
+       prepare_tangent_euler},
+      {{Mechanical, ConstrainedMechanical},
        "variational-euler",
        {},
        kernel("VariationalEuler", "variational_euler"),
        prepare_variational_euler},
-      {"mechanical", "baoab", {}, kernel("Baoab", "baoab"), prepare_baoab},
-      {"mechanical", "euler", {}, kernel("Euler", "euler"), prepare_mechanical_euler},
-      {"mechanical",
+      {{Mechanical, ConstrainedMechanical}, "baoab", {}, kernel("Baoab", "baoab"), prepare_baoab},
+      {{Mechanical}, "euler", {}, kernel("Euler", "euler"), prepare_mechanical_euler},
+      {{Mechanical},
        "implicit-euler",
        {},
        kernel("MechanicalImplicitEuler", "mechanical_implicit_euler"),
        prepare_mechanical_implicit_euler},
-      {"rigid-bodies",
+      {{ConstrainedMechanical, Sliding},
+       "geodesic",
+       {},
+       kernel("Geodesic", "geodesic"),
+       prepare_geodesic},
+      {{Bodies},
        "variational-euler",
        {"map"},
        kernel("RigidVariationalEuler", "rigid_variational_euler"),
        prepare_rigid_variational_euler},
-      {"rigid-bodies",
+      {{Bodies},
        "splitting",
        {"map"},
        kernel("RigidSplitting", "rigid_splitting"),
@@ -57,21 +106,28 @@ const std::vector<Scheme>& schemes() {
 }  // namespace
 
 Stepper read_scheme(Scope& scope, const std::optional<Field>& scheme, const Field& study) {
+  const Family family = family_of(scope.model());
   std::vector<const Scheme*> fitting;
   std::vector<std::string> names;
   for (const Scheme& row : schemes()) {
-    if (row.model_type != scope.model().type) continue;
+    if (std::count(row.families.begin(), row.families.end(), family) == 0) continue;
     fitting.push_back(&row);
     names.push_back(row.name);
   }
   const Scheme* row = fitting.front();
-  if (scheme && scheme->is_object()) {
-    row = fitting[scheme->at("name").choice(names)];
+  if (scheme) {
+    const Field name = scheme->is_object() ? scheme->at("name") : *scheme;
+    const auto is_it = [&](const Scheme& other) { return other.name == name.text(); };
+    if (std::count(names.begin(), names.end(), name.text()) == 0 &&
+        std::any_of(schemes().begin(), schemes().end(), is_it)) {
+      name.fail(fmt::format("{} does not apply to {}. Choose {}.", quote(name.text()),
+                            family_names.at(static_cast<std::size_t>(family)),
+                            listed(names, "or")));
+    }
+    row = fitting[name.choice(names)];
     std::vector<std::string> keys = row->options;
     keys.emplace_back("name");
-    scheme->allow_only(keys);
-  } else if (scheme) {
-    row = fitting[scheme->choice(names)];
+    if (scheme->is_object()) scheme->allow_only(keys);
   }
   Stepper stepper{row->name, row->kernel};
   row->prepare(scope, scheme.value_or(study), stepper);

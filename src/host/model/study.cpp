@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "host/model/geometry/consistency.hpp"
 #include "host/model/model_types.hpp"
 #include "host/model/observables.hpp"
 #include "host/model/requirements.hpp"
@@ -95,6 +96,10 @@ Variant build_variant(Study& study, Purpose purpose, std::size_t point,
   if (purpose == Purpose::Temperature) {
     variant.thermometer = add_thermometer(scope, tracking, variant.timing, root);
   }
+  if (!variant.model.constraints.empty()) {
+    variant.model.observables.push_back(
+        {.name = "fallbacks", .value = tracking.fallbacks(), .is_internal = true});
+  }
   check_convergence_keys(root);
   if (purpose == Purpose::Converge || (purpose == Purpose::Check && root.find("converge"))) {
     variant.convergence = read_convergence(scope, tracking, grid, root);
@@ -154,6 +159,13 @@ void check_variants(Study& study) {
   for (const Variant& variant : study.variants) {
     for (const std::string& warning : check_requirements(study, variant)) {
       add_warning(study, warning);
+    }
+    for (const Stepper* stepper :
+         {&variant.model.stepper, variant.convergence ? &variant.convergence->finest : nullptr}) {
+      if (const auto warning =
+              stepper != nullptr ? check_consistency(study, variant, *stepper) : std::nullopt) {
+        add_warning(study, *warning);
+      }
     }
     const Grid grid = variant.convergence ? variant.convergence->grids(variant.timing.grid).back()
                                           : variant.timing.grid;

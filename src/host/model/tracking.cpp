@@ -140,24 +140,36 @@ std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_
   std::vector<std::pair<std::size_t, Expr>> shares;
   std::vector<std::string> known;
   std::size_t argument = 1;
-  for (const Law& law : model_.laws) {
-    if (!law.name.empty() && std::count(known.begin(), known.end(), law.name) == 0) {
-      known.push_back(law.name);
-    }
-    for (const std::size_t state : law.on) {
-      if (law_name.kind == Syntax::Kind::Name && law.name == law_name.text) {
-        shares.emplace_back(state, model_.argument(argument));
+  const auto look_in = [&](const auto& terms) {
+    for (const auto& term : terms) {
+      if (!term.name.empty() && std::count(known.begin(), known.end(), term.name) == 0) {
+        known.push_back(term.name);
       }
-      ++argument;
+      for (const std::size_t state : term.on) {
+        if (law_name.kind == Syntax::Kind::Name && term.name == law_name.text) {
+          shares.emplace_back(state, model_.argument(argument));
+        }
+        ++argument;
+      }
     }
-  }
+  };
+  look_in(model_.laws);
+  look_in(model_.constraints);
   if (shares.empty()) {
-    throw ExpressionError{law_name.offset,
-                          fmt::format("no law is called {}. {} A law is observed by its \"name\".",
-                                      quote(law_name.text), suggestion(law_name.text, known))};
+    throw ExpressionError{
+        law_name.offset,
+        fmt::format("no law or constraint is called {}. {} One is observed by its \"name\".",
+                    quote(law_name.text), suggestion(law_name.text, known))};
   }
   model_.observes_laws = true;
-  return shares;
+
+  // Constraints that share a name may share a variable.
+  std::map<std::size_t, Expr> sums;
+  for (const auto& [state, share] : shares) {
+    const auto [sum, is_new] = sums.try_emplace(state, share);
+    if (!is_new) sum->second = sum->second + share;
+  }
+  return {sums.begin(), sums.end()};
 }
 
 Expr Tracking::share_on_variable(const Syntax& call, Lowering& lowering) {
@@ -173,6 +185,13 @@ Expr Tracking::share_on_variable(const Syntax& call, Lowering& lowering) {
       call.parts[1].offset,
       fmt::format("the law {} does not act on this. Name one of its variables: {}.",
                   quote(call.parts[0].text), listed(known, "or"))};
+}
+
+Expr Tracking::fallbacks() {
+  std::size_t argument = 1;
+  for (const Law& law : model_.laws) argument += law.on.size();
+  for (const Constraint& constraint : model_.constraints) argument += constraint.on.size();
+  return track(Kind::Sum, model_.argument(argument), Tracker::always_open).value;
 }
 
 Expr Tracking::as_reported(Expr value) {

@@ -22,6 +22,9 @@ class Tracking {
   Expr average(Expr input, double from);
   Expr first_time(Expr condition, double from);
 
+  // The steps so far that found no root along the normal. Only under constraints.
+  Expr fallbacks();
+
   // `value` as it is to be reported: the time of a stopped path stands still.
   Expr as_reported(Expr value);
   Observable observable(std::string name, Expr value);

@@ -2,7 +2,8 @@
 //
 // Any noise; laws on velocities and internal variables. Strong order 1; on a harmonic oscillator
 // the coordinates have their exact stationary law. Two evaluations of the forces a step. Each half
-// kick ends with its laws, so that a stuck mass does not creep.
+// kick ends with its laws, so that a stuck mass does not creep. Under constraints each move is a
+// RATTLE step, and each change of velocity is made tangent.
 #pragma once
 
 #include "kernels/schemes/mechanical.hpp"
@@ -21,21 +22,20 @@ struct Baoab {
     const Step<Real> half{step.begin, step.end, splat<Real>(0.5) * step.h};
     Real y[states];
     copy<states>(x, y);
-    for (int i = 0; i < Dynamics::shares; ++i) shares[i] = zero<Real>();
+    Shared::clear(shares);
     kick(half, step.begin, x, y, shares);
-    Shared::move_coordinates(half.h, y);
+    Shared::Motion::move(step.begin, half.h, y, shares);
 
     Real velocities[n];
     Dynamics::thermostat(step.begin, y, dw, velocities);
-    if constexpr (Shared::internal > 0) {
-      Real middle[states];
-      copy<states>(y, middle);
-      for (int i = 0; i < n; ++i) middle[n + i] = splat<Real>(0.5) * (y[n + i] + velocities[i]);
-      Shared::move_internal(step, x, middle, dw, y, shares);
-    }
+    Real middle[states];
+    copy<states>(y, middle);
     copy<n>(velocities, y + n);
+    Shared::Motion::hold(step.begin, y, shares);
+    for (int i = 0; i < n; ++i) middle[n + i] = splat<Real>(0.5) * (middle[n + i] + y[n + i]);
+    Shared::move_internal(step, x, middle, dw, y, shares);
 
-    Shared::move_coordinates(half.h, y);
+    Shared::Motion::move(step.begin, half.h, y, shares);
     Real later_shares[at_least_one<Dynamics::shares>] = {};
     kick(half, step.end, x, y, later_shares);
     for (int i = 0; i < Dynamics::shares; ++i) shares[i] = shares[i] + later_shares[i];
@@ -50,6 +50,7 @@ struct Baoab {
     Dynamics::acceleration(at, y, no_values<Real>(), acceleration);
     for (int i = 0; i < n; ++i) y[n + i] = y[n + i] + half.h * acceleration[i];
     Shared::resolve_velocities(half, old, y, shares);
+    Shared::Motion::hold(at, y, shares);
   }
 };
 

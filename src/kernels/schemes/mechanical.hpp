@@ -3,11 +3,13 @@
 #pragma once
 
 #include "kernels/laws/resolve.hpp"
+#include "kernels/schemes/motion.hpp"
 
 namespace stiction::kernel {
 
 template <class Dynamics>
 struct Mechanical {
+  using Motion = typename Dynamics::Motion;
   static constexpr int n = Dynamics::coordinates;
   static constexpr int states = Dynamics::states;
   static constexpr int internal = states - 2 * n;
@@ -20,8 +22,8 @@ struct Mechanical {
   }
 
   template <class Real>
-  static STICTION_INLINE void move_coordinates(Real h, Real* y) {
-    for (int i = 0; i < n; ++i) y[i] = y[i] + h * y[n + i];
+  static STICTION_INLINE void clear(Real* shares) {
+    for (int i = 0; i < Dynamics::shares; ++i) shares[i] = zero<Real>();
   }
 
   // An Euler step whose drift sees `moving`, which holds the velocities that move the coordinates.
@@ -49,9 +51,15 @@ struct Mechanical {
   template <class Real>
   static STICTION_INLINE void follow_velocities(const Step<Real>& step, Real* x, const Real* dw,
                                                 Real* y, Real* shares) {
+    clear(shares);
     resolve_velocities(step, x, y, shares);
-    move_internal(step, x, y, dw, y, shares);
-    move_coordinates(step.h, y);
+    Motion::move(step.begin, step.h, y, shares);
+    if constexpr (internal > 0) {
+      Real moving[states];
+      copy<states>(y, moving);
+      copy<n>(x, moving);
+      move_internal(step, x, moving, dw, y, shares);
+    }
     copy<states>(y, x);
   }
 };

@@ -2,7 +2,7 @@
 // from old values, then the coordinates from the new velocities.
 //
 // Any noise; laws on velocities and internal variables. Strong order 1, and conformally symplectic.
-// One evaluation of the forces a step.
+// One evaluation of the forces a step. Under constraints it is their RATTLE-type step.
 #pragma once
 
 #include "kernels/schemes/mechanical.hpp"

@@ -6,14 +6,20 @@
 
 namespace stiction::kernel {
 
+enum class Steps {
+  Any,
+  MustShrink,  // a longer step than the last means no root nearby, and a far one would be wrong
+};
+
 // `correct(unknowns, correction)` gives what to subtract. The last correction is smaller than the
 // unknowns by about the root of the rounding error, so what it leaves is rounding. `negligible` is
 // a size of correction that is small enough even where the unknowns are zero.
-template <int Size, class Real, class Correct>
+template <int Size, Steps Rule = Steps::Any, class Real, class Correct>
 STICTION_INLINE void newton(Real* unknowns, Real negligible, Correct correct) {
   constexpr int max_iterations = 40;
   const Real tolerance = splat<Real>(is_double<Real> ? 0x1p-30 : 0x1p-14);
   Mask<Real> searching = invert(no_lane<Real>());
+  Real last_change = infinity<Real>();
   STICTION_ROLLED
   for (int iteration = 0; iteration < max_iterations; ++iteration) {
     Real correction[Size];
@@ -26,6 +32,12 @@ STICTION_INLINE void newton(Real* unknowns, Real negligible, Correct correct) {
       size = size + abs(unknowns[i]);
     }
     searching = both(searching, change > tolerance * size + negligible);
+    if constexpr (Rule == Steps::MustShrink) {
+      const Mask<Real> is_lost = both(searching, change >= last_change);
+      unknowns[0] = select(is_lost, not_a_number<Real>(), unknowns[0]);
+      searching = both(searching, invert(is_lost));
+      last_change = change;
+    }
     if (!any(searching)) return;
   }
   unknowns[0] = select(searching, not_a_number<Real>(), unknowns[0]);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/model/equations.hpp"
+#include "host/model/geometry/constraints.hpp"
 #include "host/model/mechanics/mechanics.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
@@ -40,6 +41,23 @@ void read_mass(Scope& scope, const std::optional<Field>& field, Mechanics& mecha
       pivot, Requirement::When::AtStart);
 }
 
+void read_surface_friction(Scope& scope, const Field& model, Mechanics& mechanics) {
+  const auto field = model.find("surface_friction");
+  if (!field) return;
+  const std::size_t count = scope.model().constraints.size();
+  if (count != 1) {
+    field->fail(fmt::format(
+        "surface friction acts against one constraint, but the model has {}. Give exactly one.",
+        count));
+  }
+  const Expr coefficient = scope.expression(*field, on::dynamics);
+  scope.require(coefficient >= 0.0, *field,
+                "the coefficient of friction must not be negative, or the law is not monotone. "
+                "Give 0 or more.",
+                coefficient);
+  mechanics.surface_friction = coefficient;
+}
+
 void write_equations(Model& model, const Mechanics& mechanics) {
   const std::size_t n = mechanics.size();
   Equations& equations = model.equations;
@@ -64,6 +82,9 @@ void read_mechanical(Scope& scope, const Field& model) {
 
   const std::vector<std::string>& names = mechanics->names;
   read_mass(scope, model.find("mass"), *mechanics);
+  scope.model().mechanics = mechanics;
+  read_constraints(scope, model);
+  read_surface_friction(scope, model, *mechanics);
   const auto damping = model.find("damping");
   mechanics->damping = damping ? read_matrix(scope, *damping, names, on::dynamics)
                                : Matrix(names.size(), scope.model().constant(0));
@@ -80,7 +101,6 @@ void read_mechanical(Scope& scope, const Field& model) {
   }
   write_equations(scope.model(), *mechanics);
   if (has_equations) read_equations(scope, *equations);
-  scope.model().mechanics = mechanics;
 }
 
 void finish_mechanical(Scope& scope, const Field& /*model*/, bool /*project_initial*/) {

@@ -143,11 +143,10 @@ void read_potentials_and_baths(Scope& scope, const Field& model, const Vector& t
   const Expr twice_kinetic = mechanics.twice_kinetic_energy();
   scope.add_builtin(
       "energy", [value = expr::plus(0.5 * twice_kinetic, mechanics.potential)] { return value; });
-  scope.add_builtin(
-      "kinetic_temperature",
-      [value = twice_kinetic / scope.model().constant(static_cast<double>(mechanics.size()))] {
-        return value;
-      });
+
+  const auto freedoms = static_cast<double>(mechanics.size() - scope.model().constraints.size());
+  scope.add_builtin("kinetic_temperature",
+                    [value = twice_kinetic / scope.model().constant(freedoms)] { return value; });
 }
 
 }  // namespace stiction::model

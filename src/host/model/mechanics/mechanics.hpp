@@ -3,7 +3,7 @@
 // and for a body the free flight's own term comes on top.
 #pragma once
 
-#include "host/model/mechanics/matrix.hpp"
+#include "host/model/matrix.hpp"
 
 namespace stiction::model {
 
@@ -29,6 +29,7 @@ struct Mechanics {
 
   std::vector<SparseVector> noise;  // the model's first noises, as forces
   std::optional<Expr> temperature;  // where there is one bath
+  std::optional<Expr> surface_friction;
 
   [[nodiscard]] std::size_t size() const { return names.size(); }
   [[nodiscard]] Expr twice_kinetic_energy() const { return expr::dot(velocities, momenta); }

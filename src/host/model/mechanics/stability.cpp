@@ -43,6 +43,9 @@ Resistance resistance(const Model& model, const Vector& forces) {
 }  // namespace
 
 Expr outruns_leapfrog(const Model& model, const Vector& forces) {
+  // A constraint bears part of the stiffness. There an unstable step shows as fallbacks or
+  // failures.
+  if (!model.constraints.empty()) return model.constant(0);
   const auto [a, b] = resistance(model, forces);
   return expr::plus(a + a, b) > 4.0 * model.mechanics->twice_kinetic_energy();
 }

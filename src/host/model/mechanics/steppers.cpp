@@ -2,25 +2,36 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "host/expr/derivative.hpp"
 #include "host/model/equations.hpp"
+#include "host/model/geometry/projection.hpp"
 #include "host/model/mechanics/stability.hpp"
 #include "host/model/mechanics/thermostat.hpp"
+#include "host/support/limits.hpp"
 
 namespace stiction::model {
 namespace {
-
-constexpr std::size_t most_jacobian_entries = 4096;
 
 Vector slice(const Vector& values, std::size_t first, std::size_t end) {
   return {values.begin() + static_cast<std::ptrdiff_t>(first),
           values.begin() + static_cast<std::ptrdiff_t>(end)};
 }
 
+// What kernel::ConstrainedMotion needs.
+void add_constrained_motion(const Model& model, const Field& scheme, Stepper& stepper) {
+  const Frame frame(model, metric_of(model));
+  add_projection(model, scheme, frame, Normal::Old, stepper);
+  const Vector multipliers = frame.cancelling(model.mechanics->velocities);
+  Vector held = frame.pushed(model.mechanics->velocities, multipliers);
+  for (const Expr share : frame.shares(multipliers)) held.push_back(share);
+  stepper.routines.push_back({"tangent_velocities", expr::with_reciprocals(held)});
+}
+
 // What kernel::Mechanical needs.
-void add_internal_variables(const Model& model, Stepper& stepper) {
+void add_motion(const Model& model, const Field& scheme, Stepper& stepper) {
+  stepper.types["Motion"] =
+      model.constraints.empty() ? "FreeMotion<Self>" : "ConstrainedMotion<Self>";
+  if (!model.constraints.empty()) add_constrained_motion(model, scheme, stepper);
   const std::size_t n = model.mechanics->size();
   const std::size_t states = model.states.size();
   stepper.sizes["coordinates"] = static_cast<std::int64_t>(n);
@@ -55,9 +66,9 @@ void add_flight(const Model& model, const Field& scheme, Stepper& stepper) {
 
 }  // namespace
 
-void prepare_variational_euler(Scope& scope, const Field& /*scheme*/, Stepper& stepper) {
+void prepare_variational_euler(Scope& scope, const Field& scheme, Stepper& stepper) {
   const Model& model = scope.model();
-  add_internal_variables(model, stepper);
+  add_motion(model, scheme, stepper);
   stepper.routines.push_back(
       {"kick", expr::with_reciprocals(model.mechanics->mass_factor.solve(impulses(model)))});
   stepper.is_unstable = outruns_leapfrog(model, model.mechanics->damped_forces());
@@ -66,11 +77,48 @@ void prepare_variational_euler(Scope& scope, const Field& /*scheme*/, Stepper& s
 void prepare_baoab(Scope& scope, const Field& scheme, Stepper& stepper) {
   const Model& model = scope.model();
   const Mechanics& mechanics = *model.mechanics;
-  add_internal_variables(model, stepper);
+  add_motion(model, scheme, stepper);
   stepper.routines.push_back(
       {"acceleration", expr::with_reciprocals(mechanics.mass_factor.solve(mechanics.forces))});
   stepper.routines.push_back({"thermostat", thermostat(scope, scheme, mechanics)});
   stepper.is_unstable = outruns_leapfrog(model, mechanics.forces);
+}
+
+void prepare_geodesic(Scope& scope, const Field& scheme, Stepper& stepper) {
+  const Model& model = scope.model();
+  const Mechanics& mechanics = *model.mechanics;
+  const Constraint& surface = model.constraints[0];
+  if (model.constraints.size() > 1) {
+    scheme.fail(
+        "the geodesic scheme moves on one surface. For several constraints use "
+        "\"variational-euler\" or \"baoab\".");
+  }
+  if (surface.on.size() < mechanics.size()) {
+    scheme.fail(
+        "without \"surface_friction\", the geodesic scheme needs a constraint in all the "
+        "coordinates. Set that to 0, or use \"variational-euler\".");
+  }
+  const Expr mass = mechanics.mass.at(0, 0);
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    if (mechanics.mass.row(i).size() > 1 || !mechanics.mass.at(i, i).same_as(mass)) {
+      scheme.fail(
+          "the geodesic scheme moves a point mass. Give one \"mass\" for all the coordinates.");
+    }
+  }
+  prepare_variational_euler(scope, scheme, stepper);
+  const Frame frame(model, metric_of(model));
+  const bool is_sphere = surface.sphere.size() == mechanics.size();
+  const Expr slope = is_sphere ? surface.radius : length(frame.gradient(0));
+  const Expr pressing =
+      expr::over(expr::dot(mechanics.damped_forces(), frame.gradient(0)), slope * mass);
+  const Expr turning =
+      is_sphere
+          ? surface.radius
+          : expr::over(expr::dot(mechanics.velocities, frame.bend(0, mechanics.velocities)), slope);
+  stepper.sizes.insert({"is_sphere", is_sphere});
+  stepper.routines.push_back(
+      {"contact", expr::with_reciprocals(Vector{
+                      mechanics.surface_friction.value_or(model.constant(0)), pressing, turning})});
 }
 
 void prepare_mechanical_euler(Scope& scope, const Field& /*scheme*/, Stepper& stepper) {
@@ -92,31 +140,23 @@ void prepare_mechanical_implicit_euler(Scope& scope, const Field& scheme, Steppe
   }
 
   Matrix jacobian(n, model.constant(0));
-  std::size_t band = 0;
   for (std::size_t j = 0; j < n; ++j) {
     const Vector column = expr::directional_derivative(
         balance, Vector{model.state(j), model.state(n + j)}, Vector{h, model.constant(1)});
-    for (const auto& [i, value] : sparse(column)) {
-      jacobian.add(i, j, value);
-      band = std::max(band, std::max(i, j) - std::min(i, j));
-    }
+    for (const auto& [i, value] : sparse(column)) jacobian.add(i, j, value);
   }
-  const std::size_t row_length = std::min(2 * band + 1, n);
-  if (n * row_length > most_jacobian_entries) {
+  const Vector rows = jacobian.band_rows();
+  if (rows.size() > limits::jacobian_entries) {
     scheme.fail(
         fmt::format("the implicit solve would take a band of {} entries, and the limit is {}. List "
                     "coupled coordinates next to each other, or use an explicit scheme.",
-                    n * row_length, most_jacobian_entries));
+                    rows.size(), limits::jacobian_entries));
   }
-  for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t k = 0; k < row_length; ++k) {
-      balance.push_back(jacobian.at(i, i - std::min(i, band) + k));
-    }
-  }
+  balance.insert(balance.end(), rows.begin(), rows.end());
   // A kink has a derivative that is constant on either side, and still needs Newton's iteration.
   const bool is_linear = (jacobian.dependence() & on::state) == 0 && is_smooth(balance);
-  add_internal_variables(model, stepper);
-  stepper.sizes.insert({{"band", band}, {"is_linear", is_linear}});
+  add_motion(model, scheme, stepper);
+  stepper.sizes.insert({{"band", jacobian.band()}, {"is_linear", is_linear}});
   stepper.routines.push_back({"momenta_with_noise", expr::with_reciprocals(start)});
   stepper.routines.push_back({"balance", expr::with_reciprocals(balance)});
 }

@@ -8,6 +8,7 @@ namespace stiction::model {
 
 void prepare_variational_euler(Scope& scope, const Field& scheme, Stepper& stepper);
 void prepare_baoab(Scope& scope, const Field& scheme, Stepper& stepper);
+void prepare_geodesic(Scope& scope, const Field& scheme, Stepper& stepper);
 void prepare_mechanical_euler(Scope& scope, const Field& scheme, Stepper& stepper);
 void prepare_mechanical_implicit_euler(Scope& scope, const Field& scheme, Stepper& stepper);
 

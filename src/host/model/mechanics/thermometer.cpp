@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "host/expr/derivative.hpp"
+#include "host/model/geometry/frame.hpp"
 #include "host/model/mechanics/stability.hpp"
 
 namespace stiction::model {
@@ -58,6 +60,12 @@ void find_target(Scope& scope, const Mechanics& mechanics, Thermometer& thermome
       thermometer.is_equilibrium = balances(mechanics, thermometer.target);
     }
   }
+  // Under constraints the power that the noise puts in depends on the state.
+  if (!model.constraints.empty()) {
+    thermometer.target = choose(thermometer.is_equilibrium, thermometer.target,
+                                model.constant(std::numeric_limits<double>::quiet_NaN()));
+    thermometer.is_equilibrium = model.constant(1);
+  }
   const bool is_fixed = thermometer.target.depends_only_on(on::point) &&
                         thermometer.is_equilibrium.depends_only_on(on::point);
   if (is_fixed && (mechanics.temperature || !mechanics.damping.entries().empty())) return;
@@ -68,14 +76,63 @@ void find_target(Scope& scope, const Mechanics& mechanics, Thermometer& thermome
       "give \"damping\" and a constant \"temperature\".");
 }
 
-Expr laplacian(const Mechanics& mechanics) {
-  Expr sum = mechanics.damping.zero();
-  for (std::size_t i = 0; i < mechanics.size(); ++i) {
-    const Mechanics::Direction& direction = mechanics.directions[i];
-    sum = expr::plus(sum, expr::directional_derivative({&mechanics.slopes[i], 1},
-                                                       direction.variables, direction.rates)[0]);
+// In equilibrium the mean of `squared_slope` is the temperature times that of `laplacian`, and the
+// mean of a coordinate's velocity times its momentum is the temperature times that of its
+// `freedom`.
+struct Equipartition {
+  Expr squared_slope;
+  Expr laplacian;
+  Vector freedoms = {};
+};
+
+// The sum of the second derivatives along all directions. A direction that turns with the state
+// adds a term of first order.
+Equipartition free_equipartition(const Model& model, const Mechanics& mechanics) {
+  Matrix weights(model.states.size(), model.constant(0));
+  Vector turning(model.states.size(), model.constant(0));
+  const auto index = [](Expr state) { return static_cast<std::size_t>(state.index()); };
+  for (const auto& [variables, rates] : mechanics.directions) {
+    const Vector second_rates = expr::directional_derivative(rates, variables, rates);
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      for (std::size_t j = 0; j < variables.size(); ++j) {
+        weights.add(index(variables[i]), index(variables[j]), rates[i] * rates[j]);
+      }
+      turning[index(variables[i])] = expr::plus(turning[index(variables[i])], second_rates[i]);
+    }
   }
-  return sum;
+  const Vector states = model.state_vector();
+  const Expr bending = expr::weighted_hessian(
+      mechanics.potential, states, [&](Expr a, Expr b) { return weights.at(index(a), index(b)); });
+  return {expr::dot(mechanics.slopes, mechanics.slopes),
+          expr::plus(bending,
+                     expr::directional_derivative({&mechanics.potential, 1}, states, turning)[0])};
+}
+
+// The gradient and the Laplacian on the surface, in the metric of the mass.
+Equipartition constrained_equipartition(const Model& model, const Mechanics& mechanics) {
+  const Frame frame(model, metric_of(model));
+  std::vector<Vector> mobility;  // how the velocities answer a push on one coordinate
+  Equipartition found{};
+  for (std::size_t i = 0; i < mechanics.size(); ++i) {
+    const Vector unit = dense({{i, model.constant(1)}}, mechanics.size(), model.constant(0));
+    mobility.push_back(frame.tangent(frame.raised(unit)));
+    found.freedoms.push_back(frame.tangent(unit)[i]);
+  }
+  const auto weight = [&](Expr a, Expr b) {
+    return mobility[static_cast<std::size_t>(std::min(a.index(), b.index()))]
+                   [static_cast<std::size_t>(std::max(a.index(), b.index()))];
+  };
+  const Vector raised = frame.raised(mechanics.slopes);
+  const Vector multipliers = frame.cancelling(raised);
+  found.squared_slope = expr::dot(mechanics.slopes, frame.pushed(raised, multipliers));
+  found.laplacian = expr::weighted_hessian(mechanics.potential, frame.variables(), weight);
+  for (std::size_t k = 0; k < frame.count(); ++k) {
+    found.laplacian = expr::plus(
+        found.laplacian,
+        expr::times(multipliers[k],
+                    expr::weighted_hessian(model.constraints[k].level, frame.variables(), weight)));
+  }
+  return found;
 }
 
 // The least-squares slope in time, with both its integrals by the trapezoid rule.
@@ -103,6 +160,10 @@ Thermometer add_thermometer(Scope& scope, Tracking& tracking, const Timing& timi
     stop->fail("a path that stops has no long-time temperature. Remove \"stop\", or use \"run\".");
   }
   const Mechanics& mechanics = *model.mechanics;
+  if (mechanics.size() == model.constraints.size()) {
+    study.at("model").fail(
+        "the constraints leave no degree of freedom, so there is no temperature. Remove one.");
+  }
   const std::int64_t first = timing.grid.first_at_or_after(timing.burn_in);
   const auto burn_in = study.at("time").find("burn_in");
   if (first == timing.grid.steps()) {
@@ -128,7 +189,11 @@ Thermometer add_thermometer(Scope& scope, Tracking& tracking, const Timing& timi
   const auto average = [&](Expr value) {
     return value.is(0) ? value : tracking.average(expr::with_reciprocals({&value, 1})[0], from);
   };
-  const Expr count = model.constant(static_cast<double>(mechanics.size()));
+  const Expr count =
+      model.constant(static_cast<double>(mechanics.size() - model.constraints.size()));
+  const Equipartition parts = model.constraints.empty()
+                                  ? free_equipartition(model, mechanics)
+                                  : constrained_equipartition(model, mechanics);
   Vector by_coordinate;
   Expr kinetic = model.constant(0);
   for (std::size_t i = 0; i < mechanics.size(); ++i) {
@@ -146,14 +211,22 @@ Thermometer add_thermometer(Scope& scope, Tracking& tracking, const Timing& timi
       {{"kinetic temperature", twice_kinetic / count},
        {"kinetic temperature", kinetic / count},
        {"drift", slope_in_time(model, tracking, twice_kinetic, timing.grid, first) / count},
-       {"configurational temperature", average(expr::dot(mechanics.slopes, mechanics.slopes))},
-       {"configurational temperature", average(laplacian(mechanics))},
+       {"configurational temperature", average(parts.squared_slope)},
+       {"configurational temperature", average(parts.laplacian)},
        {"temperature at the baths", choose(rate > 0.0, at_baths / rate, model.constant(0))}});
   for (const Expr value : by_coordinate) {
     model.observables.push_back({"kinetic temperature", value});
   }
   model.covariances.emplace_back(thermometer.observable(Thermometer::SquaredSlope),
                                  thermometer.observable(Thermometer::Laplacian));
+  for (std::size_t i = 0; i < parts.freedoms.size(); ++i) {
+    model.covariances.emplace_back(thermometer.observable(Thermometer::FirstCoordinate + i),
+                                   model.observables.size());
+    model.observables.push_back({"kinetic temperature", average(parts.freedoms[i])});
+  }
+  for (std::size_t i = thermometer.first_observable; i < model.observables.size(); ++i) {
+    model.observables[i].is_internal = true;
+  }
   return thermometer;
 }
 

@@ -16,8 +16,8 @@ struct Thermometer {
     Drift,
     SquaredSlope,
     Laplacian,
-    AtBaths,  // the kinetic temperature, weighted by the damping
-    FirstCoordinate,
+    AtBaths,          // the kinetic temperature, weighted by the damping
+    FirstCoordinate,  // then under constraints as many again: the share of each that is free
   };
 
   std::size_t first_observable = 0;

@@ -1,4 +1,4 @@
-#include "host/model/mechanics/matrix.hpp"
+#include "host/model/matrix.hpp"
 
 #include <fmt/core.h>
 
@@ -23,6 +23,27 @@ Vector Matrix::entries() const {
   Vector all;
   for (const auto& row : rows_) {
     for (const auto& entry : row) all.push_back(entry.second);
+  }
+  return all;
+}
+
+std::size_t Matrix::band() const {
+  std::size_t widest = 0;
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (const auto& entry : rows_[i]) {
+      widest = std::max(widest, std::max(i, entry.first) - std::min(i, entry.first));
+    }
+  }
+  return widest;
+}
+
+Vector Matrix::band_rows() const {
+  const std::size_t reach = band();
+  Vector all;
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (std::size_t k = 0; k < std::min(2 * reach + 1, size()); ++k) {
+      all.push_back(at(i, i - std::min(i, reach) + k));
+    }
   }
   return all;
 }
@@ -71,8 +92,8 @@ Vector read_per_coordinate(Scope& scope, const Field& field, const std::vector<s
     for (const Entry& entry : scope.entries(field)) {
       const auto found = std::find(names.begin(), names.end(), entry.name);
       if (found == names.end()) {
-        entry.value.fail(fmt::format("{} is not a coordinate. {}", quote(entry.name),
-                                     suggestion(entry.name, names)));
+        entry.value.fail(fmt::format("{} is not a coordinate or variable here. {}",
+                                     quote(entry.name), suggestion(entry.name, names)));
       }
       values[static_cast<std::size_t>(found - names.begin())] =
           scope.expression(entry.value, allowed, entry.locals);
@@ -114,7 +135,7 @@ Factor::Factor(const Matrix& matrix, double rounding)
   for (std::size_t k = 0; k < matrix.size(); ++k) {
     const Expr pivot = rest.at(k, k);
     const Expr noise = pivot.same_as(matrix.at(k, k)) ? zero : rounding * matrix.at(k, k);
-    const Expr is_positive = pivot > noise;
+    const Expr is_positive = rounding == 0 ? zero.graph().constant(1) : pivot > noise;
     is_definite_ = both(is_definite_, both(is_positive, is_finite(pivot)));
     is_semidefinite_ = both(is_semidefinite_, both(pivot >= -noise, is_finite(pivot)));
     least_pivot_ = k == 0 ? pivot : call(Op::Min, least_pivot_, pivot);

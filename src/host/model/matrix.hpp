@@ -24,6 +24,11 @@ class Matrix {
   [[nodiscard]] expr::Dependence dependence() const;
   [[nodiscard]] Vector entries() const;
 
+  // The largest distance of an entry from the diagonal, and the entries as kernel::Banded lays them
+  // out.
+  [[nodiscard]] std::size_t band() const;
+  [[nodiscard]] Vector band_rows() const;
+
   void add(std::size_t row, std::size_t column, Expr value);
   [[nodiscard]] Vector operator*(const Vector& vector) const;
 
@@ -44,7 +49,7 @@ Matrix read_matrix(Scope& scope, const Field& field, const std::vector<std::stri
                    Dependence allowed);
 
 // L D L^T of a symmetric matrix, from its upper triangle. A pivot within rounding of zero is zero,
-// so a singular matrix has a factor too.
+// so a singular matrix has a factor too. A `rounding` of 0 takes the matrix to be definite.
 class Factor {
  public:
   Factor() = default;

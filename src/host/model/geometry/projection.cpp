@@ -1,0 +1,172 @@
+#include "host/model/geometry/projection.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "host/expr/derivative.hpp"
+#include "host/support/limits.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+
+void append(Vector& values, const Vector& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+Vector arguments(const Model& model, std::size_t first, std::size_t count) {
+  Vector values;
+  for (std::size_t i = 0; i < count; ++i) values.push_back(model.argument(first + i));
+  return values;
+}
+
+// Whether all are spheres that share no variable, and the metric on each is a number.
+bool has_closed_form(const Model& model, const Frame& frame) {
+  std::set<std::size_t> seen;
+  for (const Constraint& constraint : model.constraints) {
+    std::optional<Expr> scale;
+    for (const std::size_t state : constraint.sphere) {
+      const SparseVector image = sparse(frame.raised(
+          dense({{state, model.constant(1)}}, frame.variables().size(), model.constant(0))));
+      if (!seen.insert(state).second || image.size() != 1 ||
+          !image[0].value.same_as(scale.value_or(image[0].value))) {
+        return false;
+      }
+      scale = image[0].value;
+    }
+    // The shares of the closed form are the sphere's own variables.
+    if (constraint.sphere.size() != constraint.on.size()) return false;
+  }
+  return true;
+}
+
+void add_spheres(const Model& model, Stepper& stepper) {
+  std::vector<std::string> spheres;
+  Vector squared_radii;
+  std::size_t first_share = 0;
+  for (const Constraint& constraint : model.constraints) {
+    const std::set variables(constraint.sphere.begin(), constraint.sphere.end());
+    spheres.push_back(fmt::format("Sphere<{}, {}, Indices<{}>>", spheres.size(), first_share,
+                                  fmt::join(variables, ", ")));
+    squared_radii.push_back(constraint.radius * constraint.radius);
+    first_share += variables.size();
+  }
+  stepper.types["Spheres"] = fmt::format("List<{}>", fmt::join(spheres, ", "));
+  stepper.routines.push_back({"squared_radii", squared_radii});
+}
+
+// "directions" sees the old point as the state and the new as arguments. The other two see the new
+// point as the state, and as arguments the multipliers and then the directions' entries.
+void add_line(const Model& model, const Frame& frame, Normal normal, Stepper& stepper) {
+  const std::size_t count = frame.count();
+  const std::size_t moved = frame.variables().size();
+  Vector entries;
+  std::vector<Vector> directions(count, Vector(moved, model.constant(0)));
+  std::vector<Vector> pushes = directions;
+  Vector point = frame.variables();
+  for (std::size_t k = 0; k < count; ++k) {
+    const Vector direction =
+        normal == Normal::Old
+            ? frame.direction(k)
+            : frame.raised(at_point(frame.gradient(k), arguments(model, 0, moved)));
+    const Expr scale = 1.0 / length(direction);
+    for (const auto& [i, value] : sparse(direction)) {
+      directions[k][i] = model.argument(count + entries.size());
+      entries.push_back(value * scale);
+      pushes[k][i] = model.argument(k) * directions[k][i];
+      point[i] = point[i] + pushes[k][i];
+    }
+  }
+  Vector system;
+  Matrix jacobian(count, model.constant(0));
+  for (std::size_t k = 0; k < count; ++k) {
+    system.push_back(model.constraints[k].level);
+    for (std::size_t l = 0; l < count; ++l) {
+      jacobian.add(k, l, expr::dot(frame.gradient(k), directions[l]));
+    }
+  }
+  append(system, jacobian.band_rows());
+  stepper.sizes.insert({{"band", jacobian.band()}, {"direction_entries", entries.size()}});
+  stepper.routines.push_back({"directions", expr::with_reciprocals(entries)});
+  stepper.routines.push_back({"line_system", expr::with_reciprocals(at_point(system, point))});
+  append(point, gather_shares(model, pushes));
+  stepper.routines.push_back({"line_result", point});
+}
+
+// The state is the old point. The arguments are the unknown point's involved variables, the
+// multipliers, and then the point to be projected.
+void add_nearest(const Model& model, const Frame& frame, const std::vector<std::size_t>& involved,
+                 Stepper& stepper) {
+  const std::size_t size = involved.size() + frame.count();
+  const Vector free = arguments(model, size, frame.variables().size());
+  Vector point = free;
+  for (std::size_t i = 0; i < involved.size(); ++i) point[involved[i]] = model.argument(i);
+
+  std::vector<Vector> pushes;
+  Vector landed = free;
+  Vector levels;
+  for (std::size_t k = 0; k < frame.count(); ++k) {
+    const Expr multiplier =
+        model.argument(involved.size() + k) * (1.0 / length(frame.direction(k)));
+    pushes.push_back(frame.raised(at_point(frame.gradient(k), point)));
+    for (std::size_t i = 0; i < landed.size(); ++i) {
+      pushes[k][i] = expr::times(multiplier, pushes[k][i]);
+      landed[i] = expr::plus(landed[i], pushes[k][i]);
+    }
+    levels.push_back(model.constraints[k].level);
+  }
+  Vector system;
+  for (const std::size_t i : involved) system.push_back(point[i] - landed[i]);
+  append(system, at_point(levels, point));
+  std::vector<Vector> columns;
+  for (std::size_t j = 0; j < size; ++j) {
+    columns.push_back(
+        expr::directional_derivative(system, Vector{model.argument(j)}, Vector{model.constant(1)}));
+  }
+  for (std::size_t entry = 0; entry < size * size; ++entry) {
+    system.push_back(columns[entry % size][entry / size]);
+  }
+
+  for (const std::size_t i : involved) landed[i] = point[i];
+  append(landed, gather_shares(model, pushes));
+  stepper.types["Involved"] = fmt::format("Indices<{}>", fmt::join(involved, ", "));
+  stepper.routines.push_back({"nearest_system", expr::with_reciprocals(system)});
+  stepper.routines.push_back({"nearest_result", expr::with_reciprocals(landed)});
+}
+
+}  // namespace
+
+void add_constraint_shares(const Model& model, Stepper& stepper) {
+  std::size_t shares = 0;
+  for (const Constraint& constraint : model.constraints) shares += constraint.on.size();
+  stepper.sizes.insert({"constraint_shares", shares});
+}
+
+void add_projection(const Model& model, const Field& scheme, const Frame& frame, Normal normal,
+                    Stepper& stepper) {
+  add_constraint_shares(model, stepper);
+  const bool is_closed = has_closed_form(model, frame);
+  stepper.sizes.insert({{"moved", frame.variables().size()},
+                        {"constraints", frame.count()},
+                        {"has_closed_form", is_closed}});
+  if (is_closed) return add_spheres(model, stepper);
+
+  Vector levels;
+  for (const Constraint& constraint : model.constraints) levels.push_back(constraint.level);
+  const std::vector<int> used = expr::leaves(levels, Op::State);
+  const std::size_t unknowns = used.size() + frame.count();
+  const bool has_nearest = unknowns <= limits::nearest_unknowns;
+  if (normal == Normal::Nearest && !has_nearest) {
+    scheme.fail(fmt::format(
+        "the nearest point has {} unknowns, and the limit is {}. Use \"project-old-normal\".",
+        unknowns, limits::nearest_unknowns));
+  }
+  // Without a nearest point to fall back on, a step that has no root fails its path.
+  stepper.sizes.insert({"involved", has_nearest ? used.size() : 0});
+  if (normal != Normal::Nearest) add_line(model, frame, normal, stepper);
+  if (has_nearest) add_nearest(model, frame, {used.begin(), used.end()}, stepper);
+}
+
+}  // namespace stiction::model
