@@ -104,6 +104,19 @@ TEST(ConstrainedMechanics, SeveralConstraintsGiveTheRigidMeasure) {
   }
 }
 
+// Near the origin the level's rounding is far larger than the coordinates'.
+TEST(ConstrainedMechanics, ASurfaceThroughTheOriginNeedsNoFallback) {
+  const Result result =
+      run_study(pendulum, {{"model.constraints", R"([{"level": "x^2 + y^2 + (z - 1)^2 - 1"}])"},
+                           {"model.initial.z", "0"},
+                           {"T", "1e-6"},
+                           {"scheme", "variational-euler"},
+                           {"time", R"({"end": 1, "steps": 1000})"},
+                           {"paths", "256"}});
+  EXPECT_EQ(figure(result, "fallbacks"), 0);
+  EXPECT_EQ(result.failed_paths(), 0);
+}
+
 TEST(ConstrainedMechanics, ANormalVelocityIsRefusedOrProjected) {
   Settings settings{{"model.initial", R"({"x": 0.9, "z": -1.2, "x_dot": 5})"},
                     {"paths", "1"},

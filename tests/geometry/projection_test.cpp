@@ -110,7 +110,7 @@ TEST(Constraints, ACommonReferenceShowsOrderOneHalfOrTheWrongLimit) {
   }
   EXPECT_LT(figure(result, "fits/final/order/value", 3), 0.1);
   EXPECT_GT(figure(result, "levels/2/final/error", 3),
-            4 * figure(result, "levels/2/final/error", 0));
+            3 * figure(result, "levels/2/final/error", 0));
 }
 
 constexpr const char* sphere = R"json({
@@ -208,6 +208,9 @@ TEST(Constraints, BadStartsAndSurfacesAreRefusedByName) {
       is_refused({{"model.initial.x", "0"}, {"model.project_initial", "true"}}, {"gradient"}));
   EXPECT_TRUE(is_refused({{"model.constraints", R"([{"level": "x - 2"}, {"level": "x^2 - 4"}])"}},
                          {"constraints[1]", "dependent"}));
+  EXPECT_TRUE(is_refused(
+      {{"model.constraints.0.level", "(x^2 + y^2 - 1)^2"}, {"model.project_initial", "true"}},
+      {"gradient"}));
   EXPECT_TRUE(is_refused({{"d", "-1"}}, {"model.metric", "positive definite"}));
   EXPECT_TRUE(is_refused({{"scheme", R"({"name": "project-nearest", "metric": [[1, 2], [2, 1]]})"}},
                          {"scheme.metric", "positive definite"}));

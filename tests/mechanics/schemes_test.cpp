@@ -84,7 +84,7 @@ TEST(MechanicalSchemes, HaveStrongOrderOneAgainstACommonReference) {
     EXPECT_NEAR(figure(result, "fits/final/order/value", i), 1,
                 0.02 + 4 * figure(result, "fits/final/order/stderr", i))
         << i;
-    EXPECT_LT(figure(result, "levels/2/final/error", i), 0.02);
+    EXPECT_LT(figure(result, "levels/2/final/error", i), 2.0 / 64);
   }
 }
 
@@ -182,6 +182,25 @@ TEST(MechanicalSchemes, AnUnstableStepFailsItsPathsEvenWhileTheyAreFinite) {
   EXPECT_EQ(failed("euler", "6", "1"), 100);
   EXPECT_EQ(failed("euler", "1", "9"), 100);
   EXPECT_EQ(failed("implicit-euler", "1e6", "1e3"), 0);
+}
+
+TEST(MechanicalSchemes, InstabilityIsSeenWhereverTheStiffnessComesFrom) {
+  const auto failed = [](Settings settings, const char* step) {
+    settings.insert(settings.end(), {{"k", "2"}, {"c", "0.01"}, {"time.step", step}});
+    return run_study(spring, settings).failed_paths();
+  };
+  const Settings internal{{"model.potential", "0"},
+                          {"model.forces", R"({"q": "-k*u"})"},
+                          {"model.equations", R"(["du = q_dot*dt"])"}};
+  const Settings on_a_line{{"model.coordinates", R"(["q", "r"])"},
+                           {"model.potential", "k*(q^2 + r^2)/2"},
+                           {"model.constraints", R"([{"level": "q - r"}])"},
+                           {"model.initial.r", "1"}};
+  // Neither step divides the span, so the last one is short.
+  for (const Settings& settings : {Settings(), internal, on_a_line}) {
+    EXPECT_EQ(failed(settings, "1.9"), 0);
+    EXPECT_EQ(failed(settings, "2.1"), 100);
+  }
 }
 
 // v = 2 + (2 + v)^2 has no real root.

@@ -98,13 +98,13 @@ TEST(Temperature, NoiseWithoutDampingDriftsAtItsKnownRate) {
 TEST(Temperature, EquipartitionHoldsWithAMassMatrixAndSingularDamping) {
   const Result result = temperatures(R"({
     "model": {"type": "mechanical", "coordinates": ["a", "b"], "mass": [[3, 1], [1, 0.8]],
-              "potential": "a^2 + b^2/4 + a*b/2", "damping": [[2, -1], [-1, 0.5]], "temperature": 1.3},
+              "potential": "a^2/2 + b^2 + a*b/2", "damping": [[2, -1], [-1, 0.5]], "temperature": 1.3},
     "time": {"end": 200, "step": 0.05, "burn_in": 100}, "paths": 2000, "scheme": "baoab",
     "observe": {"ab": {"average": "a*b"}, "vw": {"average": "a_dot*b_dot"}}})");
   EXPECT_TRUE(reads(result, "kinetic/by_coordinate/a", 1.3));
   EXPECT_TRUE(reads(result, "kinetic/by_coordinate/b", 1.3));
   EXPECT_TRUE(reads(result, "configurational", 1.3));
-  EXPECT_TRUE(has_mean(result, "ab", 1.3 * -0.5 / 0.75));
+  EXPECT_TRUE(has_mean(result, "ab", 1.3 * -0.5 / 1.75));
   EXPECT_TRUE(has_mean(result, "vw", 1.3 * -1 / 1.4));
 }
 
@@ -177,6 +177,12 @@ TEST(Temperature, TheCommandsResultRunsAgainToTheSameBits) {
 }
 
 TEST(Temperature, SaysWhenItsFiguresCannotBeTrusted) {
+  EXPECT_TRUE(
+      mentions(temperatures(oscillator, {{"paths", "16"}, {"time.end", "28"}}).warnings().at(0),
+               {"holds", "error bar"}));
+  const Settings one_idle{
+      {"model.coordinates", R"(["q", "r"])"}, {"model.damping", R"({"q": 1})"}, {"paths", "256"}};
+  EXPECT_TRUE(mentions(temperatures(oscillator, one_idle).warnings().at(0), {"no bath", " r,"}));
   const Result one_path = temperatures(oscillator, {{"paths", "1"}});
   EXPECT_EQ(verdict(one_path), "null");
   EXPECT_TRUE(mentions(one_path.warnings().at(0), {"more paths"}));

@@ -26,9 +26,11 @@ std::string architecture() {
 
 // A large model is mostly straight lines of arithmetic, on which -O2 spends seconds and gains
 // little.
-const char* optimisation_for(const std::string& source) {
+// Replacing temporaries by their expressions would only crowd the registers.
+std::vector<std::string> optimisation_for(const std::string& source) {
   constexpr std::size_t large = 100'000;
-  return source.size() > large ? "-O1" : "-O2";
+  if (source.size() <= large) return {"-O2"};
+  return {"-O1", "-fno-tree-ter"};
 }
 
 void write_scratch(const fs::path& path, std::string_view text) {
@@ -81,7 +83,7 @@ HostCompiler::HostCompiler(CpuTarget target)
 std::string HostCompiler::compile(const std::string& source, Cache& cache) const {
   keep_source(source);
   const std::string recipe =
-      fmt::format("{}\n{} {}\n{}\n{}", architecture(), optimisation_for(source),
+      fmt::format("{}\n{} {}\n{}\n{}", architecture(), fmt::join(optimisation_for(source), " "),
                   fmt::join(flags_, " "), kernel_headers_hash(), source);
   return cache.get(recipe, version_, [&] { return run_compiler(source); });
 }
@@ -95,7 +97,8 @@ std::string HostCompiler::run_compiler(const std::string& source) const {
   const fs::path output = folder.path() / "model.so";
   write_scratch(input, source);
 
-  std::vector<std::string> command{program_, optimisation_for(source)};
+  std::vector<std::string> command = optimisation_for(source);
+  command.insert(command.begin(), program_);
   command.insert(command.end(), flags_.begin(), flags_.end());
   command.insert(command.end(),
                  {"-I", folder.path().string(), input.string(), "-o", output.string()});

@@ -9,6 +9,7 @@
 #include "host/backend/gpu.hpp"
 #include "host/ensemble/failures.hpp"
 #include "host/ensemble/plan.hpp"
+#include "host/io/cautions.hpp"
 #include "host/io/path_files.hpp"
 #include "host/io/result_json.hpp"
 #include "host/library/internals.hpp"
@@ -20,7 +21,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr unsigned most_threads = 4096;
-constexpr std::uint64_t fewest_paths_for_verdict = 16;
 
 bool has_overflowed(const kernel::Moments& moments) {
   return moments.count > 1 && std::isfinite(moments.mean) && !std::isfinite(moments.comoment);
@@ -64,25 +64,6 @@ class Failures {
   std::size_t point_ = 0;
   std::uint64_t path_ = 0;
 };
-
-// The nearest point is another scheme, so many fallbacks would bias the result.
-void warn_of_fallbacks(const std::vector<backend::Job>& jobs, const io::Json::array_t& results,
-                       Warnings& warnings) {
-  double largest = 0;
-  for (const backend::Job& job : jobs) {
-    const double steps =
-        static_cast<double>(job.paths) * static_cast<double>(job.schedule.grids[0].steps());
-    for (const std::size_t point : job.points) {
-      largest = std::max(largest, results[point].value("fallbacks", 0.0) / steps);
-    }
-  }
-  if (largest > 1e-3) {
-    warnings.add(
-        fmt::format("up to {:.2g}% of the steps found no root along the normal, and went to the "
-                    "nearest point, which may bias the result. Take smaller steps.",
-                    100 * largest));
-  }
-}
 
 // What one call runs on.
 struct Machine {
@@ -157,18 +138,11 @@ io::Json execute(const model::Study& study, Command command, std::vector<backend
   });
   const Clock::time_point integrated = Clock::now();
   failures.report(study, jobs, engine, warnings);
-  warn_of_fallbacks(jobs, results, warnings);
+  for (const std::string& caution : io::cautions(study, results)) warnings.add(caution);
   if (overflowed) {
     warnings.add(
         "some values are so large that their variance overflows. The step is probably unstable: "
         "take smaller steps.");
-  }
-  if (command == Command::Temperature && study.paths < fewest_paths_for_verdict &&
-      study.variants[0].model.is_random()) {
-    warnings.add(
-        fmt::format("the error bars come from the spread between paths, and with fewer than {} "
-                    "neither they nor the verdict can be trusted. Use more paths.",
-                    fewest_paths_for_verdict));
   }
 
   const backend::Backend& backend = engine.backend();

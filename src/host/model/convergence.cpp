@@ -78,7 +78,11 @@ std::vector<bool> read_exact(Scope& scope, const Field& exact, Convergence& conv
   for (Entry& entry : scope.entries(exact)) {
     const std::size_t state = scope.state_index(entry.name, entry.value);
     for (std::size_t j = 0; j < model.noises.size(); ++j) {
-      entry.locals[model.noises[j].substr(1)] = {model.argument(j)};
+      // A mechanical model's own noises have no names that could be typed, and go by their places.
+      const bool is_named = expr::is_name(model.noises[j]);
+      entry.locals.insert(
+          {is_named ? model.noises[j].substr(1) : fmt::format("W{}", j + 1), {model.argument(j)}});
+      if (!is_named && model.noises.size() == 1) entry.locals["W"] = {model.argument(j)};
     }
     const Expr value =
         scope.expression(entry.value, on::path | on::time | on::arguments, entry.locals);

@@ -168,7 +168,8 @@ struct Model {
   std::vector<Constraint> constraints;
   std::shared_ptr<const Matrix> metric;  // none is the identity
   std::vector<Requirement> requirements;
-  Expr duration;  // of the run
+  Expr duration;   // of the run
+  Expr late_step;  // the longer of its last two, as the last may have been shortened
   Stepper stepper;
 
   std::vector<Tracker> trackers;

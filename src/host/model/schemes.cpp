@@ -25,7 +25,8 @@ constexpr std::array family_names{
 Family family_of(const Model& model) {
   if (!model.mechanics) return model.constraints.empty() ? Family::Sde : Family::ConstrainedSde;
   if (model.type == "rigid-bodies") return Family::Bodies;
-  if (model.mechanics->surface_friction) return Family::Sliding;
+  const auto& friction = model.mechanics->surface_friction;
+  if (friction && !friction->is(0)) return Family::Sliding;
   return model.constraints.empty() ? Family::Mechanical : Family::ConstrainedMechanical;
 }
 

@@ -84,6 +84,8 @@ Variant build_variant(Study& study, Purpose purpose, std::size_t point,
       read_timing(scope, root.at("time"), swept_step(study.sweep, point), study.sweep.size());
   const Grid& grid = variant.timing.grid;
   variant.model.duration = variant.model.run_time_value(grid.end() - grid.start());
+  variant.model.late_step = variant.model.run_time_value(std::max(
+      grid.step(grid.steps() - 1), grid.step(std::max<std::int64_t>(grid.steps() - 2, 0))));
   const Axis* schemes = study.sweep.find("scheme");
   variant.model.stepper = read_scheme(
       scope, schemes != nullptr ? schemes->schemes[schemes->position(point)] : root.find("scheme"),

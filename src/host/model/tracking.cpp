@@ -181,10 +181,9 @@ Expr Tracking::share_on_variable(const Syntax& call, Lowering& lowering) {
     if (model_.states[state] == variable) return share;
     known.push_back(model_.states[state]);
   }
-  throw ExpressionError{
-      call.parts[1].offset,
-      fmt::format("the law {} does not act on this. Name one of its variables: {}.",
-                  quote(call.parts[0].text), listed(known, "or"))};
+  throw ExpressionError{call.parts[1].offset,
+                        fmt::format("{} does not act on this. Name one of its variables: {}.",
+                                    quote(call.parts[0].text), listed(known, "or"))};
 }
 
 Expr Tracking::fallbacks() {

@@ -16,6 +16,7 @@ struct Banded {
   // Replaces `right` by the solution, and spoils `matrix`.
   template <class Real>
   static STICTION_INLINE void solve(Real* matrix, Real* right) {
+    STICTION_UNROLL_ON_GPU(unrolled)
     for (int k = 0; k < Size; ++k) {
       Real* pivot_row = row(matrix, k);
       pivot_row[k] = splat<Real>(1.0) / pivot_row[k];
@@ -26,6 +27,7 @@ struct Banded {
         right[i] = right[i] - factor * right[k];
       }
     }
+    STICTION_UNROLL_ON_GPU(unrolled)
     for (int k = Size - 1; k >= 0; --k) {
       const Real* own = row(matrix, k);
       for (int j = k + 1; j <= last_near(k); ++j) right[k] = right[k] - own[j] * right[j];
@@ -34,6 +36,9 @@ struct Banded {
   }
 
  private:
+  // Unrolling a large solve takes many seconds to compile.
+  static constexpr int unrolled = Size * Band * Band <= 64 ? Size : 1;
+
   static STICTION_INLINE int last_near(int index) {
     return index + Band < Size ? index + Band : Size - 1;
   }

@@ -101,9 +101,11 @@ struct Surface {
     return misses;
   }
 
+  // A distance that is lost in the rounding of the point, or of the levels' own terms.
   template <class Real>
-  static STICTION_INLINE Real negligible_near(const Real* point) {
-    Real size = zero<Real>();
+  static STICTION_INLINE Real negligible_near(const Instant<Real>& at, const Real* point) {
+    Real size;
+    Dynamics::level_size(at, no_values<Real>(), no_values<Real>(), &size);
     for (int i = 0; i < moved; ++i) size = size + abs(point[i]);
     return splat<Real>(16 * epsilon<Real>) * size;
   }
@@ -116,7 +118,7 @@ struct Surface {
     Real arguments[count + Dynamics::direction_entries];
     for (int k = 0; k < count; ++k) arguments[k] = zero<Real>();
     Dynamics::directions(at, old, y, arguments + count);
-    newton<count, Steps::MustShrink>(arguments, negligible_near(y),
+    newton<count, Steps::MustShrink>(arguments, negligible_near(at, y),
                                      [&](const Real* guess, Real* correction) {
                                        Real system[count + Jacobian::entries];
                                        Dynamics::line_system(at, y, guess, system);
@@ -140,7 +142,7 @@ struct Surface {
     Dynamics::Involved::gather(old, arguments);
     for (int k = 0; k < count; ++k) arguments[Dynamics::involved + k] = zero<Real>();
     copy<moved>(y, arguments + size);
-    newton<size>(arguments, negligible_near(y), [&](const Real* guess, Real* correction) {
+    newton<size>(arguments, negligible_near(at, y), [&](const Real* guess, Real* correction) {
       Real system[size + Jacobian::entries];
       Dynamics::nearest_system(at, old, guess, system);
       copy<size>(system, correction);
@@ -150,8 +152,8 @@ struct Surface {
   }
 
   template <class Real>
-  static STICTION_INLINE void fall_back(const Instant<Real>& at, const Real* old, const Real* y,
-                                        Real misses, Real* landed) {
+  static STICTION_OUTLINE void fall_back(const Instant<Real>& at, const Real* old, const Real* y,
+                                         Real misses, Real* landed) {
     Real nearest[moved + share_count];
     find_nearest(at, old, y, nearest);
     for (int i = 0; i < moved + share_count; ++i) {

@@ -74,12 +74,13 @@ void require_regular(Model& model, const Frame& frame, const Vector& point) {
   };
   for (std::size_t k = 0; k < frame.count(); ++k) {
     const Expr slope = length(frame.gradient(k));
-    require(both(both(slope > 0.0, is_finite(slope)),
-                 degenerate * frame.curvature(k) * length(frame.variables()) < model.constant(1)),
-            model.constraints[k].place,
-            "the constraint's gradient vanishes at the initial state, so the surface has no normal "
-            "there. Start elsewhere, or write a level that crosses zero, not its square.",
-            slope);
+    require(
+        both(both(slope > 0.0, is_finite(slope)),
+             start_tolerance * frame.curvature(k) * length(frame.variables()) < model.constant(1)),
+        model.constraints[k].place,
+        "the constraint's gradient vanishes at the initial state, so the surface has no normal "
+        "there. Start elsewhere, or write a level that crosses zero, not its square.",
+        slope);
   }
   const Factor factor(frame.gram(), degenerate);
   require(factor.is_definite(), model.constraints.back().place,

@@ -22,6 +22,22 @@ Vector arguments(const Model& model, std::size_t first, std::size_t count) {
   return values;
 }
 
+// What the rounding of `level` is proportional to: its value, had none of its sums cancelled.
+Expr uncancelled(Expr level) {
+  std::map<std::uint32_t, Expr> sizes;
+  for (const Expr node : expr::postorder({&level, 1})) {
+    const auto size = [&](int position) { return sizes.at(node.operand(position).id()); };
+    const auto magnitude = [&](int position) { return call(Op::Abs, node.operand(position)); };
+    Expr own = call(Op::Abs, node);
+    if (node.op() == Op::Add || node.op() == Op::Subtract) own = size(0) + size(1);
+    if (node.op() == Op::Multiply) own = size(0) * magnitude(1) + magnitude(0) * size(1);
+    if (node.op() == Op::Divide) own = size(0) / magnitude(1);
+    if (node.op() == Op::Negate) own = size(0);
+    sizes.emplace(node.id(), own);
+  }
+  return sizes.at(level.id());
+}
+
 // Whether all are spheres that share no variable, and the metric on each is a number.
 bool has_closed_form(const Model& model, const Frame& frame) {
   std::set<std::size_t> seen;
@@ -155,6 +171,11 @@ void add_projection(const Model& model, const Field& scheme, const Frame& frame,
 
   Vector levels;
   for (const Constraint& constraint : model.constraints) levels.push_back(constraint.level);
+  Expr level_size = model.constant(0);
+  for (std::size_t k = 0; k < frame.count(); ++k) {
+    level_size = expr::plus(level_size, uncancelled(levels[k]) / length(frame.gradient(k)));
+  }
+  stepper.routines.push_back({"level_size", {model.at_start(level_size)}});
   const std::vector<int> used = expr::leaves(levels, Op::State);
   const std::size_t unknowns = used.size() + frame.count();
   const bool has_nearest = unknowns <= limits::nearest_unknowns;

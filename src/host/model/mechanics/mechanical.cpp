@@ -84,20 +84,17 @@ void read_mechanical(Scope& scope, const Field& model) {
   read_mass(scope, model.find("mass"), *mechanics);
   scope.model().mechanics = mechanics;
   read_constraints(scope, model);
+  read_potential(scope, model, *mechanics);
   read_surface_friction(scope, model, *mechanics);
   const auto damping = model.find("damping");
   mechanics->damping = damping ? read_matrix(scope, *damping, names, on::dynamics)
                                : Matrix(names.size(), scope.model().constant(0));
   const auto temperature = model.find("temperature");
-  read_potentials_and_baths(
-      scope, model,
-      temperature ? read_per_coordinate(scope, *temperature, names, on::dynamics) : Vector(),
-      *mechanics);
-  if (const auto field = model.find("forces")) {
-    const Vector forces = read_per_coordinate(scope, *field, names, on::dynamics);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      mechanics->forces[i] = expr::plus(mechanics->forces[i], forces[i]);
-    }
+  read_noise(scope, model,
+             temperature ? read_per_coordinate(scope, *temperature, names, on::dynamics) : Vector(),
+             *mechanics);
+  if (const auto forces = model.find("forces")) {
+    mechanics->applied = read_per_coordinate(scope, *forces, names, on::dynamics);
   }
   write_equations(scope.model(), *mechanics);
   if (has_equations) read_equations(scope, *equations);

@@ -61,9 +61,16 @@ void add_baths(Scope& scope, const Field& field, const Vector& temperatures, Mec
 
 }  // namespace
 
+Vector Mechanics::forces() const {
+  Vector all = applied;
+  for (std::size_t i = 0; i < size(); ++i) all[i] = expr::minus(applied[i], slopes[i]);
+  return all;
+}
+
 Vector Mechanics::damped_forces() const {
-  Vector all = damping * velocities;
-  for (std::size_t i = 0; i < size(); ++i) all[i] = expr::minus(forces[i], all[i]);
+  const Vector drag = damping * velocities;
+  Vector all = forces();
+  for (std::size_t i = 0; i < size(); ++i) all[i] = expr::minus(all[i], drag[i]);
   return all;
 }
 
@@ -116,18 +123,26 @@ void require_no_velocity(const Mechanics& mechanics, const Field& field, const V
   }
 }
 
-void read_potentials_and_baths(Scope& scope, const Field& model, const Vector& temperatures,
-                               Mechanics& mechanics) {
+void read_potential(Scope& scope, const Field& model, Mechanics& mechanics) {
   mechanics.potential = scope.model().constant(0);
   if (const auto potential = model.find("potential")) {
     mechanics.potential = scope.expression(*potential, on::dynamics);
     require_no_velocity(mechanics, *potential, {mechanics.potential}, use_forces);
   }
   mechanics.slopes = mechanics.slopes_of(mechanics.potential);
-  for (const Expr slope : mechanics.slopes) {
-    mechanics.forces.push_back(expr::minus(scope.model().constant(0), slope));
-  }
+  mechanics.applied.assign(mechanics.size(), scope.model().constant(0));
 
+  const Expr twice_kinetic = mechanics.twice_kinetic_energy();
+  scope.add_builtin(
+      "energy", [value = expr::plus(0.5 * twice_kinetic, mechanics.potential)] { return value; });
+
+  const auto freedoms = static_cast<double>(mechanics.size() - scope.model().constraints.size());
+  scope.add_builtin("kinetic_temperature",
+                    [value = twice_kinetic / scope.model().constant(freedoms)] { return value; });
+}
+
+void read_noise(Scope& scope, const Field& model, const Vector& temperatures,
+                Mechanics& mechanics) {
   if (!temperatures.empty()) add_baths(scope, model.at("temperature"), temperatures, mechanics);
   if (const auto field = model.find("stochastic_potentials");
       field && !(field->is_list() && field->items().empty())) {
@@ -139,14 +154,6 @@ void read_potentials_and_baths(Scope& scope, const Field& model, const Vector& t
                 sparse(mechanics.slopes_of(potentials[i])), mechanics);
     }
   }
-
-  const Expr twice_kinetic = mechanics.twice_kinetic_energy();
-  scope.add_builtin(
-      "energy", [value = expr::plus(0.5 * twice_kinetic, mechanics.potential)] { return value; });
-
-  const auto freedoms = static_cast<double>(mechanics.size() - scope.model().constraints.size());
-  scope.add_builtin("kinetic_temperature",
-                    [value = twice_kinetic / scope.model().constant(freedoms)] { return value; });
 }
 
 }  // namespace stiction::model

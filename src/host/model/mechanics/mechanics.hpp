@@ -24,8 +24,8 @@ struct Mechanics {
   Factor mass_factor;
   Matrix damping;
   Expr potential;
-  Vector slopes;  // of the potential
-  Vector forces;  // all but the damping
+  Vector slopes;   // of the potential
+  Vector applied;  // the forces that come from neither the potential nor the damping
 
   std::vector<SparseVector> noise;  // the model's first noises, as forces
   std::optional<Expr> temperature;  // where there is one bath
@@ -33,6 +33,7 @@ struct Mechanics {
 
   [[nodiscard]] std::size_t size() const { return names.size(); }
   [[nodiscard]] Expr twice_kinetic_energy() const { return expr::dot(velocities, momenta); }
+  [[nodiscard]] Vector forces() const;  // all but the damping
   [[nodiscard]] Vector damped_forces() const;
 
   // The noise's impulse over a step, with argument j as the increment of noise j.
@@ -45,10 +46,12 @@ struct Mechanics {
   [[nodiscard]] Expr twice_noise_power() const;
 };
 
-// Reads "potential" and "stochastic_potentials", adds the noise of the baths, and defines `energy`
-// and `kinetic_temperature`. `temperatures` is empty if the model has no "temperature".
-void read_potentials_and_baths(Scope& scope, const Field& model, const Vector& temperatures,
-                               Mechanics& mechanics);
+// Reads "potential", and defines `energy` and `kinetic_temperature`.
+void read_potential(Scope& scope, const Field& model, Mechanics& mechanics);
+
+// Adds the noise of the baths and of "stochastic_potentials". `temperatures` is empty if there is
+// no bath.
+void read_noise(Scope& scope, const Field& model, const Vector& temperatures, Mechanics& mechanics);
 
 // Refuses `values`, which `field` gave, if they depend on a velocity.
 void require_no_velocity(const Mechanics& mechanics, const Field& field, const Vector& values,

@@ -193,9 +193,9 @@ void read_rigid_bodies(Scope& scope, const Field& model) {
   for (std::size_t i = 0; i < masses.size(); ++i) {
     mechanics->velocities.push_back(mechanics->momenta[i] * (1.0 / masses[i]));
   }
-  read_potentials_and_baths(scope, model,
-                            read_temperatures(scope, model.find("temperature"), bodies, *mechanics),
-                            *mechanics);
+  read_potential(scope, model, *mechanics);
+  read_noise(scope, model, read_temperatures(scope, model.find("temperature"), bodies, *mechanics),
+             *mechanics);
   write_equations(built, *mechanics);
   built.mechanics = mechanics;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/expr/derivative.hpp"
+#include "host/model/geometry/frame.hpp"
 
 namespace stiction::model {
 namespace {
@@ -15,8 +16,8 @@ struct Resistance {
   Expr stiffness;
 };
 
-// How `forces` change as the coordinates move at `velocities`.
-Vector change_with_motion(const Model& model, const Vector& forces, const Vector& velocities) {
+// The state's rates as the coordinates move at `velocities`.
+Vector motion(const Model& model, const Vector& velocities) {
   Vector rates(model.states.size(), model.constant(0));
   for (std::size_t i = 0; i < velocities.size(); ++i) {
     const Mechanics::Direction& direction = model.mechanics->directions[i];
@@ -25,40 +26,88 @@ Vector change_with_motion(const Model& model, const Vector& forces, const Vector
       rate = expr::plus(rate, direction.rates[k] * velocities[i]);
     }
   }
-  return expr::directional_derivative(forces, model.state_vector(), rates);
+  return rates;
 }
 
-Resistance resistance(const Model& model, const Vector& forces) {
-  const Vector& velocities = model.mechanics->velocities;
+Expr rate_of(const Model& model, Expr value, const Vector& rates) {
+  return expr::directional_derivative({&value, 1}, model.state_vector(), rates)[0];
+}
+
+Vector scaled_with_velocities(const Model& model, const Vector& values) {
   Vector moving;
   for (const std::size_t state : model.mechanics->moving_states) {
     moving.push_back(model.state(state));
   }
-  const Expr h = model.step_size();
+  return expr::directional_derivative(values, moving, moving);
+}
+
+// An internal variable that follows the velocities is a spring too. One with a law may have
+// yielded.
+Vector with_internal_variables(const Model& model, Vector rates) {
+  if (model.type != "mechanical") return rates;
+  const Vector following = scaled_with_velocities(model, model.equations.drift);
+  std::copy(following.begin() + static_cast<std::ptrdiff_t>(2 * model.mechanics->size()),
+            following.end(),
+            rates.begin() + static_cast<std::ptrdiff_t>(2 * model.mechanics->size()));
+  for (const Law& law : model.laws) {
+    for (const std::size_t state : law.on) rates[state] = model.constant(0);
+  }
+  return rates;
+}
+
+// The constraints' forces turn with the surface, which adds to the stiffness or takes from it.
+Expr turning_of_constraints(const Model& model) {
+  Expr sum = model.constant(0);
+  if (model.constraints.empty()) return sum;
+  const Frame frame(model, metric_of(model));
+  const Vector& velocities = model.mechanics->velocities;
+  const Vector multipliers = frame.cancelling(frame.raised(model.mechanics->forces()));
+  for (std::size_t k = 0; k < frame.count(); ++k) {
+    sum = expr::plus(sum,
+                     expr::times(multipliers[k], expr::dot(velocities, frame.bend(k, velocities))));
+  }
+  return sum;
+}
+
+Resistance resistance(const Model& model, bool counts_damping_matrix) {
+  const Mechanics& mechanics = *model.mechanics;
+  const Vector& velocities = mechanics.velocities;
+  Vector others = mechanics.applied;
+  const Vector drag = mechanics.damping * velocities;
+  for (std::size_t i = 0; counts_damping_matrix && i < others.size(); ++i) {
+    others[i] = expr::minus(others[i], drag[i]);
+  }
+  const Vector rates = motion(model, velocities);
+  const Expr power =
+      expr::minus(expr::dot(velocities, others), rate_of(model, mechanics.potential, rates));
+  const Expr h = model.late_step;
   return {
-      expr::times(-h, expr::dot(velocities, expr::directional_derivative(forces, moving, moving))),
-      expr::times(-(h * h), expr::dot(velocities, change_with_motion(model, forces, velocities)))};
+      expr::times(-h, expr::dot(velocities, scaled_with_velocities(model, others))),
+      expr::times(-(h * h), expr::plus(rate_of(model, power, with_internal_variables(model, rates)),
+                                       turning_of_constraints(model)))};
 }
 
 }  // namespace
 
-Expr outruns_leapfrog(const Model& model, const Vector& forces) {
-  // A constraint bears part of the stiffness. There an unstable step shows as fallbacks or
-  // failures.
-  if (!model.constraints.empty()) return model.constant(0);
-  const auto [a, b] = resistance(model, forces);
+Expr outruns_variational_euler(const Model& model) {
+  const auto [a, b] = resistance(model, true);
   return expr::plus(a + a, b) > 4.0 * model.mechanics->twice_kinetic_energy();
+}
+
+Expr outruns_splitting(const Model& model) {
+  const auto [a, b] = resistance(model, false);
+  return expr::plus(a, b) > 4.0 * model.mechanics->twice_kinetic_energy();
 }
 
 Expr outruns_euler(const Model& model) {
   constexpr double explosive = 1e6;
   const Mechanics& mechanics = *model.mechanics;
   const Vector forces = mechanics.damped_forces();
-  const auto [a, b] = resistance(model, forces);
+  const auto [a, b] = resistance(model, true);
   const Expr kinetic = mechanics.twice_kinetic_energy();
   const Expr overshoots = a > expr::plus(2.0 * kinetic, 0.5 * b);
-  const Vector probe =
-      change_with_motion(model, forces, Vector(mechanics.size(), model.argument(0)));
+  const Vector probe = expr::directional_derivative(
+      forces, model.state_vector(), motion(model, Vector(mechanics.size(), model.argument(0))));
   if (std::any_of(probe.begin(), probe.end(),
                   [](Expr entry) { return entry.depends_on(on::state); })) {
     return overshoots;
@@ -67,7 +116,7 @@ Expr outruns_euler(const Model& model) {
   const Expr span = model.duration;
   const Expr pushed = span * span * expr::dot(forces, mechanics.mass_factor.solve(forces));
   const Expr supplied = model.at_start(kinetic + pushed + span * mechanics.twice_noise_power());
-  const Expr growth = span / model.step_size() * call(Op::Log, 1.0 + (b - a) / kinetic);
+  const Expr growth = span / model.late_step * call(Op::Log, 1.0 + (b - a) / kinetic);
   return either(overshoots,
                 both(growth > call(Op::Log, model.constant(explosive)), kinetic > supplied));
 }

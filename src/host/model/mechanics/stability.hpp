@@ -9,9 +9,12 @@
 
 namespace stiction::model {
 
-// With a = h damping / mass and b = h^2 stiffness / mass, schemes that kick by `forces` and then
-// move are stable for 2a + b < 4.
-Expr outruns_leapfrog(const Model& model, const Vector& forces);
+// With a = h damping / mass and b = h^2 stiffness / mass, it is stable for 2a + b < 4.
+Expr outruns_variational_euler(const Model& model);
+
+// The matrix C is taken exactly. What damping there is in "forces" acts in two half kicks: a + b
+// < 4.
+Expr outruns_splitting(const Model& model);
 
 // Explicit Euler is stable for b < a < 2 + b/2. Mild heating is what it is there to show, so b > a
 // counts only in a linear system whose energy it has multiplied a million times over.

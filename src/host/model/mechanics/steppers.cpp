@@ -71,7 +71,7 @@ void prepare_variational_euler(Scope& scope, const Field& scheme, Stepper& stepp
   add_motion(model, scheme, stepper);
   stepper.routines.push_back(
       {"kick", expr::with_reciprocals(model.mechanics->mass_factor.solve(impulses(model)))});
-  stepper.is_unstable = outruns_leapfrog(model, model.mechanics->damped_forces());
+  stepper.is_unstable = outruns_variational_euler(model);
 }
 
 void prepare_baoab(Scope& scope, const Field& scheme, Stepper& stepper) {
@@ -79,9 +79,9 @@ void prepare_baoab(Scope& scope, const Field& scheme, Stepper& stepper) {
   const Mechanics& mechanics = *model.mechanics;
   add_motion(model, scheme, stepper);
   stepper.routines.push_back(
-      {"acceleration", expr::with_reciprocals(mechanics.mass_factor.solve(mechanics.forces))});
+      {"acceleration", expr::with_reciprocals(mechanics.mass_factor.solve(mechanics.forces()))});
   stepper.routines.push_back({"thermostat", thermostat(scope, scheme, mechanics)});
-  stepper.is_unstable = outruns_leapfrog(model, mechanics.forces);
+  stepper.is_unstable = outruns_splitting(model);
 }
 
 void prepare_geodesic(Scope& scope, const Field& scheme, Stepper& stepper) {
@@ -165,14 +165,14 @@ void prepare_rigid_variational_euler(Scope& scope, const Field& scheme, Stepper&
   const Model& model = scope.model();
   add_flight(model, scheme, stepper);
   stepper.routines.push_back({"kick", expr::with_reciprocals(impulses(model))});
-  stepper.is_unstable = outruns_leapfrog(model, model.mechanics->damped_forces());
+  stepper.is_unstable = outruns_variational_euler(model);
 }
 
 void prepare_rigid_splitting(Scope& scope, const Field& scheme, Stepper& stepper) {
   const Model& model = scope.model();
   const Mechanics& mechanics = *model.mechanics;
   add_flight(model, scheme, stepper);
-  stepper.routines.push_back({"force", expr::with_reciprocals(mechanics.forces)});
+  stepper.routines.push_back({"force", expr::with_reciprocals(mechanics.forces())});
   // An undamped momentum is kept to the bit, which a round trip through its velocity would not do.
   Vector momenta = mechanics.mass * thermostat(scope, scheme, mechanics);
   const Vector noise = mechanics.noise_impulses();
@@ -180,7 +180,7 @@ void prepare_rigid_splitting(Scope& scope, const Field& scheme, Stepper& stepper
     if (mechanics.damping.row(i).empty()) momenta[i] = expr::plus(mechanics.momenta[i], noise[i]);
   }
   stepper.routines.push_back({"thermostat", momenta});
-  stepper.is_unstable = outruns_leapfrog(model, mechanics.forces);
+  stepper.is_unstable = outruns_splitting(model);
 }
 
 }  // namespace stiction::model

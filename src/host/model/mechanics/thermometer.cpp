@@ -8,6 +8,7 @@
 #include "host/expr/derivative.hpp"
 #include "host/model/geometry/frame.hpp"
 #include "host/model/mechanics/stability.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction::model {
 namespace {
@@ -135,6 +136,23 @@ Equipartition constrained_equipartition(const Model& model, const Mechanics& mec
   return found;
 }
 
+void warn_of_idle_coordinates(Scope& scope, const Mechanics& mechanics) {
+  const Model& model = scope.model();
+  const Vector noise = mechanics.noise_impulses();
+  const Vector forces = mechanics.damped_forces();
+  std::vector<std::string> idle;
+  for (std::size_t i = 0; model.constraints.empty() && i < mechanics.size(); ++i) {
+    const bool is_driven = !model.equations.drift[mechanics.moving_states[i]].is(0) ||
+                           !forces[i].is(0) || !noise[i].is(0);
+    if (!is_driven) idle.push_back(mechanics.names[i]);
+  }
+  if (idle.empty()) return;
+  scope.warn(
+      fmt::format("no bath and no force reaches {}, whose velocity therefore never changes and "
+                  "skews the kinetic temperature. Add a damping, or read by_coordinate.",
+                  listed(idle)));
+}
+
 // The least-squares slope in time, with both its integrals by the trapezoid rule.
 Expr slope_in_time(Model& model, Tracking& tracking, Expr value, const Grid& grid,
                    std::int64_t first) {
@@ -186,6 +204,7 @@ Thermometer add_thermometer(Scope& scope, Tracking& tracking, const Timing& timi
   Thermometer thermometer{
       model.observables.size(), mechanics.names, timing.grid.end() - from, {}, {}};
   find_target(scope, mechanics, thermometer);
+  warn_of_idle_coordinates(scope, mechanics);
   const auto average = [&](Expr value) {
     return value.is(0) ? value : tracking.average(expr::with_reciprocals({&value, 1})[0], from);
   };

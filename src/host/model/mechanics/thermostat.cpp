@@ -43,6 +43,16 @@ std::vector<std::vector<std::size_t>> coupled_groups(const Mechanics& mechanics)
   return groups;
 }
 
+Expr asymmetry(const Matrix& matrix) {
+  Expr largest = matrix.zero();
+  for (std::size_t i = 0; i < matrix.size(); ++i) {
+    for (const auto& [j, value] : matrix.row(i)) {
+      largest = j == i ? largest : call(Op::Max, largest, call(Op::Abs, value - matrix.at(j, i)));
+    }
+  }
+  return largest;
+}
+
 Modes modes_of(Scope& scope, const Field& scheme, const Mechanics& mechanics,
                const std::vector<std::size_t>& group) {
   std::vector<double> mass;
@@ -70,7 +80,7 @@ Vector thermostat(Scope& scope, const Field& scheme, const Mechanics& mechanics)
   scope.require(mechanics.damping.is_symmetric(scope.rounding()), scheme,
                 "this scheme needs a symmetric damping matrix. Put the antisymmetric part in "
                 "\"forces\", or use \"variational-euler\".",
-                model.constant(0));
+                asymmetry(mechanics.damping));
   const Vector impulses = mechanics.noise_impulses();
   const Vector kicks = mechanics.mass_factor.solve(impulses);
   Vector velocities(mechanics.size(), model.constant(0));
