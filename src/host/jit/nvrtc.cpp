@@ -86,7 +86,8 @@ std::string target_option(int architecture) {
                      *(after - 1));
 }
 
-std::vector<std::string> options_for(int architecture) {
+std::vector<std::string> options_for(const std::string& source, int architecture) {
+  constexpr std::size_t very_large = 400'000;
   std::vector<std::string> options{target_option(architecture),
                                    "--std=c++20",
                                    "--fmad=false",
@@ -96,8 +97,11 @@ std::vector<std::string> options_for(int architecture) {
                                    "--device-as-default-execution-space",
                                    "--disable-warnings",
                                    "--ptxas-options=--verbose"};
+  if (CUDART_VERSION < 13000) return options;
   // Where there is a driver, NVRTC would keep a second copy of what our own cache holds.
-  if (CUDART_VERSION >= 13000) options.emplace_back("--no-cache");
+  options.emplace_back("--no-cache");
+  // Optimising a very large model in full takes half a minute.
+  if (source.size() > very_large) options.emplace_back("--Ofast-compile=mid");
   return options;
 }
 
@@ -136,7 +140,7 @@ GpuBinary compile_with_nvrtc(const std::string& source, int architecture) {
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
       &program, STICTION_NVRTC(nvrtcDestroyProgram));
 
-  const std::vector<std::string> options = options_for(architecture);
+  const std::vector<std::string> options = options_for(source, architecture);
   std::vector<const char*> arguments;
   for (const std::string& option : options) arguments.push_back(option.c_str());
   const nvrtcResult result = STICTION_NVRTC(nvrtcCompileProgram)(
@@ -160,8 +164,8 @@ GpuBinary compile_with_nvrtc(const std::string& source, int architecture) {
 std::string compile_for_gpu(const std::string& source, int architecture, Cache& cache) {
   keep_source(source);
   const std::string recipe =
-      fmt::format("cuda {}\n{}\n{}\n{}", CUDART_VERSION, fmt::join(options_for(architecture), " "),
-                  kernel_headers_hash(), source);
+      fmt::format("cuda {}\n{}\n{}\n{}", CUDART_VERSION,
+                  fmt::join(options_for(source, architecture), " "), kernel_headers_hash(), source);
   return cache.get(recipe, nvrtc_version(),
                    [&] { return compile_with_nvrtc(source, architecture).image; });
 }
