@@ -56,7 +56,7 @@ expr::Dependence Matrix::dependence() const {
 
 void Matrix::add(std::size_t row, std::size_t column, Expr value) {
   const Expr sum = expr::plus(at(row, column), value);
-  if (sum.is(0)) {
+  if (sum.is(0) || (sum.op() == Op::Subtract && sum.operand(0).same_as(sum.operand(1)))) {
     rows_[row].erase(column);
   } else {
     rows_[row][column] = sum;
@@ -148,7 +148,10 @@ Factor::Factor(const Matrix& matrix, double rounding)
       is_semidefinite_ =
           both(is_semidefinite_,
                either(is_positive, value * value <= rounding * matrix.at(k, k) * matrix.at(i, i)));
-      const Expr ratio = choose(is_positive, value / pivot, zero);
+      // Equal entries cancel whatever their value, so a matrix like [[c, c], [c, c]] shows its
+      // rank.
+      const Expr ratio = value.same_as(pivot) ? zero.graph().constant(1)
+                                              : choose(is_positive, value / pivot, zero);
       for (auto other = entry; other != rest.row(k).end(); ++other) {
         rest.add(i, other->first, -expr::times(ratio, other->second));
       }

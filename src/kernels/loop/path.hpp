@@ -146,15 +146,16 @@ class Path<Model, Real, List<Trackers...>> {
 
   template <class Tracker, bool First>
   STICTION_INLINE void track(const Step<Real>& step, const Real* shares) {
+    const Tick<Real> tick{step.end.row[row::time], step.h,
+                          !First && is_open<Tracker::window>(step.begin.row),
+                          is_open<Tracker::window>(step.end.row)};
+    if (!Tracker::Kind::wants(tick)) return;
     // The arguments are the step's length and the laws' shares. No step leads to the first point.
     Real arguments[Model::shares + 1];
     arguments[0] = First ? splat<Real>(1.0) : step.h;
     copy<Model::shares>(shares, arguments + 1);
     Real input;
     Tracker::input(step.end, x_, arguments, &input);
-    const Tick<Real> tick{step.end.row[row::time], step.h,
-                          !First && is_open<Tracker::window>(step.begin.row),
-                          is_open<Tracker::window>(step.end.row)};
     Tracker::Kind::update(memory<Tracker>(), tick, input);
   }
 

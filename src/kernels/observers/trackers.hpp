@@ -1,6 +1,7 @@
 // Trackers follow one expression along a path. Each has
 //   initial()       its value before any grid point; an infinity means that it has none yet
-//   update(...)     called at every grid point, the first included
+//   wants(tick)     whether it takes an input at this grid point, the first included
+//   update(...)     takes it
 //   is_wide         whether `wide` holds the value in double precision, whatever the state's
 //   keeps_latest    whether `latest` is used
 // A NaN in the input stays in the value, and so fails the path.
@@ -26,12 +27,19 @@ struct Tick {
   bool is_open;
 };
 
-struct NarrowTracker {
+struct WithinWindow {
+  template <class Real>
+  static STICTION_INLINE bool wants(const Tick<Real>& tick) {
+    return tick.is_open;
+  }
+};
+
+struct NarrowTracker : WithinWindow {
   static constexpr bool is_wide = false;
   static constexpr bool keeps_latest = false;
 };
 
-struct WideTracker {
+struct WideTracker : WithinWindow {
   static constexpr bool is_wide = true;
   static constexpr bool keeps_latest = false;
 };
@@ -40,9 +48,9 @@ struct Maximum : NarrowTracker {
   static STICTION_INLINE double initial() { return -STICTION_INFINITY; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/,
                                      Real input) {
-    if (tick.is_open) memory.value = max(memory.value, input + poison(input));
+    memory.value = max(memory.value, input + poison(input));
   }
 };
 
@@ -51,9 +59,14 @@ struct Snapshot : NarrowTracker {
   static STICTION_INLINE double initial() { return 0; }
 
   template <class Real>
-  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+  static STICTION_INLINE bool wants(const Tick<Real>& tick) {
+    return !tick.was_open;
+  }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/,
                                      Real input) {
-    if (!tick.was_open) memory.value = input;
+    memory.value = input;
   }
 };
 
@@ -69,7 +82,7 @@ struct Integral : WideTracker {
       memory.wide = memory.wide + widen((splat<Real>(0.5) * tick.step) * (memory.latest + input));
       memory.value = narrow<Real>(memory.wide);
     }
-    if (tick.is_open) memory.latest = input;
+    memory.latest = input;
   }
 };
 
@@ -90,7 +103,6 @@ struct FirstTime : WideTracker {
   template <class Real>
   static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
                                      Real input) {
-    if (!tick.is_open) return;
     const Mask<Real> arrives = both(input != zero<Real>(), memory.value == infinity<Real>());
     memory.wide = select(arrives, splat<Wide<Real>>(tick.time), memory.wide);
     memory.value = select(arrives, splat<Real>(tick.time), memory.value);

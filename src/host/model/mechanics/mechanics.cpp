@@ -37,8 +37,7 @@ void add_baths(Scope& scope, const Field& field, const Vector& temperatures, Mec
   for (std::size_t i = 0; i < mechanics.size(); ++i) {
     for (const auto& [j, value] : mechanics.damping.row(i)) {
       const Expr share = is_one_bath ? value : expr::times(value, temperatures[j]);
-      covariance.add(std::min(i, j), std::max(i, j),
-                     i == j ? expr::times(scope.model().constant(2), share) : share);
+      covariance.add(std::min(i, j), std::max(i, j), i == j ? expr::plus(share, share) : share);
     }
   }
   const Factor factor(covariance, scope.rounding());
