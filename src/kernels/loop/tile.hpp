@@ -10,8 +10,9 @@ template <class Model, class Real>
 class Tile {
  public:
   using Owner = Block<Model, Real>;
-  static constexpr int steps =
-      Owner::lanes > 1 && Model::noises <= 2 ? 4 * steps_per_counter : steps_per_counter;
+  static constexpr int steps = steps_per_counter * (Owner::lanes == 1 || Model::noises > 2 ? 1
+                                                    : Model::noises == 2                   ? 4
+                                                                                           : 8);
 
   STICTION_INLINE explicit Tile(const Owner& block)
       : block_(block), stream_(block.launch().keys[0]) {}
