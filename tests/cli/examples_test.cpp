@@ -46,11 +46,11 @@ TEST_P(Example, IsListedPrintedAndRunsWithNoWarningButItsOwn) {
   ASSERT_NE(command_of(text), "");
   const char* backend = test_options().backend == Backend::Cuda ? "cuda" : "cpu";
   const Outcome outcome =
-      run_cli(folder, {command_of(text), file, "--paths", "64", "--backend", backend, "--json"});
+      run_cli(folder, {command_of(text), file, "--paths", "256", "--backend", backend, "--json"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const bool is_meant_to_warn = text.substr(0, text.find('\n')).find("warns") != std::string::npos;
   EXPECT_EQ(outcome.err.empty(), !is_meant_to_warn) << outcome.err;
-  EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "64");
+  EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "256");
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Example, ::testing::ValuesIn(example_names()), as_test_name);
