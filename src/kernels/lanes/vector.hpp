@@ -105,7 +105,19 @@ STICTION_INLINE Real select(Mask<Real> mask, Real yes, Real no) {
 
 template <ManyLanes Real>
 STICTION_INLINE Real fma(Real a, Real b, Real c) {
-#if STICTION_AVX
+#if STICTION_AVX && !defined(__clang__)
+  // g++ shares equal calls of a builtin, as between a sine and its cosine, but not equal assembly.
+  constexpr int current_rounding = 4;
+  if constexpr (vector_bytes == 64 && sizeof(Scalar<Real>) == 8) {
+    a = __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xFF, current_rounding);
+  } else if constexpr (vector_bytes == 64) {
+    a = __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, current_rounding);
+  } else if constexpr (sizeof(Scalar<Real>) == 8) {
+    a = __builtin_ia32_vfmaddpd256(a, b, c);
+  } else {
+    a = __builtin_ia32_vfmaddps256(a, b, c);
+  }
+#elif STICTION_AVX
   if constexpr (sizeof(Scalar<Real>) == 8) {
     asm("vfmadd213pd %2, %1, %0" : "+v"(a) : "v"(b), "vm"(c));
   } else {
