@@ -44,11 +44,11 @@ add_library(stiction::stiction ALIAS stiction_library)
 set_target_properties(stiction_library PROPERTIES OUTPUT_NAME stiction)
 target_compile_features(stiction_library INTERFACE cxx_std_20)
 target_include_directories(stiction_library PUBLIC include)
-target_include_directories(stiction_library SYSTEM PRIVATE "${STICTION_XXHASH_INCLUDE}")
+target_include_directories(stiction_library SYSTEM PRIVATE
+  "${STICTION_XXHASH_INCLUDE}" "${EIGEN3_INCLUDE_DIR}")
 target_link_libraries(stiction_library PRIVATE stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
-# Only one file factorises, and Eigen is slow to compile.
-set_source_files_properties(src/host/model/mechanics/modes.cpp PROPERTIES
-  COMPILE_OPTIONS "-isystem;${EIGEN3_INCLUDE_DIR};-O1")
+# Eigen is slow to compile, and this file's matrices are small.
+set_source_files_properties(src/host/model/mechanics/modes.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(src/host/library/about.cpp PROPERTIES
   COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
 
@@ -81,6 +81,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
   endforeach()
 endif()
+
+include(cmake/mpi.cmake)
+include(cmake/install.cmake)
 
 if(STICTION_TESTS)
   enable_testing()

@@ -8,7 +8,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_OPTIONS ?=
 
-PACKAGES := g++ cmake libcli11-dev libeigen3-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
+PACKAGES := g++ cmake libcli11-dev libeigen3-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
+  libopenmpi-dev openmpi-bin gnuplot-nox
 TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev
 
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)

@@ -55,7 +55,7 @@ struct Options {
   const std::atomic<bool>* interrupt = nullptr;
 };
 
-enum class Command { Run, Converge, Temperature };
+enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
 
 // Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
 enum class Table { Default, Summary, Series, Levels, Histogram };
@@ -90,6 +90,44 @@ class Result {
 Result run(const Study& study, const Options& options = {});
 Result converge(const Study& study, const Options& options = {});
 Result temperature(const Study& study, const Options& options = {});
+
+// Multilevel Monte Carlo, to the study's "estimate.tolerance".
+Result estimate(const Study& study, const Options& options = {});
+
+// The mean response spectrum of the study's filtered input, as its "spectrum" asks.
+Result spectrum(const Study& study, const Options& options = {});
+
+// A column of a table is its heading, or its number from 1.
+struct SpectrumSettings {
+  std::vector<double> periods = {};  // none is the default range
+  double damping = 0.05;
+  double scale = 1;
+  std::string column = {};
+};
+
+// The response spectrum of a PEER file, or of a table of times and accelerations.
+Result record_spectrum(const std::filesystem::path& record, const SpectrumSettings& settings = {},
+                       const Options& options = {});
+
+struct LoopColumns {
+  std::string x;
+  std::string force;
+  std::string v = {};
+  std::string t = {};
+};
+
+// The Prandtl model that fits a table of displacements and forces.
+Result identify(const std::filesystem::path& record, const LoopColumns& columns,
+                const Options& options = {});
+
+struct PlotAxes {
+  std::string x = {};
+  std::string y = {};
+};
+
+// Draws a result or saved paths as .svg, .png or .pdf, or writes an .html report.
+void plot(const std::filesystem::path& file, const std::filesystem::path& figure,
+          const PlotAxes& axes = {}, const Options& options = {});
 
 // These throw now what Result::csv and Result::save would throw after a long run.
 void require_table(const Study& study, Command command, Table table);

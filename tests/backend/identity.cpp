@@ -41,7 +41,8 @@ std::string identity_study_text(const std::string& name) {
 }
 
 Command command_of(const std::string& study_text) {
-  for (const Command command : {Command::Run, Command::Converge, Command::Temperature}) {
+  for (const Command command : {Command::Run, Command::Converge, Command::Temperature,
+                                Command::Estimate, Command::Spectrum}) {
     if (study_text.starts_with("// " + name_of(command)) ||
         study_text.find("\n// stiction " + name_of(command)) != std::string::npos) {
       return command;
@@ -54,7 +55,7 @@ std::string results_of(const std::string& name, const backend::Backend& backend,
                        Division division) {
   const Command command = command_of(identity_study_text(name));
   const Study study = Study::from_file(studies_folder() / (name + ".json"));
-  const model::Study checked = model::read_study(Internals::root(study), purpose_of(command));
+  const model::Study checked = checked_study(study, command);
   const Options options;
   Warnings warnings(options);
   jit::Cache cache(warnings.sink());
@@ -103,8 +104,7 @@ std::vector<std::string> kernel_sources(const std::string& study_text, Command c
   const model::Purpose purpose = purpose_of(command);
   const Study study = Study::from_json(study_text);
   std::vector<std::string> sources;
-  for (const backend::Job& job :
-       ensemble::plan(model::read_study(Internals::root(study), purpose), purpose)) {
+  for (const backend::Job& job : ensemble::plan(checked_study(study, command), purpose)) {
     if (std::find(sources.begin(), sources.end(), job.source) == sources.end()) {
       sources.push_back(job.source);
     }

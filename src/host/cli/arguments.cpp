@@ -1,5 +1,7 @@
 #include "host/cli/arguments.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cmath>
@@ -15,6 +17,11 @@ struct Words {
   std::optional<std::string> seed;
   std::optional<std::string> output;
   std::optional<std::string> threads;
+  std::optional<std::string> tolerance;
+  std::optional<std::string> periods;
+  std::optional<std::string> damping;
+  std::optional<std::string> scale;
+  std::optional<std::string> input;
   std::pair<std::string, std::string> save_paths;
   std::string table;
   std::string backend = "auto";
@@ -39,6 +46,25 @@ std::uint64_t read_count(const std::string& option, const std::string& text, dou
   return static_cast<std::uint64_t>(value);
 }
 
+double read_number(const std::string& option, const std::string& text) {
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (stop != end || error != std::errc() || !std::isfinite(value)) {
+    throw InputError(option + ": \"" + text +
+                     "\" is not a number. Write one such as 0.05, with a point.");
+  }
+  return value;
+}
+
+std::vector<double> read_numbers(const std::string& option, const std::string& text) {
+  std::vector<double> values;
+  for (std::string& item : CLI::detail::split(text, ',')) {
+    values.push_back(read_number(option, CLI::detail::trim(item)));
+  }
+  return values;
+}
+
 // Job arrays number their tasks 007, which JSON does not allow.
 std::string unpadded(std::string number) {
   while (number.size() > 1 && number[0] == '0' && number[1] >= '0' && number[1] <= '9') {
@@ -50,7 +76,7 @@ std::string unpadded(std::string number) {
 CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::string& about,
                             Arguments& arguments, Words& words) {
   CLI::App* command = app.add_subcommand(name, about);
-  command->add_option("STUDY", arguments.study, "A study file, or a result file to run again")
+  command->add_option("STUDY", arguments.file, "A study file, or a result file to run again")
       ->required()
       ->type_name("");
   command
@@ -83,6 +109,79 @@ CLI::App* add_result_options(CLI::App* command, Words& words) {
   return command;
 }
 
+void add_spectrum_options(CLI::App* command, Arguments& arguments, Words& words) {
+  command->get_option("STUDY")->description(
+      "A PEER file or a table; or a .json study with a filtered input");
+  command->add_option("--periods", words.periods, "By default 91, from 0.01 to 10")
+      ->type_name("T1,T2,...");
+  command->add_option("--damping", words.damping, "The damping ratio; by default 0.05")
+      ->type_name("RATIO");
+  command->add_option("--scale", words.scale, "A factor on the ground motion")->type_name("FACTOR");
+  command->add_option("--column", arguments.spectrum.column, "The accelerations, in a wider table")
+      ->type_name("COLUMN");
+  command->add_option("--input", words.input, "Which input, in a study with several")
+      ->type_name("NAME");
+}
+
+void add_identify_command(CLI::App& app, Arguments& arguments, Words& words) {
+  CLI::App* command = app.add_subcommand("identify", "Fit a Prandtl model to a measured loop");
+  command
+      ->add_option("RECORD", arguments.file, "A table. A COLUMN is a heading, or a number from 1")
+      ->required()
+      ->type_name("");
+  LoopColumns& columns = arguments.columns;
+  command->add_option("--x", columns.x, "The displacement")->required()->type_name("COLUMN");
+  command->add_option("--force", columns.force, "The restoring force")
+      ->required()
+      ->type_name("COLUMN");
+  command->add_option("--v", columns.v, "The velocity, to fit a damping")->type_name("COLUMN");
+  command->add_option("--t", columns.t, "The time, to fit a damping without a velocity")
+      ->type_name("COLUMN");
+  command->add_option("-o,--output", words.output, "Write the result as .json or .csv")
+      ->type_name("FILE");
+  command->add_flag("--json", arguments.json, "Print JSON in place of the table");
+  command->add_flag("--quiet", arguments.quiet, "No table where -o is given; warnings stay");
+}
+
+void add_plot_command(CLI::App& app, Arguments& arguments, Words& words) {
+  CLI::App* command = app.add_subcommand("plot", "Draw a result or saved paths, or write a report");
+  command->add_option("FILE", arguments.file, "A .json result, or saved paths")
+      ->required()
+      ->type_name("");
+  command
+      ->add_option("-o,--output", words.output,
+                   "A figure as .svg, .png or .pdf, or a report as .html")
+      ->required()
+      ->type_name("FIGURE");
+  command->add_option("--x", arguments.axes.x, "What goes across")->type_name("NAME");
+  command->add_option("--y", arguments.axes.y, "What goes up")->type_name("NAME");
+}
+
+// For a study these are settings like any other, so that its result holds them.
+void interpret_spectrum(const Words& words, Arguments& arguments) {
+  SpectrumSettings& spectrum = arguments.spectrum;
+  if (words.periods) spectrum.periods = read_numbers("--periods", *words.periods);
+  if (words.damping) spectrum.damping = read_number("--damping", *words.damping);
+  if (words.scale) spectrum.scale = read_number("--scale", *words.scale);
+  auto& settings = arguments.settings;
+  if (!is_study_file(arguments.file)) {
+    if (settings.empty() && !words.input) return;
+    throw InputError(arguments.file +
+                     ": --set, --paths, --seed and --input are for a .json study, and this is a "
+                     "record. Leave them out.");
+  }
+  if (!spectrum.column.empty()) {
+    throw InputError("--column is for a table, and this is a study. Use --input.");
+  }
+  if (words.periods) {
+    settings.emplace_back("spectrum.periods",
+                          fmt::format("[{}]", fmt::join(spectrum.periods, ",")));
+  }
+  if (words.damping) settings.emplace_back("spectrum.damping", fmt::format("{}", spectrum.damping));
+  if (words.scale) settings.emplace_back("spectrum.scale", fmt::format("{}", spectrum.scale));
+  if (words.input) settings.emplace_back("spectrum.input", *words.input);
+}
+
 void interpret(const Words& words, Arguments& arguments) {
   for (const std::string& setting : words.settings) {
     const std::size_t equals = setting.find('=');
@@ -95,6 +194,11 @@ void interpret(const Words& words, Arguments& arguments) {
   // The leading dot keeps a parameter called "paths" or "seed" out of it.
   if (words.paths) arguments.settings.emplace_back(".paths", *words.paths);
   if (words.seed) arguments.settings.emplace_back(".seed", unpadded(*words.seed));
+  if (words.tolerance) {
+    arguments.settings.emplace_back(
+        "estimate.tolerance", fmt::format("{}", read_number("--tolerance", *words.tolerance)));
+  }
+  if (arguments.command == "spectrum") interpret_spectrum(words, arguments);
   if (words.threads) {
     arguments.threads = static_cast<unsigned>(read_count("--threads", *words.threads, 4096));
   }
@@ -108,6 +212,10 @@ void interpret(const Words& words, Arguments& arguments) {
 }
 
 }  // namespace
+
+bool is_study_file(const std::filesystem::path& file) {
+  return CLI::detail::to_lower(file.extension()) == ".json";
+}
 
 std::variant<Arguments, std::string> parse_arguments(int count, const char* const* words) {
   Arguments arguments;
@@ -131,6 +239,13 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
                      "Write the first N paths at the output times, as .csv or .npy")
         ->type_name("N FILE");
   }
+  add_paths_command("estimate", "Multilevel Monte Carlo, to a given error")
+      ->add_option("--tolerance", typed.tolerance, "The root-mean-square error to reach")
+      ->type_name("E");
+  add_spectrum_options(add_paths_command("spectrum", "The response spectrum of a ground motion"),
+                       arguments, typed);
+  add_identify_command(app, arguments, typed);
+  add_plot_command(app, arguments, typed);
   add_study_command(app, "check", "Validate a study, and print the model as understood", arguments,
                     typed);
   CLI::App* example = app.add_subcommand("example", "List the examples, or print one");

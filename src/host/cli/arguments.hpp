@@ -12,7 +12,7 @@ namespace stiction::cli {
 
 struct Arguments {
   std::string command;
-  std::string study;
+  std::string file;  // the study, the record, or what is plotted
   std::string example;
   std::vector<std::pair<std::string, std::string>> settings;
 
@@ -22,11 +22,18 @@ struct Arguments {
   std::uint64_t saved_paths = 0;
   std::optional<std::filesystem::path> paths_file;
 
+  SpectrumSettings spectrum;
+  LoopColumns columns;
+  PlotAxes axes;
+
   Backend backend = Backend::Auto;
   unsigned threads = 0;
   bool quiet = false;
   bool allow_failed = false;
 };
+
+// Whether "spectrum" was given a study, and not a record.
+bool is_study_file(const std::filesystem::path& file);
 
 // Gives the text to print instead, for --help and --version. Throws InputError.
 std::variant<Arguments, std::string> parse_arguments(int count, const char* const* words);

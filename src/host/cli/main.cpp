@@ -27,7 +27,9 @@ std::atomic<bool> interrupted = false;
 const std::map<std::string, std::pair<Command, Result (*)(const Study&, const Options&)>> commands{
     {"run", {Command::Run, run}},
     {"converge", {Command::Converge, converge}},
-    {"temperature", {Command::Temperature, temperature}}};
+    {"temperature", {Command::Temperature, temperature}},
+    {"estimate", {Command::Estimate, estimate}},
+    {"spectrum", {Command::Spectrum, spectrum}}};
 
 // The first signal asks for a clean end. A second one kills.
 void catch_interruptions() {
@@ -78,7 +80,7 @@ void print_result(const Result& result, const Arguments& arguments) {
 }
 
 Status run_study(const Arguments& arguments) {
-  Study study = Study::from_file(arguments.study);
+  Study study = Study::from_file(arguments.file);
   for (const auto& [key, value] : arguments.settings) study.set(key, value);
   ProgressBar bar(!arguments.quiet);
   std::set<std::string> warned;
@@ -111,6 +113,21 @@ Status run_study(const Arguments& arguments) {
   return result.failed_paths() > 0 && !arguments.allow_failed ? PathsFailed : Done;
 }
 
+// The commands that run no paths.
+void work_on_file(const Arguments& arguments) {
+  const Options options{.on_warning = [](const std::string& warning) {
+    std::cerr << "stiction: warning: " << warning << '\n';
+  }};
+  if (arguments.command == "plot") {
+    return plot(arguments.file, arguments.output.value_or(""), arguments.axes, options);
+  }
+  const Result result = arguments.command == "identify"
+                            ? identify(arguments.file, arguments.columns, options)
+                            : record_spectrum(arguments.file, arguments.spectrum, options);
+  if (arguments.output) result.save(*arguments.output, arguments.table);
+  print_result(result, arguments);
+}
+
 Status dispatch(int count, const char* const* words) {
   const auto parsed = parse_arguments(count, words);
   const auto* arguments = std::get_if<Arguments>(&parsed);
@@ -118,6 +135,9 @@ Status dispatch(int count, const char* const* words) {
     print(std::get<std::string>(parsed));
   } else if (arguments->command == "devices") {
     print(devices(), *arguments);
+  } else if (arguments->command == "plot" || arguments->command == "identify" ||
+             (arguments->command == "spectrum" && !is_study_file(arguments->file))) {
+    work_on_file(*arguments);
   } else if (arguments->command != "example") {
     return run_study(*arguments);
   } else if (arguments->example.empty()) {

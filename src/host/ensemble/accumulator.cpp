@@ -57,7 +57,7 @@ PointSummary Accumulator::finish() && {
     if (!root.empty()) merge_into(node->second.moments, root);
     root = std::move(node->second.moments);
   }
-  return {std::move(root), std::move(counts_)};
+  return {paths_, std::move(root), std::move(counts_)};
 }
 
 }  // namespace stiction::ensemble

@@ -15,6 +15,7 @@ struct Counts {
 };
 
 struct PointSummary {
+  std::uint64_t paths = 0;
   std::vector<kernel::Moments> moments;  // by statistic
   std::vector<Counts> counts;            // by tally
 };

@@ -122,7 +122,7 @@ void Engine::compile(std::span<Job> jobs) const {
   for (Job& job : jobs) job.kernel = first_with.at(job.source)->kernel;
 }
 
-void Engine::run(std::span<const Job> jobs, const OnPoint& on_point) const {
+void Engine::run(std::span<const Job> jobs, const OnPoint& on_point, Audience /*audience*/) const {
   double all_work = 0;
   for (const Job& job : jobs) {
     all_work += static_cast<double>(job.points.size() * job.paths) *

@@ -32,7 +32,13 @@ class Engine {
   // Jobs with the same source share a kernel.
   void compile(std::span<backend::Job> jobs) const;
 
-  void run(std::span<const backend::Job> jobs, const OnPoint& on_point) const;
+  // Where several processes share the work, who is given the points.
+  enum class Audience { Leader, Everyone };
+  void run(std::span<const backend::Job> jobs, const OnPoint& on_point,
+           Audience audience = Audience::Leader) const;
+
+  // Whether this process is the one that reports.
+  [[nodiscard]] bool leads() const { return true; }
 
   // For work on the calling thread: a runner, and what to give it after each span.
   [[nodiscard]] backend::BatchRunner runner(std::size_t worker = 0) const;

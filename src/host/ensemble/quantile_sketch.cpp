@@ -31,13 +31,18 @@ void QuantileSketch::add(const backend::Bins& bins) {
   }
 }
 
+backend::Bins QuantileSketch::bins() const {
+  backend::Bins all{{}, shift_};
+  for (const auto& entry : bins_) all.bins.push_back(entry.second);
+  std::sort(all.bins.begin(), all.bins.end(),
+            [](const Bin& a, const Bin& b) { return a.least < b.least; });
+  return all;
+}
+
 std::vector<Quantile> QuantileSketch::quantiles(std::span<const double> probabilities) const {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   if (bins_.empty()) return {probabilities.size(), {none, none}};
-  std::vector<Bin> sorted;
-  for (const auto& entry : bins_) sorted.push_back(entry.second);
-  std::sort(sorted.begin(), sorted.end(),
-            [](const Bin& a, const Bin& b) { return a.least < b.least; });
+  const std::vector<Bin> sorted = bins().bins;
   std::vector<double> ends;
   for (const Bin& bin : sorted) {
     ends.push_back((ends.empty() ? 0 : ends.back()) + static_cast<double>(bin.count));

@@ -21,6 +21,8 @@ struct Quantile {
 class QuantileSketch {
  public:
   void add(const backend::Bins& bins);
+  // All that it holds, in rising order.
+  [[nodiscard]] backend::Bins bins() const;
 
   // Interpolates between order statistics, as NumPy and R do by default. NaN for an empty sample.
   [[nodiscard]] std::vector<Quantile> quantiles(std::span<const double> probabilities) const;

@@ -15,13 +15,14 @@ namespace {
 
 std::vector<model::Observable> saved_observables(const model::Model& model) {
   std::vector<model::Observable> saved;
-  for (std::size_t i = 0; i < model.states.size(); ++i) {
+  for (std::size_t i = 0; i < model.shown_states(); ++i) {
     saved.push_back({model.states[i], model.state(i)});
   }
   for (const model::Observable& observable : model.observables) {
     if (observable.is_internal) continue;
     const expr::Expr value = observable.value;
     if (value.op() != expr::Op::State ||
+        static_cast<std::size_t>(value.index()) >= model.shown_states() ||
         model.states[static_cast<std::size_t>(value.index())] != observable.name) {
       saved.push_back(observable);
     }

@@ -44,10 +44,12 @@ inline constexpr Dependence state = 16U;
 inline constexpr Dependence history = 32U;  // a tracker
 inline constexpr Dependence arguments = 64U;
 inline constexpr Dependence differentials = 128U;
+inline constexpr Dependence filters = 256U;  // filtered noise, which is always on time too
 
-inline constexpr Dependence point = parameters | sweep;  // fixed for a sweep point
-inline constexpr Dependence path = point | chance;       // fixed for a path
-inline constexpr Dependence dynamics = path | time | state;
+inline constexpr Dependence point = parameters | sweep;       // fixed for a sweep point
+inline constexpr Dependence path = point | chance;            // fixed for a path
+inline constexpr Dependence forcing = path | time | filters;  // all but the state
+inline constexpr Dependence dynamics = forcing | state;
 inline constexpr Dependence anything_observed = dynamics | history;
 }  // namespace on
 

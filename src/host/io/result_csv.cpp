@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "host/io/csv.hpp"
+#include "host/io/record_tables.hpp"
 
 namespace stiction::io {
 namespace {
@@ -204,6 +205,8 @@ void require_table(const Contents& contents, Table table) {
 
 std::string result_csv(const Json& result, Table table) {
   require_table(contents_of(result), table);
+  if (result["command"] == "identify") return identify_csv(result);
+  if (result["command"] == "spectrum") return spectrum_csv(result);
   const Layout layout = layout_of(result, table);
   std::string text;
   for (const auto& [key, value] : result["results"][0]["point"].items()) {

@@ -193,7 +193,7 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
                   std::size_t point, const PointSummary& summary) {
   const double failed = summary.moments[ensemble::failures].count;
   Json result{{"point", point_json(study.sweep, point)},
-              {"paths", study.paths},
+              {"paths", summary.paths},
               {"failed", std::llround(failed)},
               {"stopped", std::llround(summary.moments[ensemble::stops].count)}};
   if (!variant.model.constraints.empty()) result["fallbacks"] = count_fallbacks(variant, summary);
@@ -205,7 +205,7 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
           temperature_json(study, variant, *variant.thermometer, point, summary);
     }
     result["observables"] =
-        observables_json(variant, summary, static_cast<double>(study.paths) - failed);
+        observables_json(variant, summary, static_cast<double>(summary.paths) - failed);
   }
   return result;
 }
@@ -226,7 +226,9 @@ Json study_as_run(const model::Study& study, model::Purpose purpose) {
   if (!study.sweep.axes().empty()) fill(filled, "noise", "shared");
   if (!filled.contains("observe") && purpose != model::Purpose::Temperature &&
       is_common(study, [](const Variant& variant) { return variant.model.states; })) {
-    for (const std::string& state : first.model.states) filled["observe"][state] = state;
+    for (std::size_t i = 0; i < first.model.shown_states(); ++i) {
+      filled["observe"][first.model.states[i]] = first.model.states[i];
+    }
   }
   if (purpose == model::Purpose::Converge && first.convergence) {
     fill(filled["converge"], "levels", first.convergence->levels);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "host/io/record_tables.hpp"
 #include "host/io/text_table.hpp"
 #include "host/support/text.hpp"
 
@@ -211,6 +212,10 @@ std::string footer(const Json& result) {
 }  // namespace
 
 std::string result_text(const Json& result) {
+  if (result["command"] == "identify") return identify_text(result);
+  if (result["command"] == "spectrum") {
+    return spectrum_text(result) + (result.contains("study") ? footer(result) : "");
+  }
   std::vector<const Json*> shown;
   for (const Json& point : result["results"]) {
     if (shown.size() < most_points_shown) shown.push_back(&point);

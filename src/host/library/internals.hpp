@@ -18,16 +18,21 @@ struct Study::Data {
 
 struct Result::Data {
   io::Json json;
-  std::filesystem::path study_file;
+  std::vector<std::filesystem::path> sources;  // which it must not be saved over
 };
 
 struct Internals {
   static model::Field root(const Study& study) { return study.data_->document.root(); }
-  static const std::filesystem::path& file(const Study& study) { return study.data_->file; }
+  // The study's own file and those of its records.
+  static std::vector<std::filesystem::path> sources(const Study& study);
   static const io::Json& json(const Result& result) { return result.data_->json; }
 
+  static Result result(io::Json json, std::vector<std::filesystem::path> sources) {
+    return Result(
+        std::make_shared<const Result::Data>(Result::Data{std::move(json), std::move(sources)}));
+  }
   static Result result(io::Json json, const Study& study) {
-    return Result(std::make_shared<const Result::Data>(Result::Data{std::move(json), file(study)}));
+    return result(std::move(json), sources(study));
   }
 };
 
@@ -56,7 +61,11 @@ class Warnings {
 
 std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warnings& warnings);
 
-// Runs a command on a given engine, and gives the result file.
+// It refers to `study`, which must outlive it.
+model::Study checked_study(const Study& study, Command command);
+
+// Runs a command on a given engine, and gives the result file. That is null unless the engine
+// leads.
 io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs,
                  const ensemble::Engine& engine, Warnings& warnings);
 
@@ -64,9 +73,9 @@ model::Purpose purpose_of(Command command);
 std::string name_of(Command command);
 
 // The extension, in lower case. Throws InputError unless it is one of `allowed`, and the file is
-// not the study's own.
+// none of `sources`.
 std::string require_extension(const std::filesystem::path& path,
                               const std::vector<std::string>& allowed,
-                              const std::filesystem::path& study_file);
+                              const std::vector<std::filesystem::path>& sources);
 
 }  // namespace stiction

@@ -30,7 +30,7 @@ std::optional<double> Result::number(const std::string& pointer) const {
 std::uint64_t Result::failed_paths() const {
   std::uint64_t failed = 0;
   for (const io::Json& point : data_->json["results"]) {
-    failed += point["failed"].get<std::uint64_t>();
+    failed += point.value("failed", std::uint64_t{0});
   }
   return failed;
 }
@@ -38,36 +38,37 @@ std::uint64_t Result::failed_paths() const {
 std::vector<std::string> Result::warnings() const { return data_->json["warnings"]; }
 
 void Result::save(const fs::path& path, Table table) const {
-  write_file(path, require_extension(path, {".json", ".csv"}, data_->study_file) == ".csv"
-                       ? csv(table)
-                       : json());
+  write_file(path, require_extension(path, {".json", ".csv"}, data_->sources) == ".csv" ? csv(table)
+                                                                                        : json());
 }
 
 std::string require_extension(const fs::path& path, const std::vector<std::string>& allowed,
-                              const fs::path& study_file) {
+                              const std::vector<fs::path>& sources) {
   std::string extension = lowercase(path.extension().string());
   if (std::find(allowed.begin(), allowed.end(), extension) == allowed.end()) {
     throw InputError(fmt::format("{}: the name does not say which format to write. End it in {}.",
                                  path.string(), listed(allowed, "or")));
   }
-  if (std::error_code absent; fs::equivalent(path, study_file, absent)) {
-    throw InputError(
-        fmt::format("{}: this is the study's own file, which would be lost. Choose another name.",
-                    path.string()));
+  for (const fs::path& source : sources) {
+    if (std::error_code absent; fs::equivalent(path, source, absent)) {
+      throw InputError(
+          fmt::format("{}: this is the study's own file or one that is read, and it would be lost. "
+                      "Choose another name.",
+                      path.string()));
+    }
   }
   return extension;
 }
 
 void require_savable(const Study& study, const fs::path& path) {
-  require_extension(path, {".json", ".csv"}, Internals::file(study));
+  require_extension(path, {".json", ".csv"}, Internals::sources(study));
   require_writable(path);
 }
 
 void require_table(const Study& study, Command command, Table table) {
   if (table == Table::Default) return;
   io::Contents contents{name_of(command)};
-  for (const model::Variant& variant :
-       model::read_study(Internals::root(study), purpose_of(command)).variants) {
+  for (const model::Variant& variant : checked_study(study, command).variants) {
     contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
     for (const model::Observable& observable : variant.model.observables) {
       contents.has_histogram = contents.has_histogram || !observable.histogram_edges.empty();

@@ -22,6 +22,14 @@ Study& Study::set(const std::string& key, const std::string& value) {
   return *this;
 }
 
+std::vector<std::filesystem::path> Internals::sources(const Study& study) {
+  return {study.data_->file};
+}
+
+model::Study checked_study(const Study& study, Command command) {
+  return model::read_study(Internals::root(study), purpose_of(command));
+}
+
 Report check(const Study& study, const Options& options) {
   const model::Study checked = model::read_study(Internals::root(study), model::Purpose::Check);
   // Planning finds what is past the limits on size.

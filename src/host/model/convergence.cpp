@@ -111,7 +111,7 @@ void read_compared(Scope& scope, Tracking& tracking, const std::optional<Field>&
   const Model& model = scope.model();
   std::vector<Expr> values;
   if (on) values = scope.expressions(*on, on::anything_observed);
-  for (std::size_t i = 0; !on && i < known.size(); ++i) {
+  for (std::size_t i = 0; !on && i < model.shown_states(); ++i) {
     if (known[i]) values.push_back(model.state(i));
   }
   if (on && values.size() > limits::observables) {

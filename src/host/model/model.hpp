@@ -147,6 +147,16 @@ struct Stepper {
   std::optional<LimitGap> limit_gap = {};
 };
 
+// Filtered white noise: a linear process with a stream of its own, advanced exactly on the finest
+// grid. Filtered leaf i is the output of filter i.
+struct Filter {
+  std::string stream;
+  std::vector<Expr> initial;
+  // Each state after a step, from the states and then as many standard Gaussians, as arguments.
+  std::vector<Expr> next;
+  Expr output;  // of the states, as arguments
+};
+
 class Matrix;
 struct Mechanics;
 
@@ -158,10 +168,12 @@ struct Model {
   std::vector<std::string>
       draws;  // the streams' names; Draw leaf 2 d is Gaussian and 2 d + 1 uniform
   std::vector<std::string> states;
+  std::size_t hidden_states = 0;  // the last ones, which the user does not see unless they ask
   std::vector<std::string> noises;
   std::map<std::uint32_t, std::string> labels;  // for printing nodes by name
 
   Equations equations;
+  std::vector<Filter> filters;
   std::shared_ptr<const Mechanics> mechanics;  // of a mechanical model, or of rigid bodies
   std::vector<Expr> initial;
   std::vector<Law> laws;
@@ -188,9 +200,11 @@ struct Model {
   }
   [[nodiscard]] Expr step_size() const { return graph->leaf(expr::Op::StepSize); }
   [[nodiscard]] std::vector<Expr> state_vector() const;
+  [[nodiscard]] std::size_t shown_states() const { return states.size() - hidden_states; }
   [[nodiscard]] std::vector<double> parameter_values() const;
   [[nodiscard]] bool has_shares() const { return observes_laws || !constraints.empty(); }
-  [[nodiscard]] bool is_random() const { return !noises.empty() || !draws.empty(); }
+  [[nodiscard]] bool has_noise() const { return !noises.empty() || !filters.empty(); }
+  [[nodiscard]] bool is_random() const { return has_noise() || !draws.empty(); }
 
   // A number that the host has worked out. Unlike a constant it is not printed into the kernel, so
   // another value needs no other kernel.

@@ -3,6 +3,7 @@
 #include "host/model/equations.hpp"
 #include "host/model/geometry/constraints.hpp"
 #include "host/model/initial.hpp"
+#include "host/model/inputs.hpp"
 #include "host/model/laws.hpp"
 #include "host/model/mechanics/mechanical.hpp"
 #include "host/model/mechanics/rigid_bodies.hpp"
@@ -58,13 +59,15 @@ const ModelType& type_of(const Field& model) {
 
 void read_model(Scope& scope, const Field& model) {
   const ModelType& type = type_of(model);
-  std::vector<std::string> keys{"type", "parameters", "define", "initial", "project_initial"};
+  std::vector<std::string> keys{"type",   "parameters", "define",
+                                "inputs", "initial",    "project_initial"};
   keys.insert(keys.end(), type.keys.begin(), type.keys.end());
   model.allow_only(keys);
   scope.model().type = type.name;
 
   if (const auto parameters = model.find("parameters")) scope.read_parameters(*parameters);
   if (const auto definitions = model.find("define")) scope.read_definitions(*definitions);
+  if (const auto inputs = model.find("inputs")) read_inputs(scope, *inputs);
   type.read(scope, model);
   scope.close_noises();
   read_initial(scope, model.find("initial"));

@@ -172,7 +172,7 @@ void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, co
   if (const auto observe = study.find("observe")) {
     read_named(scope, tracking, timing, *observe);
   } else {
-    for (std::size_t i = 0; i < model.states.size(); ++i) {
+    for (std::size_t i = 0; i < model.shown_states(); ++i) {
       model.observables.push_back({model.states[i], model.state(i), model.states[i]});
     }
   }

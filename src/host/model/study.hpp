@@ -17,7 +17,7 @@ namespace stiction::model {
 inline constexpr int result_format = 1;
 
 // Check is Run, and Converge too if the study has that key.
-enum class Purpose { Run, Converge, Temperature, Check };
+enum class Purpose { Run, Converge, Temperature, Estimate, Spectrum, Check };
 
 // The sweep points that share a model's shape, a scheme and a grid, and so can share a batch.
 struct Variant {

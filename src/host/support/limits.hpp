@@ -49,4 +49,15 @@ inline constexpr std::int64_t samples_per_leaf = std::int64_t{1} << 26U;
 inline constexpr std::int64_t result_figures = 20'000'000;
 inline constexpr std::int64_t saved_values = 250'000'000;
 
+inline constexpr std::size_t record_bytes = std::size_t{1} << 30U;
+inline constexpr std::size_t record_rows = 20'000'000;
+inline constexpr std::size_t record_columns = 1'024;
+inline constexpr std::size_t periods = 10'000;
+inline constexpr std::size_t inputs = 64;
+inline constexpr std::size_t chain_sites = 128;
+inline constexpr std::size_t prandtl_elements = 256;
+inline constexpr std::size_t tableau_stages = 32;
+inline constexpr std::size_t sensitivities = 32;
+inline constexpr std::size_t shards = 100'000;
+
 }  // namespace stiction::limits

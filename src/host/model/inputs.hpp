@@ -1,0 +1,10 @@
+// The "inputs" of a model: records and filtered noise, as named signals.
+#pragma once
+
+#include "host/model/scope.hpp"
+
+namespace stiction::model {
+
+void read_inputs(Scope& scope, const Field& inputs);
+
+}  // namespace stiction::model
