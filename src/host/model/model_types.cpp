@@ -1,5 +1,9 @@
 #include "host/model/model_types.hpp"
 
+#include <fmt/core.h>
+
+#include <utility>
+
 #include "host/model/equations.hpp"
 #include "host/model/geometry/constraints.hpp"
 #include "host/model/initial.hpp"
@@ -7,6 +11,7 @@
 #include "host/model/laws.hpp"
 #include "host/model/mechanics/mechanical.hpp"
 #include "host/model/mechanics/rigid_bodies.hpp"
+#include "host/model/structures/prandtl.hpp"
 
 namespace stiction::model {
 namespace {
@@ -44,13 +49,21 @@ const ModelType& type_of(const Field& model) {
        {"bodies", "potential", "stochastic_potentials", "temperature"},
        read_rigid_bodies,
        finish_rigid_bodies},
+      {"prandtl",
+       {"mass", "stiffness", "cubic", "damping", "force", "noise", "elements"},
+       read_prandtl,
+       finish_prandtl},
   };
   std::vector<std::string> names;
   for (const ModelType& type : types) names.push_back(type.name);
   const auto type = model.find("type");
-  if (!type && (model.find("coordinates") || model.find("bodies"))) {
-    model.fail(
-        R"(without a "type" this is an "sde" model. Add "type": "mechanical" or "rigid-bodies".)");
+  for (const auto& [key, name] :
+       {std::pair("coordinates", "mechanical"), std::pair("bodies", "rigid-bodies"),
+        std::pair("elements", "prandtl"), std::pair("thresholds", "chain")}) {
+    if (!type && model.find(key)) {
+      model.fail(
+          fmt::format(R"(without a "type" this is an "sde" model. Add "type": "{}".)", name));
+    }
   }
   return types[type ? type->choice(names) : 0];
 }
