@@ -1,9 +1,111 @@
 #include "host/io/record.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "host/io/record_columns.hpp"
+#include "host/io/record_peer.hpp"
+#include "host/support/files.hpp"
+#include "host/support/hash.hpp"
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::io {
-Record read_record(const std::filesystem::path&, const std::string&) {
-  throw MachineError("not built");
+namespace {
+
+// The columns of numbers, less a first one that only counts the rows.
+std::vector<std::size_t> signal_columns(const TableLayout& layout) {
+  std::vector<std::size_t> columns = layout.numeric_columns;
+  if (columns.size() > 2 && !layout.headings.empty() && columns[0] == 0 &&
+      names_row_numbers(heading_of(layout.headings, 0))) {
+    columns.erase(columns.begin());
+  }
+  return columns;
 }
+
+std::string labels(const TableLayout& layout, const std::vector<std::size_t>& columns) {
+  std::vector<std::string> all;
+  for (const std::size_t column : columns) all.push_back(column_label(layout, column));
+  return listed(all);
+}
+
+// The one headed as time, or else the first. Of several, as when each channel has its own, the last
+// before the values.
+std::size_t time_column(const TableLayout& layout, std::optional<std::size_t> values) {
+  const std::vector<std::size_t> named = time_columns(layout.headings);
+  if (named.empty()) return layout.numeric_columns.empty() ? 0 : signal_columns(layout)[0];
+  const auto after = std::lower_bound(named.begin(), named.end(), values.value_or(0));
+  return after == named.begin() ? named[0] : *(after - 1);
+}
+
+std::size_t only_value_column(const TableLayout& layout, std::size_t time) {
+  std::vector<std::size_t> others = signal_columns(layout);
+  std::erase(others, time);
+  if (others.size() == 1) return others[0];
+  Lines first_row = layout.body;
+  first_row.advance();
+  throw InputError(first_row.about_line(fmt::format(
+      "the layout is ambiguous: besides the time there are columns {}. Choose the one with the "
+      "values, by --column or an input's \"column\".{}",
+      labels(layout, others),
+      layout.separator == ',' ? " If some commas are decimal commas, save it with semicolons."
+                              : "")));
+}
+
+Record read_table(const Lines& start, const std::string& column) {
+  const TableLayout layout = find_layout(start);
+  const auto chosen = column.empty() ? std::nullopt : std::optional(find_column(layout, column));
+  const std::size_t time = time_column(layout, chosen);
+  const std::size_t value = chosen ? *chosen : only_value_column(layout, time);
+  if (value == time) {
+    throw InputError(start.about_file(fmt::format(
+        "column {} holds the times. Choose another for the values.", column_label(layout, time))));
+  }
+  std::vector<std::vector<double>> read = read_columns(layout, {time, value}, time);
+  if (!std::isfinite(read[0].back() - read[0].front())) {
+    throw InputError(start.about_file("the span of the times overflows. Use a larger unit."));
+  }
+  Record record{std::move(read[0]), std::move(read[1]),
+                quantity_in(heading_of(layout.headings, value)), "", layout.warnings};
+  if (const std::string unit = other_time_unit(heading_of(layout.headings, time)); !unit.empty()) {
+    record.warnings.push_back(start.about_file(fmt::format(
+        "the times are in {} and are not converted. Give periods and steps in the same unit.",
+        unit)));
+  }
+  return record;
+}
+
+}  // namespace
+
+Record parse_record(std::string_view bytes, const std::string& name, const std::string& column) {
+  static const std::map<std::string, Record::Quantity> peer_extensions{
+      {".at2", Record::Quantity::Acceleration},
+      {".vt2", Record::Quantity::Velocity},
+      {".dt2", Record::Quantity::Displacement}};
+  const auto extension =
+      peer_extensions.find(lowercase(std::filesystem::path(name).extension().string()));
+  const bool is_named_as_peer = extension != peer_extensions.end();
+
+  const Lines start(bytes, name);
+  std::optional<Record> peer = read_peer(start, is_named_as_peer);
+  if (peer && !column.empty()) {
+    throw InputError(start.about_file(
+        "a column is chosen, but a PEER file holds one signal. Leave the column out."));
+  }
+  Record record = peer ? std::move(*peer) : read_table(start, column);
+  if (is_named_as_peer && record.quantity == Record::Quantity::Unstated) {
+    record.quantity = extension->second;
+  }
+  record.hash = content_hash(bytes);
+  return record;
+}
+
+Record read_record(const std::filesystem::path& file, const std::string& column) {
+  return parse_record(read_file(file, limits::record_bytes), file.string(), column);
+}
+
 }  // namespace stiction::io

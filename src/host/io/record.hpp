@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace stiction::io {
@@ -20,5 +21,9 @@ struct Record {
 // `column` picks the values from a table of more than two columns: a heading, or a number from 1.
 // Throws InputError.
 Record read_record(const std::filesystem::path& file, const std::string& column = "");
+
+// The same, from a file's bytes. `name` stands for it in messages, and its extension counts.
+Record parse_record(std::string_view bytes, const std::string& name,
+                    const std::string& column = "");
 
 }  // namespace stiction::io

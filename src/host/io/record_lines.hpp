@@ -1,0 +1,49 @@
+// The lines of a record's text, and the cells of a line. Nothing is copied.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stiction::io {
+
+using Cells = std::vector<std::string_view>;
+
+// A place in a text, which moves on by lines. They end in LF, CR, CR LF or CR CR LF.
+class Lines {
+ public:
+  // `name` stands for the file in messages, and must outlive this. Throws InputError unless the
+  // bytes are text.
+  Lines(std::string_view bytes, std::string_view name);
+
+  // False at the end.
+  bool advance();
+
+  [[nodiscard]] std::string_view line() const { return line_; }
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+  // A message that starts with the file's name, or with that and the line's number.
+  [[nodiscard]] std::string about_file(std::string_view message) const;
+  [[nodiscard]] std::string about_line(std::string_view message) const;
+
+ private:
+  std::string_view name_;
+  std::string_view rest_;
+  std::string_view line_;
+  std::size_t number_ = 0;
+};
+
+std::string_view trimmed(std::string_view text);
+
+// Empty, or nothing but separators.
+bool is_blank(std::string_view line);
+
+bool is_comment(std::string_view line);
+
+// Cells lose their padding and their quotes. A separator of ' ' is any run of spaces and tabs. It
+// stops one cell past the limit on columns.
+void split(std::string_view line, char separator, Cells& cells);
+
+}  // namespace stiction::io
