@@ -11,6 +11,7 @@
 #include "host/model/laws.hpp"
 #include "host/model/mechanics/mechanical.hpp"
 #include "host/model/mechanics/rigid_bodies.hpp"
+#include "host/model/structures/chain.hpp"
 #include "host/model/structures/prandtl.hpp"
 
 namespace stiction::model {
@@ -53,6 +54,10 @@ const ModelType& type_of(const Field& model) {
        {"mass", "stiffness", "cubic", "damping", "force", "noise", "elements"},
        read_prandtl,
        finish_prandtl},
+      {"chain",
+       {"stiffness", "thresholds", "masses", "forces", "noise", "end"},
+       read_chain,
+       finish_chain},
   };
   std::vector<std::string> names;
   for (const ModelType& type : types) names.push_back(type.name);
