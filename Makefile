@@ -1,7 +1,8 @@
 # make             builds build/stiction
 # make demo        installs what is missing, builds, and prints the Coulomb oscillator's order table
 # make test        installs what is missing, builds, and runs the tests
-# make bench       the same, and runs the benchmarks
+# make bench       the same, and times stiction beside Numba, JAX, Diffrax and a kernel by hand
+# make gpu-counts  counts the instructions in a GPU's time loop, without a GPU
 # make gpu-bundle  builds build/gpu-bundle, to carry to a machine with a GPU
 
 BUILD ?= build
@@ -15,7 +16,7 @@ TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all demo test bench bench-programs gpu-bundle development clean
+.PHONY: all demo test bench bench-programs gpu-counts gpu-bundle development clean
 .NOTPARALLEL:
 
 all:
@@ -40,7 +41,13 @@ bench-programs: development
 	$(COMPILE) stiction stiction_bench
 
 bench: bench-programs
+	tools/python-environment $(BUILD)/peers bench/peers/requirements.txt
+	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
+
+gpu-counts: all
+	tools/python-environment $(BUILD)/nvdisasm tools/instructions-requirements.txt
+	PYTHONPATH=bench $(BUILD)/nvdisasm/bin/python -m peers.instructions $(BUILD)/stiction
 
 gpu-bundle: development
 	$(COMPILE) gpu_bundle

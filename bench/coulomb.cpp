@@ -1,11 +1,16 @@
 // The speed of the Coulomb oscillator of examples/, in double precision.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
 
 #include "comparison.hpp"
+#include "host/backend/cpu.hpp"
 #include "measure.hpp"
 
 namespace stiction::bench {
@@ -40,36 +45,117 @@ BENCHMARK_CAPTURE(compare, coulomb,
                              20})
     ->Apply(in_rounds);
 
-// Gives the best time for each path-step of the finest grid.
-double time_example(benchmark::State& state, Command command, double paths, double steps) {
-  Study as_given = Study::from_json(example("coulomb-oscillator"));
-  timed(command, as_given.set("paths", "256"));
-  paths *= on_gpu() ? 128 : 1;
-  as_given.set("paths", fmt::format("{}", paths));
-  double best = std::numeric_limits<double>::infinity();
+Study end_only(std::int64_t paths, int steps) {
+  Study made = Study::from_json(study);
+  return made.set("paths", std::to_string(paths)).set("time.steps", std::to_string(steps));
+}
+
+double integration_seconds(const Result& result) {
+  return result.number("/execution/seconds/integrate").value_or(0);
+}
+
+// The two take turns, and each one's best round counts.
+std::array<double, 2> best_of(benchmark::State& state, const std::function<double()>& first,
+                              const std::function<double()>& second) {
+  std::array<double, 2> best{first(), second()};
   while (state.KeepRunning()) {
-    const double seconds = timed(command, as_given).seconds;
-    state.SetIterationTime(seconds);
-    best = std::min(best, seconds);
+    best = {std::min(best[0], first()), std::min(best[1], second())};
+    state.SetIterationTime(best[0] + best[1]);
   }
-  return state.counters["ns"] = 1e9 * best / (paths * steps);
+  return best;
 }
 
-void coulomb_series(benchmark::State& state) {
-  const double ns = time_example(state, Command::Run, 262144, 128);
-  report(
-      {"run of the example, 101 outputs in 128 steps", fmt::format("{:.3g} ns a path-step", ns)});
+// The cost of `changed` over that of `plain`.
+void report_cost_ratio(benchmark::State& state, const std::string& what, const Study& changed,
+                       const Study& plain, double limit) {
+  const auto [own, other] = best_of(
+      state, [&] { return timed(Command::Run, changed).seconds; },
+      [&] { return timed(Command::Run, plain).seconds; });
+  report({what, fmt::format("{:.2f} times the cost", own / other), fmt::format("at most {}", limit),
+          met_if(own / other <= limit)});
 }
-BENCHMARK(coulomb_series)->Apply(in_rounds);
 
-void coulomb_converge(benchmark::State& state) {
-  constexpr double finest_steps = 128 << 7;
-  const double ns = time_example(state, Command::Converge, 2048, finest_steps);
-  report({"converge of the example, 7 levels",
-          fmt::format("{:.3g} ns a finest path-step, or {:.3g} s for 100,000 paths", ns,
-                      ns * finest_steps * 1e-4)});
+std::int64_t enough_paths() { return on_gpu() ? 1 << 22 : 1 << 15; }
+
+void coulomb_single(benchmark::State& state) {
+  const Study plain = end_only(enough_paths(), 1000);
+  report_cost_ratio(state, "single precision against double",
+                    Study(plain).set("precision", "single"), plain, 1);
 }
-BENCHMARK(coulomb_converge)->Apply(in_rounds);
+BENCHMARK(coulomb_single)->Apply(in_rounds);
+
+void coulomb_outputs(benchmark::State& state) {
+  Study plain = Study::from_json(example("coulomb-oscillator"));
+  plain.set("paths", std::to_string(enough_paths())).set("time.steps", "1000");
+  report_cost_ratio(state, "100 outputs in 1000 steps against none", plain,
+                    Study(plain).set("time.outputs", "0"), 1.3);
+}
+BENCHMARK(coulomb_outputs)->Apply(in_rounds);
+
+// By the wall clock, so a busy machine spoils it.
+void coulomb_cores_cpu_only(benchmark::State& state) {
+  if (backend::available_cores() < 2) return state.SkipWithError("needs two cores");
+  const auto on = [](unsigned threads) {
+    return integration_seconds(
+        run(end_only(100'000, 1000), {.backend = Backend::Cpu, .threads = threads}));
+  };
+  const auto [one, two] = best_of(
+      state, [&] { return on(1); }, [&] { return on(2); });
+  report({"two cores against one", fmt::format("{:.2f} times the rate", one / two), "at least 1.9",
+          met_if(one / two >= 1.9)});
+}
+BENCHMARK(coulomb_cores_cpu_only)->Apply(in_rounds);
+
+// Each size is repeated for about as long, so that the machine's moods weigh on them alike.
+void coulomb_flatness(benchmark::State& state) {
+  constexpr int steps = 24;
+  std::vector<double> costs;
+  while (state.KeepRunning()) {
+    for (const std::int64_t paths : {100'000, 1'000'000, 10'000'000, 100'000'000}) {
+      const std::int64_t repeats = std::max<std::int64_t>(10'000'000 / paths, 1);
+      double seconds = 0;
+      for (std::int64_t i = 0; i < repeats; ++i) {
+        seconds += integration_seconds(run(end_only(paths, steps), options()));
+      }
+      costs.push_back(1e9 * seconds / static_cast<double>(repeats * paths * steps));
+    }
+  }
+  const auto [least, most] = std::minmax_element(costs.begin(), costs.end());
+  report({fmt::format("10⁵, 10⁶, 10⁷ and 10⁸ paths of {} steps", steps),
+          fmt::format("{:.3g} ns a path-step", fmt::join(costs, ", ")),
+          on_gpu() ? "" : "within 10%", met_if(*most <= 1.1 * *least)});
+}
+BENCHMARK(coulomb_flatness)->Iterations(1)->Unit(benchmark::kMillisecond);
+
+// A sweep's points share their noise by default, which is then drawn once for several.
+void coulomb_sweep(benchmark::State& state) {
+  Study shared = end_only(4, 1000);
+  shared.set("sweep", R"({"alpha": {"from": 0.1, "to": 2, "count": 100},
+                          "sigma": {"from": 0.5, "to": 2, "count": 100}})");
+  shared.set("time.outputs", "0");
+  const Study independent = Study(shared).set("noise", "independent");
+  const auto [own, other] = best_of(
+      state, [&] { return timed(Command::Run, shared).seconds; },
+      [&] { return timed(Command::Run, independent).seconds; });
+  report({"a sweep of 4 paths a point: shared noise against independent",
+          fmt::format("{:.2f} times the cost", own / other)});
+}
+BENCHMARK(coulomb_sweep)->Apply(in_rounds);
+
+void coulomb_gpu_only(benchmark::State& state) {
+  constexpr std::int64_t paths = 1 << 24;
+  constexpr int steps = 4096;
+  const Study levels = Study::from_json(example("coulomb-oscillator"));
+  const auto [running, converging] = best_of(
+      state, [] { return timed(Command::Run, end_only(paths, steps)).seconds; },
+      [&] { return timed(Command::Converge, levels).seconds; });
+  const double rate = static_cast<double>(paths * steps) / running;
+  report({"Coulomb oscillator", fmt::format("{:.3g} path-steps/s", rate),
+          "at least 3e11 on an H100", met_if(rate >= 3e11)});
+  report({"its seven levels of 10⁵ paths", fmt::format("{:.3g} ms", 1e3 * converging),
+          "at most 30 ms on an H100", met_if(converging <= 0.03)});
+}
+BENCHMARK(coulomb_gpu_only)->Apply(in_rounds);
 
 }  // namespace
 }  // namespace stiction::bench

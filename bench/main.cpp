@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <string>
 
 #include "measure.hpp"
 
@@ -17,7 +18,11 @@ int main(int count, char** arguments) try {
   benchmark::Initialize(&count, arguments);
   if (benchmark::ReportUnrecognizedArguments(count, arguments)) return 2;
 
-  benchmark::RunSpecifiedBenchmarks();
+  // A benchmark for one kind of device says so in its name.
+  const std::string filter = benchmark::GetBenchmarkFilter();
+  benchmark::RunSpecifiedBenchmarks(!filter.empty()   ? filter
+                                    : bench::on_gpu() ? "-cpu_only"
+                                                      : "-gpu_only");
   fmt::print("\n{}\nstiction ran on {}.\n", devices().text,
              bench::on_gpu() ? "the first GPU" : "the CPU, and was timed on one core");
   return bench::print_findings() ? 0 : 1;

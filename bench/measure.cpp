@@ -55,12 +55,11 @@ void report(Finding finding) { findings().push_back(std::move(finding)); }
 bool print_findings() {
   constexpr std::array words{"", "met", "MISSED", "WRONG ANSWER"};
   bool is_right = true;
-  fmt::print("\n");
+  fmt::print("\n| What | Measured | Aim |\n|---|---|---|\n");
   for (const auto& [what, measured, target, verdict] : findings()) {
     const std::string judged =
         fmt::format("{}: {}", target, words.at(static_cast<std::size_t>(verdict)));
-    fmt::print("{:<48} {}{}\n", what, measured,
-               target.empty() ? "" : fmt::format("  ({})", judged));
+    fmt::print("| {} | {} | {} |\n", what, measured, target.empty() ? "" : judged);
     is_right = is_right && verdict != Verdict::Wrong;
   }
   return is_right;

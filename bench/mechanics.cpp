@@ -74,8 +74,9 @@ void lattice_cost(benchmark::State& state) {
           fmt::format("{:.3g} ns a site-step", 1e9 * best / paths / (steps - 1) / sites)});
 }
 BENCHMARK(lattice_cost)
-    ->RangeMultiplier(2)
-    ->Range(8, 128)
+    ->Arg(8)
+    ->Arg(32)
+    ->Arg(128)
     ->Iterations(3)
     ->UseManualTime()
     ->Unit(benchmark::kMillisecond);

@@ -58,7 +58,7 @@ void report_cost(std::string what, double value, double limit, std::string_view 
 
 void new_model(benchmark::State& state, const std::string& command) {
   report_cost(fmt::format("{} of a new model, compiling included", command),
-              time_program(state, command, false), 3, "s");
+              time_program(state, command, false), 1.5, "s");
 }
 BENCHMARK_CAPTURE(new_model, run, "run")
     ->Iterations(2)
