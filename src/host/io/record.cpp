@@ -69,8 +69,16 @@ Record read_table(const Lines& start, const std::string& column) {
   if (!std::isfinite(read[0].back() - read[0].front())) {
     throw InputError(start.about_file("the span of the times overflows. Use a larger unit."));
   }
-  Record record{std::move(read[0]), std::move(read[1]),
-                quantity_in(heading_of(layout.headings, value)), "", layout.warnings};
+  Record record{std::move(read[0]), std::move(read[1]), Record::Quantity::Unstated, "",
+                layout.warnings};
+  for (std::size_t row = 0; row < layout.headings.size() && record.quantity_line == 0; ++row) {
+    if (value < layout.headings[row].size()) {
+      record.quantity = quantity_in(layout.headings[row][value]);
+    }
+    if (record.quantity != Record::Quantity::Unstated) {
+      record.quantity_line = layout.heading_lines[row];
+    }
+  }
   if (const std::string unit = other_time_unit(heading_of(layout.headings, time)); !unit.empty()) {
     record.warnings.push_back(start.about_file(fmt::format(
         "the times are in {} and are not converted. Give periods and steps in the same unit.",

@@ -1,6 +1,7 @@
 // Reading a signal against time, from a PEER file or a table.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@ struct Record {
   Quantity quantity = Quantity::Unstated;
   std::string hash;  // of the file's bytes
   std::vector<std::string> warnings;
+  std::size_t quantity_line = 0;  // which states the quantity; 0 if none does
 };
 
 // `column` picks the values from a table of more than two columns: a heading, or a number from 1.

@@ -229,6 +229,7 @@ void judge_last_text(const Lines& before, const Shape& shape, TableLayout& layou
   if (layout.headings.size() > 1) {
     layout.body = before;
     layout.headings.erase(layout.headings.begin());
+    layout.heading_lines.erase(layout.heading_lines.begin());
   } else {
     layout.warnings.push_back(lines.about_line(fmt::format(
         "{} is taken as a title, though it holds a number. If it is one, put # before it.",
@@ -287,6 +288,7 @@ TableLayout find_layout(const Lines& start) {
     if (row.empty()) continue;
     has_plain_headings = has_plain_headings || !is_comment(lines.line());
     layout.headings.push_back(std::move(row));
+    layout.heading_lines.push_back(lines.number());
   }
   if (!above.empty()) judge_last_text(above.back(), shape, layout);
   find_columns(shape, layout);

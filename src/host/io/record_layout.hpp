@@ -20,6 +20,7 @@ struct TableLayout {
   std::size_t most_numbers = 0;
 
   Headings headings = {};
+  std::vector<std::size_t> heading_lines = {};
   std::vector<std::string> warnings = {};
 };
 

@@ -149,7 +149,9 @@ std::optional<Record> read_peer(const Lines& start, bool is_named_so) {
   while (lines.advance() && lines.number() <= most_header_lines) {
     if (!gives_sampling(lines.line())) {
       // The line just above the count names the quantity. Those before it name places.
-      if (!is_blank(lines.line())) record.quantity = quantity_in(lines.line());
+      if (is_blank(lines.line())) continue;
+      record.quantity = quantity_in(lines.line());
+      record.quantity_line = record.quantity == Record::Quantity::Unstated ? 0 : lines.number();
       continue;
     }
     if (!is_named_so && !values_follow(lines)) break;
