@@ -1,8 +1,74 @@
+#include <fmt/core.h>
+
+#include "host/io/plot/gnuplot.hpp"
+#include "host/io/plot/path_figures.hpp"
+#include "host/io/plot/report.hpp"
+#include "host/io/plot/result_figures.hpp"
+#include "host/io/plot/result_file.hpp"
 #include "host/library/internals.hpp"
+#include "host/support/files.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction {
-void plot(const std::filesystem::path&, const std::filesystem::path&, const PlotAxes&,
-          const Options&) {
-  throw MachineError("not built");
+namespace {
+
+namespace fs = std::filesystem;
+using namespace io::plotting;
+
+struct Contents {
+  std::vector<Figure> figures = {};
+  io::Json result = {};  // null for saved paths
+  std::vector<std::string> warnings = {};
+};
+
+Contents read_contents(const fs::path& file, const PlotAxes& axes) {
+  const std::string extension = lowercase(file.extension().string());
+  if (extension == ".csv") return {path_figures(read_csv_paths(file), axes)};
+  if (extension == ".npy") return {path_figures(read_npy_paths(file), axes)};
+  Contents contents;
+  contents.result = read_result(file);
+  contents.warnings = contents.result.value("warnings", contents.warnings);
+  try {
+    contents.figures = result_figures(contents.result, axes);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  return contents;
 }
+
+// An image has no room for warnings, so they go to the caller.
+std::string image(const Contents& contents, const std::string& extension, const Options& options) {
+  const Figure& figure = contents.figures.front();
+  Warnings warnings(options);
+  for (const std::string& warning : contents.warnings) {
+    warnings.add("the result carries a warning: " + printable(warning, 1000));
+  }
+  for (const std::string& omission : figure.omissions) warnings.add(omission);
+  return draw(figure, extension == ".svg"   ? Format::Svg
+                      : extension == ".png" ? Format::Png
+                                            : Format::Pdf);
+}
+
+}  // namespace
+
+void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
+          const Options& options) {
+  const std::string extension = require_extension(figure, {".svg", ".png", ".pdf", ".html"}, {});
+  if (std::error_code absent; fs::equivalent(file, figure, absent)) {
+    throw InputError(figure.string() +
+                     ": this is the file to be plotted, which would be lost. Choose another name.");
+  }
+  require_writable(figure);
+  try {
+    const Contents contents = read_contents(file, axes);
+    write_file(figure, extension == ".html" ? report(file.filename().string(), contents.result,
+                                                     contents.figures, contents.warnings)
+                                            : image(contents, extension, options));
+  } catch (const io::Json::exception& error) {
+    const std::string_view what = error.what();
+    throw InputError(fmt::format("{}: the result is damaged: {}. Run the study again.",
+                                 file.string(), printable(what.substr(what.find(']') + 2), 200)));
+  }
+}
+
 }  // namespace stiction

@@ -1,0 +1,217 @@
+// What gnuplot draws and what the report holds, and what happens when things go wrong.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+
+#include "host/io/plot/gnuplot.hpp"
+#include "host/io/plot/report_tables.hpp"
+#include "host/io/plot/result_figures.hpp"
+#include "host/io/plot/result_file.hpp"
+#include "host/io/plot/script.hpp"
+#include "plot/samples.hpp"
+#include "support/checks.hpp"
+
+namespace stiction::test {
+namespace {
+
+using namespace io::plotting;
+
+const Words commands{"run", "temperature", "converge", "estimate", "spectrum", "identify"};
+
+bool has(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+TEST(Plot, EveryCommandHasAFigureInEveryFormat) {
+  for (const std::string& command : commands) {
+    const io::Json result = sample_result(command);
+    EXPECT_TRUE(mentions(plotted(result, "f.svg"), {"<svg", "<path", "</svg>"})) << command;
+    EXPECT_TRUE(mentions(plotted(result, "f.html"), {"<svg", "<table", "dx = k*dW"})) << command;
+  }
+  EXPECT_TRUE(plotted(sample_sweep(6, 6), "f.PNG").starts_with("\x89PNG"));
+  EXPECT_TRUE(plotted(sample_result("converge"), "f.pdf").starts_with("%PDF"));
+}
+
+TEST(Plot, DrawsWhatRealRunsWrite) {
+  const Folder folder;
+  folder.write("s.json", example("pendulum-bath"));
+  ASSERT_EQ(run_cli(folder, {"temperature", "s.json", "--paths", "16", "--set", "scheme=euler",
+                             "-o", "t.json"})
+                .status,
+            0);
+  ASSERT_EQ(run_cli(folder, {"plot", "t.json", "-o", "t.html"}).status, 0);
+  EXPECT_TRUE(mentions(folder.read("t.html"), {"kinetic temperature", "step = 0.05", "target",
+                                               "1 - cos(angle)", "verdict", "slide"}));
+
+  converge(Study::from_json(example("coulomb-oscillator")).set("paths", "256"))
+      .save(folder / "c.json");
+  ASSERT_EQ(run_cli(folder, {"plot", "c.json", "-o", "c.svg"}).status, 0);
+  EXPECT_TRUE(mentions(folder.read("c.svg"), {"sup: order 0.4", "f(a) = a at"}));
+}
+
+TEST(Plot, TheReportIsWholeAndHoldsTheNumbers) {
+  io::Json result = sample_result("run");
+  result["warnings"].push_back("3 paths failed");
+  const std::string html = plotted(result, "r.html");
+  EXPECT_TRUE(mentions(html, {"<li>3 paths failed</li>", "<td>3.00 ± 0.25</td>", "<th>95%</th>",
+                              "<td>-2.00 ± 0.50</td>", "probability density"}));
+  for (const char* outside : {"<script", "<link", " src=", "href=\"http", "url(http"}) {
+    EXPECT_FALSE(has(html, outside)) << outside;
+  }
+  EXPECT_TRUE(mentions(plotted(sample_result("spectrum"), "r.html"), {"<td>8.00 ± 0.50</td>"}));
+}
+
+TEST(Plot, NamesStayTextInEveryPlace) {
+  const Folder folder;
+  const std::string mark = folder / "ran";
+  for (const std::string& name :
+       Words{"a_b^2{x}@c~%s%n\\n", "`echo hi`", "\";print 1/0;#'", "x\\"}) {
+    const Trace trace{name, 0, Style::Marks, {{0, 1}}};
+    const Figure figure{"", name, {{name, {name, false, {name}}, {name}, {trace}}}};
+    const std::string svg = draw(figure, Format::Svg);
+    std::size_t count = 0;
+    for (std::size_t at = 0; (at = svg.find(">" + name + "</text>", at)) != std::string::npos;
+         ++at) {
+      ++count;
+    }
+    EXPECT_EQ(count, 6U) << name;  // note, title, two axes, tick and legend
+  }
+  for (const std::string& name :
+       {"`>" + mark + "`", "\"\n!>" + mark + "\n", "'\n!>" + mark + "\n"}) {
+    draw({"", name, {{"", {"", false, {name}}, {}, {{name}}}}}, Format::Svg);
+    EXPECT_FALSE(std::filesystem::exists(mark)) << name;
+  }
+  EXPECT_EQ(shown("a\xFF\n"), literal("a\uFFFD "));
+}
+
+TEST(Plot, MarkupInNamesStaysText) {
+  const std::string name = "</title><script>&#x<b>";
+  io::Json result = sample_result("run");
+  io::Json& entry = result["results"][0];
+  entry["observables"] = {{name, entry["observables"]["x"]}};
+  entry["point"][name] = name;
+  result["warnings"].push_back(name);
+  result["study"]["model"][name] = result["version"] = name;
+  for (const char* figure : {"f.svg", "f.html"}) {
+    const std::string text = plotted(result, figure);
+    EXPECT_TRUE(has(text, "&lt;script"));
+    EXPECT_FALSE(has(text, "<script") || has(text, "<b>") || has(text, "&#x")) << figure;
+  }
+}
+
+TEST(Plot, AnyNumbersCanBeDrawn) {
+  Figure figure;
+  for (const auto& [low, high] : std::vector<std::pair<double, double>>{{0, 0},
+                                                                        {-3, -3},
+                                                                        {1, 1 + 1e-9},
+                                                                        {1e-320, 2e-320},
+                                                                        {-1e308, 1e308},
+                                                                        {1e-250, 1e250},
+                                                                        {3e9, 4e9},
+                                                                        {missing, missing}}) {
+    for (const bool is_log : {false, true}) {
+      Panel panel{"", {"x", is_log}, {"y", is_log}};
+      for (const Style style : {Style::Band, Style::MarkedLine}) {
+        panel.traces.push_back({"a", 0, style, {{low, low, high}, {missing, 1}, {high, high, 0}}});
+      }
+      figure.panels.push_back(panel);
+      figure.panels.push_back({"", {"x"}, {"y"}, {}, HeatMap{"z", {low}, {1, 2}, {low, high}}});
+    }
+  }
+  EXPECT_TRUE(mentions(draw(figure, Format::Svg), {"</svg>"}));
+}
+
+// Each value in turn is removed, or replaced by one of another type.
+TEST(Plot, ADamagedResultIsRefusedOrDrawn) {
+  const Folder folder;
+  int refusals = 0;
+  const auto attempt = [&](const io::Json& result) {
+    folder.write("r.json", result.dump());
+    try {
+      const io::Json read = read_result(folder / "r.json");
+      for (const Figure& figure : result_figures(read, {})) {
+        std::string data;
+        for (const Panel& panel : figure.panels) panel_script(panel, scales_of(panel), data);
+      }
+      report_tables(read.at("results"));
+    } catch (const InputError&) {
+      ++refusals;
+    } catch (const io::Json::exception&) {
+      ++refusals;
+    }
+  };
+  for (const std::string& command : commands) {
+    const io::Json sound = sample_result(command);
+    const std::function<void(const io::Json::json_pointer&)> damage = [&](const auto& parent) {
+      for (const auto& item : sound.at(parent).items()) {
+        const io::Json::json_pointer place = parent / item.key();
+        attempt(sound.patch({{{"op", "remove"}, {"path", place.to_string()}}}));
+        for (const io::Json& other : {io::Json("text"), io::Json(-1), io::Json::array()}) {
+          io::Json changed = sound;
+          changed[place] = other;
+          attempt(changed);
+        }
+        if (item.value().is_structured()) damage(place);
+      }
+    };
+    damage(io::Json::json_pointer("/results"));
+  }
+  EXPECT_GT(refusals, 300);
+}
+
+TEST(Plot, RefusesForeignFilesAndLeavesTheOldFigure) {
+  const Folder folder;
+  folder.write("f.svg", "old");
+  const auto refused = [&](const std::string& text, const Words& words) {
+    folder.write("r.json", text);
+    return refuses([&] { plot(folder / "r.json", folder / "f.svg"); }, words);
+  };
+  io::Json result = sample_result("run");
+  EXPECT_TRUE(refused(example("coulomb-oscillator"), {"r.json", "must be run first"}));
+  EXPECT_TRUE(refused(result.dump().substr(0, 200), {"not a whole result"}));
+  EXPECT_TRUE(
+      refused(std::string(100'000, '[') + std::string(100'000, ']'), {"not a whole result"}));
+  result["results"][0]["observables"]["x"]["series"]["t"].push_back(3);
+  EXPECT_TRUE(refused(result.dump(), {"r.json", "damaged"}));
+  result["results"][0].erase("observables");
+  EXPECT_TRUE(refused(result.dump(), {"r.json", "damaged", "observables"}));
+  result["format"] = 2;
+  EXPECT_TRUE(refused(result.dump(), {"format 2"}));
+  EXPECT_EQ(folder.read("f.svg"), "old");
+  EXPECT_EQ(folder.names(), (Words{"f.svg", "r.json"}));
+}
+
+TEST(Plot, NeverWritesOverItsInput) {
+  const Folder folder;
+  folder.write("r.json", sample_result("run").dump());
+  std::filesystem::create_symlink("r.json", folder / "f.svg");
+  EXPECT_TRUE(refuses([&] { plot(folder / "r.json", folder / "f.svg"); }, {"would be lost"}));
+  EXPECT_TRUE(refuses([&] { plot(folder / "r.json", folder / "r.json"); }, {".svg", ".html"}));
+  EXPECT_EQ(folder.read("r.json"), sample_result("run").dump());
+}
+
+TEST(Plot, SaysWhenGnuplotIsMissing) {
+  const Folder folder;
+  folder.write("r.json", sample_result("run").dump());
+  const Outcome outcome =
+      run_cli(folder, {"plot", "r.json", "-o", "f.svg"}, {"PATH=" + folder / "none"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.err, {"gnuplot", "Install"}));
+  EXPECT_EQ(folder.names(), Words{"r.json"});
+}
+
+TEST(Plot, PassesOnTheResultsWarningsAndIgnoresPersonalSettings) {
+  const Folder folder;
+  io::Json result = sample_result("run");
+  result["warnings"].push_back("3 paths failed");
+  folder.write("r.json", result.dump());
+  folder.write(".gnuplot", "exit error 'read'\n");
+  const Outcome outcome =
+      run_cli(folder, {"plot", "r.json", "-o", "f.svg"}, {"HOME=" + folder.path().string()});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(mentions(outcome.err, {"warning", "3 paths failed"}));
+}
+
+}  // namespace
+}  // namespace stiction::test
