@@ -9,6 +9,7 @@
 #include "host/model/geometry/steppers.hpp"
 #include "host/model/mechanics/mechanics.hpp"
 #include "host/model/mechanics/steppers.hpp"
+#include "host/model/schemes/steppers.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {
@@ -34,7 +35,7 @@ struct Scheme {
   std::vector<Family> families;
   std::string name;
   std::vector<std::string> options;
-  KernelPart kernel;
+  KernelPart kernel;  // none where a tableau chooses it
 
   // Adds the model's functions that the kernel calls, or refuses a model that it cannot handle.
   void (*prepare)(Scope& scope, const Field& scheme, Stepper& stepper);
@@ -53,6 +54,9 @@ const std::vector<Scheme>& schemes() {
   using enum Family;
   static const std::vector<Scheme> table{
       {{Sde}, "euler", {}, kernel("Euler", "euler"), prepare_euler},
+      {{Sde}, "milstein", {}, kernel("Milstein", "milstein"), prepare_milstein},
+      {{Sde}, "heun", {}, kernel("Heun", "heun"), prepare_heun},
+      {{Sde}, "implicit-euler", {}, {}, prepare_implicit_euler},
       {{ConstrainedSde},
        "project-old-normal",
        {"metric"},
@@ -100,8 +104,26 @@ const std::vector<Scheme>& schemes() {
        {"map"},
        kernel("RigidSplitting", "rigid_splitting"),
        prepare_rigid_splitting},
+      {{Mechanical}, "heun", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "runge", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "heun3", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "rk4", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "rk38", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "implicit-midpoint", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "trapezoid", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "gauss4", {}, {}, prepare_runge_kutta},
+      {{Sde, Mechanical}, "runge-kutta", {"a", "b", "c"}, {}, prepare_runge_kutta},
   };
   return table;
+}
+
+const char* why_not(Family family, const std::string& name) {
+  const bool is_free = std::any_of(schemes().begin(), schemes().end(), [&](const Scheme& row) {
+    return row.name == name && row.families[0] == Family::Sde;
+  });
+  if (!is_free || family == Family::Sde || family == Family::Mechanical) return "";
+  return family == Family::Bodies ? ", because its steps would leave the rotations"
+                                  : ", because its steps would leave the surface";
 }
 
 }  // namespace
@@ -121,9 +143,9 @@ Stepper read_scheme(Scope& scope, const std::optional<Field>& scheme, const Fiel
     const auto is_it = [&](const Scheme& other) { return other.name == name.text(); };
     if (std::count(names.begin(), names.end(), name.text()) == 0 &&
         std::any_of(schemes().begin(), schemes().end(), is_it)) {
-      name.fail(fmt::format("{} does not apply to {}. Choose {}.", quote(name.text()),
+      name.fail(fmt::format("{} does not apply to {}{}. Choose {}.", quote(name.text()),
                             family_names.at(static_cast<std::size_t>(family)),
-                            listed(names, "or")));
+                            why_not(family, name.text()), listed(names, "or")));
     }
     row = fitting[name.choice(names)];
     std::vector<std::string> keys = row->options;

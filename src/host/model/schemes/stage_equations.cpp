@@ -1,0 +1,216 @@
+#include "host/model/schemes/stage_equations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "host/expr/derivative.hpp"
+#include "host/model/equations.hpp"
+#include "host/model/matrix.hpp"
+#include "host/model/mechanics/stability.hpp"
+#include "host/support/limits.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+using Order = std::vector<std::size_t>;
+using Pattern = std::vector<std::set<std::size_t>>;
+
+std::size_t law_entries(const Model& model) {
+  std::size_t count = 0;
+  for (const Law& law : model.laws) count += law.on.size() * law.on.size();
+  return count;
+}
+
+void require_small(const Field& scheme, std::size_t entries) {
+  if (entries <= limits::jacobian_entries) return;
+  scheme.fail(
+      fmt::format("the implicit solve would take a band of {} entries, and the limit is {}. Use "
+                  "fewer stages or fewer coupled variables, or an explicit scheme.",
+                  entries, limits::jacobian_entries));
+}
+
+// The Jacobian of all the laws, from each one's own, which the kernel gives from argument `first`
+// on.
+Matrix resolvent_jacobian(const Model& model, std::size_t first) {
+  const Expr one = model.constant(1);
+  Vector diagonal(model.states.size(), one);
+  Matrix jacobian(diagonal.size(), model.constant(0));
+  for (const Law& law : model.laws) {
+    for (const std::size_t i : law.on) {
+      for (const std::size_t j : law.on) {
+        const Expr entry = model.argument(first++);
+        if (i == j) {
+          diagonal[i] = diagonal[i] * entry;  // only laws on one variable share it
+        } else {
+          jacobian.add(i, j, entry);
+        }
+      }
+    }
+  }
+  for (std::size_t i = 0; i < diagonal.size(); ++i) jacobian.add(i, i, diagonal[i]);
+  return jacobian;
+}
+
+// For each variable, those that it acts on or that act on it.
+Pattern couplings(const Vector& drift, const Matrix& resolvent) {
+  Pattern pattern(drift.size());
+  for (std::size_t i = 0; i < drift.size(); ++i) {
+    for (const int state : expr::leaves({&drift[i], 1}, Op::State)) {
+      for (const auto& entry : resolvent.row(static_cast<std::size_t>(state))) {
+        pattern[i].insert(entry.first);
+        pattern[entry.first].insert(i);
+      }
+    }
+  }
+  return pattern;
+}
+
+Order positions_in(const Order& order) {
+  Order positions(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) positions[order[i]] = i;
+  return positions;
+}
+
+std::size_t band_in(const Order& order, const Pattern& pattern) {
+  const Order positions = positions_in(order);
+  std::size_t band = 0;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    for (const std::size_t j : pattern[i]) {
+      if (positions[j] > positions[i]) band = std::max(band, positions[j] - positions[i]);
+    }
+  }
+  return band;
+}
+
+// Cuthill and McKee's order, if it narrows the band. A lattice that lists its positions and then
+// its velocities would otherwise be dense.
+Order narrow_order(const Pattern& pattern) {
+  Order given(pattern.size());
+  std::iota(given.begin(), given.end(), 0);
+  Order order;
+  std::vector<bool> is_placed(pattern.size(), false);
+  const auto by_couplings = [&](Order variables) {
+    std::stable_sort(variables.begin(), variables.end(), [&](std::size_t a, std::size_t b) {
+      return pattern[a].size() < pattern[b].size();
+    });
+    return variables;
+  };
+  const auto place = [&](std::size_t variable) {
+    if (!is_placed[variable]) order.push_back(variable);
+    is_placed[variable] = true;
+  };
+  std::size_t visited = 0;
+  for (const std::size_t root : by_couplings(given)) {
+    for (place(root); visited < order.size(); ++visited) {
+      const std::set<std::size_t>& near = pattern[order[visited]];
+      for (const std::size_t variable : by_couplings({near.begin(), near.end()})) place(variable);
+    }
+  }
+  return band_in(order, pattern) < band_in(given, pattern) ? order : given;
+}
+
+Vector in_order(const Order& order, const Vector& values) {
+  Vector ordered;
+  for (const std::size_t variable : order) ordered.push_back(values[variable]);
+  return ordered;
+}
+
+// Of the drift after the laws, in the variables before them.
+Matrix jacobian_in(const Order& order, const Model& model, const Vector& drift,
+                   const Matrix& resolvent) {
+  const Order positions = positions_in(order);
+  Matrix jacobian(drift.size(), model.constant(0));
+  for (std::size_t i = 0; i < drift.size(); ++i) {
+    Vector variables;
+    for (const int state : expr::leaves({&drift[i], 1}, Op::State)) {
+      variables.push_back(model.state(static_cast<std::size_t>(state)));
+    }
+    const Vector gradient = expr::gradient(drift[i], variables);
+    for (std::size_t k = 0; k < variables.size(); ++k) {
+      for (const auto& [j, entry] : resolvent.row(static_cast<std::size_t>(variables[k].index()))) {
+        jacobian.add(positions[i], positions[j], expr::times(gradient[k], entry));
+      }
+    }
+  }
+  return jacobian;
+}
+
+// The derivative of a node in one of its own operands.
+Expr partial(Expr node, int position) {
+  const Expr variable = node.graph().leaf(Op::Differential);
+  std::array operands{node.operand(0), node.operand(1)};
+  operands.at(static_cast<std::size_t>(position)) = variable;
+  const Expr slope = expr::derivative(call(node.op(), operands[0], operands[1]), variable);
+  return expr::substitute({&slope, 1}, [&](Expr part) -> std::optional<Expr> {
+    if (!part.depends_on(on::differentials)) return part;
+    return part.same_as(variable) ? std::optional(node.operand(position)) : std::nullopt;
+  })[0];
+}
+
+// A running bound on the rounding error of each value, over the precision's. The states' own come
+// as arguments from `first` on. What does not depend on them rounds alike in every iteration.
+Vector rounding_bounds(const Model& model, const Vector& values, std::size_t first) {
+  std::unordered_map<std::uint32_t, Expr> bounds;
+  const auto is_fixed = [](Expr node) { return !node.depends_on(on::state); };
+  for (const Expr node : expr::postorder(values, is_fixed)) {
+    const auto of_operand = [&](int position) { return bounds.at(node.operand(position).id()); };
+    Expr bound = model.constant(0);
+    if (node.op() == Op::State) {
+      bound = model.argument(first + static_cast<std::size_t>(node.index()));
+    } else if (node.op() == Op::If && !is_fixed(node)) {
+      bound = choose(node.operand(0), of_operand(1), of_operand(2));
+    } else if (!is_fixed(node)) {
+      bound = call(Op::Abs, node);
+      for (int i = 0; i < expr::info(node.op()).arity; ++i) {
+        if (of_operand(i).is(0)) continue;
+        bound = expr::plus(bound, expr::times(call(Op::Abs, partial(node, i)), of_operand(i)));
+      }
+    }
+    bounds.emplace(node.id(), bound);
+  }
+  Vector found;
+  for (const Expr value : values) found.push_back(bounds.at(value.id()));
+  return found;
+}
+
+}  // namespace
+
+void add_stage_equations(const Model& model, const Field& scheme, const Vector& drift,
+                         std::size_t signals, std::size_t stages, Stepper& stepper) {
+  require_small(scheme, law_entries(model));
+  const Matrix resolvent = resolvent_jacobian(model, signals);
+  const Pattern pattern = couplings(drift, resolvent);
+  const Order order = narrow_order(pattern);
+  const std::size_t unknowns = drift.size() * stages;
+  const std::size_t reach = (band_in(order, pattern) + 1) * stages - 1;
+  require_small(scheme, unknowns * std::min(2 * reach + 1, unknowns));
+
+  const Matrix jacobian = jacobian_in(order, model, drift, resolvent);
+  Vector linearised = in_order(order, drift);
+  const Vector rows = jacobian.band_rows();
+  linearised.insert(linearised.end(), rows.begin(), rows.end());
+  const bool is_linear =
+      model.laws.empty() && (jacobian.dependence() & on::state) == 0 && is_smooth(drift);
+
+  stepper.types["Order"] = fmt::format("Indices<{}>", fmt::join(order, ", "));
+  stepper.sizes.insert(
+      {{"band", jacobian.band()}, {"law_entries", law_entries(model)}, {"is_linear", is_linear}});
+  stepper.routines.push_back({"linearised_drift", expr::with_reciprocals(linearised)});
+  stepper.routines.push_back(
+      {"noise", expr::with_reciprocals(in_order(order, noise_terms(model)))});
+  if (is_linear) return;
+  stepper.routines.push_back(
+      {"drift_terms", rounding_bounds(model, in_order(order, drift), signals)});
+}
+
+}  // namespace stiction::model
