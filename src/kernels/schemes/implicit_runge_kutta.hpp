@@ -18,11 +18,17 @@ namespace stiction::kernel {
 // The equations for the K_i. Variables stand in Dynamics::Order, which keeps the band narrow, each
 // with its stages side by side. The generated functions take states in the model's order, and give
 // their results in this one.
+//
+// Under a stiff drift the room between two walls is a sliver of the range of K, which Newton's
+// method would jump to and fro. So the unknown takes in only a part of what a law adds: with the
+// gain g, about 1 + h stiffness, R takes the step h / g, and what it adds counts g times. The root
+// is the same for any g.
 template <class Dynamics, class Real>
 class StageEquations {
   static constexpr int states = Dynamics::states;
   static constexpr int stages = Dynamics::stages;
   static constexpr int signals = Dynamics::signals;
+  static constexpr bool has_laws = Dynamics::law_entries > 0;
 
  public:
   static constexpr int size = states * stages;
@@ -32,15 +38,11 @@ class StageEquations {
       : step_(step), x_(x), stages_(step) {
     Dynamics::Order::gather(x, start_);
     Dynamics::noise(step.begin, x, dw, noise_);
-  }
-
-  // Before the laws. The stage after the last is the step's end.
-  STICTION_INLINE void point(int stage, const Real* k, Real* y) const {
-    Real ordered[states];
-    for (int i = 0; i < states; ++i) {
-      ordered[i] = start_[i] + dot<stages>(stages_.row(stage), k + i * stages);
+    if constexpr (has_laws) {
+      Dynamics::gains(step.begin, x, stages_.signals(0), gains_);
+      // A gain multiplies the rounding of a law's share too.
+      for (Real& gain : gains_) gain = min(gain, splat<Real>(is_double<Real> ? 0x1p20 : 0x1p8));
     }
-    Dynamics::Order::scatter(ordered, y);
   }
 
   [[nodiscard]] STICTION_INLINE Real origin(int unknown) const { return start_[unknown / stages]; }
@@ -51,25 +53,19 @@ class StageEquations {
     for (int i = 0; i < Matrix::entries; ++i) matrix[i] = zero<Real>();
     STICTION_UNROLL_ON_GPU(Matrix::is_small ? stages : 1)
     for (int stage = 0; stage < stages; ++stage) {
-      Real y[states];
-      Real arguments[at_least_one<signals + Dynamics::law_entries>];
-      point(stage, k, y);
-      copy<signals>(stages_.signals(stage), arguments);
-      resolve_with_jacobians(typename Dynamics::Laws{}, step_, x_, y, arguments + signals);
+      Point at;
       Real f[states + states * row_length];
-      Dynamics::linearised_drift(step_.begin, y, arguments, f);
-
+      locate(stage, k, at);
+      Dynamics::linearised(step_.begin, at.state, at.arguments, f);
       STICTION_UNROLL_ON_GPU(Matrix::is_small ? states : 1)
       for (int i = 0; i < states; ++i) {
         const int own = i * stages + stage;
         const int first = i > band ? i - band : 0;
-        residual[own] = k[own] - (step_.h * f[i] + noise_[i]);
+        residual[own] = k[own] - (f[i] + noise_[i]);
         Real* row = Matrix::row(matrix, own);
         for (int j = first; j <= i + band && j < states; ++j) {
-          // An infinite slope, as of a root at 0, would hold the iteration still.
-          const Real rate = step_.h * f[states + i * row_length + (j - first)];
-          const Real entry = select(is_finite(rate), -rate, zero<Real>());
-          for (int s = 0; s < stages; ++s) row[j * stages + s] = stages_.row(stage)[s] * entry;
+          const Real entry = f[states + i * row_length + (j - first)];
+          for (int s = 0; s < stages; ++s) row[j * stages + s] = -(stages_.row(stage)[s] * entry);
         }
         row[own] = row[own] + splat<Real>(1.0);
       }
@@ -87,26 +83,75 @@ class StageEquations {
           own[i] = own[i] + abs(stages_.row(stage)[s] * k[i * stages + s]);
         }
       }
-      Real y[states];
+      Point at;
       Real arguments[signals + states];
-      point(stage, k, y);
-      resolve<states, false>(typename Dynamics::Laws{}, step_, x_, y, arguments);
-      copy<signals>(stages_.signals(stage), arguments);
+      locate(stage, k, at);
+      copy<signals>(at.arguments, arguments);
       Dynamics::Order::scatter(own, arguments + signals);
-      Dynamics::drift_terms(step_.begin, y, arguments, own);
+      Real drift_terms[states];
+      Dynamics::drift_terms(step_.begin, at.state, arguments, drift_terms);
+      Real gains[states];
+      if constexpr (has_laws) Dynamics::Order::gather(gains_, gains);
       for (int i = 0; i < states; ++i) {
-        sizes[i * stages + stage] = abs(k[i * stages + stage]) + abs(noise_[i]) +
-                                    select(is_finite(own[i]), step_.h * own[i], zero<Real>());
+        sizes[i * stages + stage] =
+            abs(k[i * stages + stage]) + abs(noise_[i]) +
+            select(is_finite(drift_terms[i]), step_.h * drift_terms[i], zero<Real>());
+        if constexpr (has_laws) sizes[i] = sizes[i] + (gains[i] - splat<Real>(1.0)) * own[i];
       }
     }
   }
 
+  STICTION_INLINE void finish(const Real* k, Real* y, Real* shares) const {
+    if constexpr (has_laws) {
+      Point at;
+      locate(0, k, at);
+      if constexpr (Dynamics::observes_laws) {
+        Real free[states];
+        for (int i = 0; i < states; ++i) {
+          free[i] = at.state[i] + gains_[i] * (at.arguments[signals + i] - at.state[i]);
+        }
+        resolve<states, true>(typename Dynamics::Laws{}, step_, x_, free, shares);
+      }
+      copy<states>(at.state, y);
+    } else {
+      combine(stages, k, y);
+    }
+  }
+
  private:
+  // The arguments are the signals, and with laws the state before them, the gains and their
+  // Jacobians.
+  struct Point {
+    Real state[states];
+    Real arguments[at_least_one<signals + (has_laws ? 2 * states + Dynamics::law_entries : 0)>];
+  };
+
+  STICTION_INLINE void combine(int row, const Real* k, Real* y) const {
+    Real ordered[states];
+    for (int i = 0; i < states; ++i) {
+      ordered[i] = start_[i] + dot<stages>(stages_.row(row), k + i * stages);
+    }
+    Dynamics::Order::scatter(ordered, y);
+  }
+
+  STICTION_INLINE void locate(int stage, const Real* k, Point& at) const {
+    combine(stage, k, at.state);
+    copy<signals>(stages_.signals(stage), at.arguments);
+    if constexpr (has_laws) {
+      Real* rest = at.arguments + signals;
+      copy<states>(at.state, rest);
+      copy<states>(gains_, rest + states);
+      resolve_with_jacobians(typename Dynamics::Laws{}, step_, x_, gains_, at.state,
+                             rest + 2 * states);
+    }
+  }
+
   const Step<Real>& step_;
   const Real* x_;
   Stages<Dynamics, Real> stages_;
   Real start_[states];
   Real noise_[states];
+  Real gains_[has_laws ? states : 1];  // in the model's order
 };
 
 template <class Dynamics>
@@ -114,7 +159,6 @@ struct ImplicitRungeKutta {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
                                       Real* shares) {
-    constexpr int states = Dynamics::states;
     using Equations = StageEquations<Dynamics, Real>;
     const Equations equations(step, x, dw);
     Real k[Equations::size];
@@ -123,10 +167,7 @@ struct ImplicitRungeKutta {
     } else {
       damped_newton(equations, k);
     }
-    Real y[states];
-    equations.point(Dynamics::stages, k, y);
-    resolve<states, Dynamics::observes_laws>(typename Dynamics::Laws{}, step, x, y, shares);
-    copy<states>(y, x);
+    equations.finish(k, x, shares);
   }
 };
 

@@ -31,48 +31,51 @@ namespace damped {
 // and halves each step until the residual falls, which tames an exponential and breaks a cycle.
 // That can stall where the residual has a minimum, so the last steps are whole again.
 inline constexpr int first_damped = 12;
-inline constexpr int last_damped = 120;
+inline constexpr int last_damped = 200;
 inline constexpr int max_iterations = 240;
 
 // Until then, convergence is judged by the corrections alone, which is cheaper.
 inline constexpr int first_look_at_rounding = 4;
 
+// Far enough above underflow that multiplying by it is not slow.
+template <class Real>
+inline constexpr double least = is_double<Real> ? 0x1p-900 : 0x1p-100;
+
 // What is negligible in any one of several sizes that add up to `total`, however small that one.
 template <class Real>
 STICTION_INLINE Real negligible(Real total) {
-  return splat<Real>(is_double<Real> ? 0x1p-78 : 0x1p-35) * total +
-         splat<Real>(is_double<Real> ? 0x1p-1022 : 0x1p-126);
+  return splat<Real>(is_double<Real> ? 0x1p-78 : 0x1p-35) * total + splat<Real>(2 * least<Real>);
 }
 
-// Each correction is about the root of the rounding error, so what it leaves is rounding.
+// Whether each unknown is done. Its equation holds to rounding, which a `miss` of 0 marks, or its
+// correction is about the root of the rounding error, so that what it leaves is rounding.
 template <class Equations, class Real>
 STICTION_INLINE Mask<Real> is_last_correction(const Equations& equations, const Real* unknowns,
-                                              const Real* correction) {
+                                              const Real* correction, const Real* miss) {
   Real total = zero<Real>();
   for (int i = 0; i < Equations::size; ++i) total = total + abs(unknowns[i]);
   Mask<Real> all = is_finite(total);
   for (int i = 0; i < Equations::size; ++i) {
     const Real allowed = splat<Real>(is_double<Real> ? 0x1p-30 : 0x1p-14) * abs(unknowns[i]) +
                          splat<Real>(epsilon<Real>) * abs(equations.origin(i));
-    all = both(all, abs(correction[i]) <= allowed + negligible(total));
+    all = both(all,
+               either(abs(correction[i]) <= allowed + negligible(total), miss[i] == zero<Real>()));
   }
   return all;
 }
 
 // Where terms cancel, as in 1 - exp(x) near 0, the corrections never get small.
 template <class Equations, class Real>
-STICTION_INLINE Mask<Real> is_rounding(const Equations& equations, const Real* unknowns,
-                                       const Real* residual) {
+STICTION_INLINE void forgive_rounding(const Equations& equations, const Real* unknowns,
+                                      Real* miss) {
   Real sizes[Equations::size];
   equations.terms(unknowns, sizes);
   Real total = zero<Real>();
   for (const Real& size : sizes) total = total + size;
-  Mask<Real> all = is_finite(total);
   for (int i = 0; i < Equations::size; ++i) {
-    all = both(all,
-               abs(residual[i]) <= splat<Real>(4 * epsilon<Real>) * sizes[i] + negligible(total));
+    const Real rounding = splat<Real>(4 * epsilon<Real>) * sizes[i] + negligible(total);
+    miss[i] = select(both(is_finite(total), miss[i] <= rounding), zero<Real>(), miss[i]);
   }
-  return all;
 }
 
 }  // namespace damped
@@ -88,6 +91,7 @@ STICTION_INLINE void damped_newton(const Equations& equations, Real* unknowns) {
   Real step[size];
   Real weights[size];
   Real misfit = infinity<Real>();
+  Real part = splat<Real>(1.0);  // of that step, which is being tried
   for (int i = 0; i < size; ++i) unknowns[i] = base[i] = step[i] = weights[i] = zero<Real>();
   Mask<Real> searching = invert(no_lane<Real>());
   Mask<Real> found = no_lane<Real>();
@@ -100,39 +104,39 @@ STICTION_INLINE void damped_newton(const Equations& equations, Real* unknowns) {
     Real residual[size];
     Real matrix[Matrix::entries];
     equations.linearise(unknowns, residual, matrix);
-    Mask<Real> converged = no_lane<Real>();
+    Real miss[size];
+    for (int i = 0; i < size; ++i) miss[i] = abs(residual[i]) + splat<Real>(damped::least<Real>);
     if (iteration >= damped::first_look_at_rounding) {
-      converged = damped::is_rounding(equations, unknowns, residual);
+      damped::forgive_rounding(equations, unknowns, miss);
     }
-    Real old_measure = zero<Real>();
-    for (int i = 0; i < size; ++i) old_measure = old_measure + weights[i] * abs(residual[i]);
 
     Real factors[size];
     Real correction[size];
     Matrix::equilibrate(matrix, residual, factors);
     copy<size>(residual, correction);
     Matrix::solve(matrix, correction);
-    Real measure = zero<Real>();
     Real length = zero<Real>();
-    for (int i = 0; i < size; ++i) {
-      measure = measure + abs(residual[i]);
-      length = length + abs(correction[i]);
-    }
-    converged = either(converged, damped::is_last_correction(equations, unknowns, correction));
+    for (const Real& change : correction) length = length + abs(change);
+    const Real measure = dot<size>(factors, miss);
+    const Mask<Real> converged =
+        both(is_finite(measure), damped::is_last_correction(equations, unknowns, correction, miss));
 
     Mask<Real> accepted = is_finite(measure);
     if (iteration == 0) searching = accepted;
+    Real next_part = splat<Real>(1.0);
     if (iteration > damped::first_damped && iteration <= damped::last_damped) {
-      accepted = both(accepted, either(converged, old_measure < misfit));
+      accepted = both(accepted, either(converged, dot<size>(weights, miss) < misfit));
+      next_part = select(converged, next_part, min(next_part, part + part));
     }
+    part = select(accepted, next_part, splat<Real>(0.5) * part);
     misfit = select(accepted, measure, misfit);
     for (int i = 0; i < size; ++i) {
       // Past a singular matrix, the residual itself is a step.
       const Real whole = select(is_finite(length), correction[i], residual[i]);
       base[i] = select(accepted, unknowns[i], base[i]);
-      step[i] = select(accepted, whole, splat<Real>(0.5) * step[i]);
+      step[i] = select(accepted, whole, step[i]);
       weights[i] = select(accepted, factors[i], weights[i]);
-      unknowns[i] = select(searching, base[i] - step[i], unknowns[i]);
+      unknowns[i] = select(searching, base[i] - part * step[i], unknowns[i]);
     }
     found = either(found, both(searching, converged));
     searching = both(searching, invert(converged));

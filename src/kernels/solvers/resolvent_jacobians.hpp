@@ -164,12 +164,13 @@ struct ResolventJacobian<Polyhedron<Dimension, Faces>> {
 
 // Moves `jacobians` on past this law's.
 template <class Use, class Real>
-STICTION_INLINE void resolve_one_with_jacobian(const Step<Real>& step, const Real* old, Real* y,
-                                               Real*& jacobians) {
+STICTION_INLINE void resolve_one_with_jacobian(const Step<Real>& step, const Real* old,
+                                               const Real* gains, Real* y, Real*& jacobians) {
   constexpr int count = Use::On::count;
-  const Site<Use, Real> site(step, old);
   Real given[count];
   Real own[count];
+  Use::On::gather(gains, own);
+  const Site<Use, Real> site({step.begin, step.end, step.h / own[0]}, old);
   Use::On::gather(y, given);
   copy<count>(given, own);
   Use::Kind::resolve(site, own);
@@ -178,14 +179,13 @@ STICTION_INLINE void resolve_one_with_jacobian(const Step<Real>& step, const Rea
   jacobians += count * count;
 }
 
-// Applies the laws, and writes their Jacobians one after another.
+// Applies the laws, each with the step divided by the gain that its variables have in common, and
+// writes their Jacobians one after another.
 template <class... Uses, class Real>
-STICTION_INLINE void resolve_with_jacobians(List<Uses...> /*laws*/,
-                                            [[maybe_unused]] const Step<Real>& step,
-                                            [[maybe_unused]] const Real* old,
-                                            [[maybe_unused]] Real* y,
-                                            [[maybe_unused]] Real* jacobians) {
-  (resolve_one_with_jacobian<Uses>(step, old, y, jacobians), ...);
+STICTION_INLINE void resolve_with_jacobians(List<Uses...> /*laws*/, const Step<Real>& step,
+                                            const Real* old, const Real* gains, Real* y,
+                                            Real* jacobians) {
+  (resolve_one_with_jacobian<Uses>(step, old, gains, y, jacobians), ...);
 }
 
 }  // namespace stiction::kernel

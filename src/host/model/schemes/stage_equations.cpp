@@ -65,7 +65,9 @@ Matrix resolvent_jacobian(const Model& model, std::size_t first) {
 Pattern couplings(const Vector& drift, const Matrix& resolvent) {
   Pattern pattern(drift.size());
   for (std::size_t i = 0; i < drift.size(); ++i) {
-    for (const int state : expr::leaves({&drift[i], 1}, Op::State)) {
+    std::vector<int> used = expr::leaves({&drift[i], 1}, Op::State);
+    used.push_back(static_cast<int>(i));
+    for (const int state : used) {
       for (const auto& entry : resolvent.row(static_cast<std::size_t>(state))) {
         pattern[i].insert(entry.first);
         pattern[entry.first].insert(i);
@@ -125,10 +127,8 @@ Vector in_order(const Order& order, const Vector& values) {
   return ordered;
 }
 
-// Of the drift after the laws, in the variables before them.
-Matrix jacobian_in(const Order& order, const Model& model, const Vector& drift,
-                   const Matrix& resolvent) {
-  const Order positions = positions_in(order);
+// An infinite slope, as of a root at 0, would hold the iteration still, and is left out.
+Matrix drift_jacobian(const Model& model, const Vector& drift) {
   Matrix jacobian(drift.size(), model.constant(0));
   for (std::size_t i = 0; i < drift.size(); ++i) {
     Vector variables;
@@ -137,12 +137,68 @@ Matrix jacobian_in(const Order& order, const Model& model, const Vector& drift,
     }
     const Vector gradient = expr::gradient(drift[i], variables);
     for (std::size_t k = 0; k < variables.size(); ++k) {
-      for (const auto& [j, entry] : resolvent.row(static_cast<std::size_t>(variables[k].index()))) {
-        jacobian.add(positions[i], positions[j], expr::times(gradient[k], entry));
-      }
+      const Expr entry = gradient[k];
+      jacobian.add(
+          i, static_cast<std::size_t>(variables[k].index()),
+          entry.depends_on(on::state) ? choose(is_finite(entry), entry, jacobian.zero()) : entry);
     }
   }
   return jacobian;
+}
+
+// 1 + h times the stiffness that a law's variables meet, directly or through one other variable as
+// a velocity does through its spring. It is 1 without a law.
+Vector gains_of(const Model& model, const Matrix& jacobian) {
+  const Expr h = model.step_size();
+  const auto resistance = [&](Expr rate) { return call(Op::Max, -rate, jacobian.zero()); };
+  Vector gains(jacobian.size(), model.constant(1));
+  for (const Law& law : model.laws) {
+    Expr sum = jacobian.zero();
+    for (const std::size_t i : law.on) {
+      Expr rate = jacobian.at(i, i);
+      for (const auto& [j, entry] : jacobian.row(i)) {
+        if (j == i) continue;
+        rate = expr::plus(rate, expr::over(expr::times(h, expr::times(entry, jacobian.at(j, i))),
+                                           1.0 + expr::times(h, resistance(jacobian.at(j, j)))));
+      }
+      sum = expr::plus(sum, resistance(rate));
+    }
+    const Expr gain =
+        1.0 +
+        expr::times(h, expr::times(model.constant(1 / static_cast<double>(law.on.size())), sum));
+    for (const std::size_t i : law.on) gains[i] = gain;
+  }
+  return gains;
+}
+
+struct Linearised {
+  Vector values;
+  Matrix jacobian;
+};
+
+// The step's increment after the laws, with the part of their shares that the unknowns leave out,
+// as a function of the state before them. That state and the gains are arguments from `first` on.
+Linearised linearised_in(const Order& order, const Model& model, const Vector& drift,
+                         const Matrix& slopes, const Matrix& resolvent, std::size_t first) {
+  const Order positions = positions_in(order);
+  const Expr h = model.step_size();
+  Linearised found{{}, Matrix(drift.size(), model.constant(0))};
+  for (const std::size_t i : order) {
+    found.values.push_back(expr::times(h, drift[i]));
+    const auto add_through_laws = [&](std::size_t k, Expr factor) {
+      for (const auto& [j, entry] : resolvent.row(k)) {
+        found.jacobian.add(positions[i], positions[j], factor * entry);
+      }
+    };
+    for (const auto& [k, slope] : slopes.row(i)) add_through_laws(k, h * slope);
+    if (resolvent.at(i, i).is(1)) continue;
+    const Expr extra = model.argument(first + drift.size() + i) - model.constant(1);
+    found.values.back() =
+        expr::plus(found.values.back(), extra * (model.state(i) - model.argument(first + i)));
+    add_through_laws(i, extra);
+    found.jacobian.add(positions[i], positions[i], -extra);
+  }
+  return found;
 }
 
 // The derivative of a node in one of its own operands.
@@ -188,15 +244,15 @@ Vector rounding_bounds(const Model& model, const Vector& values, std::size_t fir
 void add_stage_equations(const Model& model, const Field& scheme, const Vector& drift,
                          std::size_t signals, std::size_t stages, Stepper& stepper) {
   require_small(scheme, law_entries(model));
-  const Matrix resolvent = resolvent_jacobian(model, signals);
+  const Matrix resolvent = resolvent_jacobian(model, signals + 2 * drift.size());
   const Pattern pattern = couplings(drift, resolvent);
   const Order order = narrow_order(pattern);
   const std::size_t unknowns = drift.size() * stages;
   const std::size_t reach = (band_in(order, pattern) + 1) * stages - 1;
   require_small(scheme, unknowns * std::min(2 * reach + 1, unknowns));
 
-  const Matrix jacobian = jacobian_in(order, model, drift, resolvent);
-  Vector linearised = in_order(order, drift);
+  const Matrix slopes = drift_jacobian(model, drift);
+  auto [linearised, jacobian] = linearised_in(order, model, drift, slopes, resolvent, signals);
   const Vector rows = jacobian.band_rows();
   linearised.insert(linearised.end(), rows.begin(), rows.end());
   const bool is_linear =
@@ -205,9 +261,10 @@ void add_stage_equations(const Model& model, const Field& scheme, const Vector& 
   stepper.types["Order"] = fmt::format("Indices<{}>", fmt::join(order, ", "));
   stepper.sizes.insert(
       {{"band", jacobian.band()}, {"law_entries", law_entries(model)}, {"is_linear", is_linear}});
-  stepper.routines.push_back({"linearised_drift", expr::with_reciprocals(linearised)});
+  stepper.routines.push_back({"linearised", expr::with_reciprocals(linearised)});
   stepper.routines.push_back(
       {"noise", expr::with_reciprocals(in_order(order, noise_terms(model)))});
+  if (!model.laws.empty()) stepper.routines.push_back({"gains", gains_of(model, slopes)});
   if (is_linear) return;
   stepper.routines.push_back(
       {"drift_terms", rounding_bounds(model, in_order(order, drift), signals)});
