@@ -15,32 +15,24 @@ namespace {
 namespace fs = std::filesystem;
 using namespace io::plotting;
 
-struct Contents {
-  std::vector<Figure> figures = {};
-  io::Json result = {};  // null for saved paths
-  std::vector<std::string> warnings = {};
-};
-
-Contents read_contents(const fs::path& file, const PlotAxes& axes) {
+// For saved paths, `result` stays null.
+std::vector<Figure> read_figures(const fs::path& file, const PlotAxes& axes, io::Json& result) {
   const std::string extension = lowercase(file.extension().string());
-  if (extension == ".csv") return {path_figures(read_csv_paths(file), axes)};
-  if (extension == ".npy") return {path_figures(read_npy_paths(file), axes)};
-  Contents contents;
-  contents.result = read_result(file);
-  contents.warnings = contents.result.value("warnings", contents.warnings);
+  if (extension == ".csv") return path_figures(read_csv_paths(file), axes);
+  if (extension == ".npy") return path_figures(read_npy_paths(file), axes);
+  result = read_result(file);
   try {
-    contents.figures = result_figures(contents.result, axes);
+    return result_figures(result, axes);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));
   }
-  return contents;
 }
 
 // An image has no room for warnings, so they go to the caller.
-std::string image(const Contents& contents, const std::string& extension, const Options& options) {
-  const Figure& figure = contents.figures.front();
+std::string image(const Figure& figure, const std::vector<std::string>& carried,
+                  const std::string& extension, const Options& options) {
   Warnings warnings(options);
-  for (const std::string& warning : contents.warnings) {
+  for (const std::string& warning : carried) {
     warnings.add("the result carries a warning: " + printable(warning, 1000));
   }
   for (const std::string& omission : figure.omissions) warnings.add(omission);
@@ -60,10 +52,13 @@ void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
   }
   require_writable(figure);
   try {
-    const Contents contents = read_contents(file, axes);
-    write_file(figure, extension == ".html" ? report(file.filename().string(), contents.result,
-                                                     contents.figures, contents.warnings)
-                                            : image(contents, extension, options));
+    io::Json result;
+    const std::vector<Figure> figures = read_figures(file, axes, result);
+    std::vector<std::string> warnings;
+    if (result.contains("warnings")) result.at("warnings").get_to(warnings);
+    write_file(figure, extension == ".html"
+                           ? report(file.filename().string(), result, figures, warnings)
+                           : image(figures.front(), warnings, extension, options));
   } catch (const io::Json::exception& error) {
     const std::string_view what = error.what();
     throw InputError(fmt::format("{}: the result is damaged: {}. Run the study again.",

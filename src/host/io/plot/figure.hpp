@@ -31,6 +31,7 @@ struct Axis {
 enum class Style {
   Line,
   Dashed,
+  Broad,       // a line that still shows beneath another
   Area,        // a line, shaded down to 0
   Band,        // a line, shaded within its margin
   Spread,      // faint shading within the margin, and no line

@@ -81,7 +81,7 @@ Figure loop_figure(const Json& entry, const PlotAxes& axes) {
   if (is_by_sample) std::iota(across.begin(), across.end(), 1);
   const auto trace_of = [&](const char* key, const std::string& label, std::size_t colour) {
     const std::vector<double> forces = reals(loop.at(key), across.size());
-    Trace trace{label, colour};
+    Trace trace{label, colour, colour == grey ? Style::Broad : Style::Line};
     for (std::size_t i = 0; i < forces.size(); ++i) trace.samples.push_back({across[i], forces[i]});
     thin(trace, figure);
     return trace;

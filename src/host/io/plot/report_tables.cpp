@@ -11,7 +11,7 @@ namespace stiction::io::plotting {
 namespace {
 
 constexpr std::size_t most_rows = 200;
-constexpr std::size_t most_columns = 24;
+constexpr std::size_t most_headings = 24;
 
 using Cells = std::vector<std::pair<std::string, std::string>>;  // heading and text
 
@@ -62,7 +62,7 @@ void add_row(ReportTable& table, Cells cells, const Json& object) {
            (table.headings[column] != heading || (column < row.size() && !row[column].empty()))) {
       ++column;
     }
-    if (column == most_columns) {
+    if (column == most_headings) {
       table.is_cut = true;
       continue;
     }

@@ -16,7 +16,7 @@ namespace {
 // Okabe and Ito's colours, which colour-blind readers can tell apart, then darker ones.
 constexpr std::array<const char*, most_curves + 1> colours{
     "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
-    "#332288", "#882255", "#999933", "#777777", "#000000"};
+    "#332288", "#882255", "#999933", "#AAAAAA", "#000000"};
 // Shapes differ too, for print in grey.
 constexpr std::array<int, most_curves + 1> marks{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 7};
 constexpr std::size_t most_category_ticks = 16;
@@ -133,6 +133,7 @@ void add_trace(const Trace& trace, const Scales& scales, Plot& plot) {
       if (has_margin) shade("1:3:4 with filledcurves", 0.3, "notitle");
       return draw(line, title);
     case Style::Line: return draw(line, title);
+    case Style::Broad: return draw("1:2 with lines linewidth 3", title);
     case Style::Dashed: return draw("1:2 with lines linewidth 1.2 dashtype (6, 5)", title);
     default:
       if (has_margin) draw("1:2:3:4 with yerrorbars pointtype -1 linewidth 1.2", "notitle");
