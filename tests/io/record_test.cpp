@@ -100,6 +100,7 @@ TEST(RecordTable, RefusesABadCellInAnyRow) {
     EXPECT_TRUE(refused("0\t1\n1\t2\n2\t3\n3\t" + bad, {"line 4", cause})) << bad;
   }
   EXPECT_TRUE(refused("0,\n1,\n2,3\n3,4\n", {"line 1", "empty"}));
+  EXPECT_TRUE(refused("0,abc\n1,2\n2,3\n", {"line 1", "not a number"}));
   EXPECT_TRUE(refused("0\n1 2\n2 3\n", {"line 1", "missing"}));
 }
 

@@ -100,7 +100,7 @@ class Search {
 
  private:
   [[nodiscard]] double allowed(double slip) const {
-    return std::clamp(slip, grid_.front(), grid_.back());
+    return std::clamp(slip, 1e-5 * grid_.back(), grid_.back());
   }
 
   // One step, halved until it helps.
@@ -144,6 +144,11 @@ Fit search_elements(const LoopRegression& regression, const std::vector<double>&
   while (search.add_one(fit)) poll();
   while (search.remove_one(fit)) poll();
   return search.refined(fit.law.slips(), Search::closely);
+}
+
+Fit refine_slips(const LoopRegression& regression, const std::vector<double>& slips,
+                 double largest_slip, const std::function<void()>& poll) {
+  return Search(regression, largest_slip, poll).refined(slips, Search::roughly);
 }
 
 }  // namespace stiction::analysis

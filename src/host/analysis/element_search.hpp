@@ -19,4 +19,8 @@ inline constexpr double negligible_misfit = 1e-8;
 Fit search_elements(const LoopRegression& regression, const std::vector<double>& slips,
                     double largest_slip, const std::function<void()>& poll);
 
+// The best slips near `slips`, with no element added.
+Fit refine_slips(const LoopRegression& regression, const std::vector<double>& slips,
+                 double largest_slip, const std::function<void()>& poll);
+
 }  // namespace stiction::analysis

@@ -88,7 +88,10 @@ class Identifier {
     }
     // The offset keeps a sensor's zero from passing for elements, but is no part of the model.
     Attempt plain{best.motion, {best.scope.first, best.scope.largest_slip, false}};
-    if (misfit(regression(plain).fit(best.fit.law.slips())) > 1.25 * misfit(best.fit)) return best;
+    if (std::abs(best.fit.law.offset) > 1e-3 * std::sqrt(variance_about_mean(loop_.force)) &&
+        misfit(regression(plain).fit(best.fit.law.slips())) > 1.25 * misfit(best.fit)) {
+      return best;
+    }
     search(plain, best.fit.law.slips());
     return plain;
   }
@@ -140,7 +143,14 @@ class Identifier {
     choose_smoothing(found, ladder);
     search(found, {});
     if (choose_smoothing(found, found.fit.law.slips())) search(found, found.fit.law.slips());
-    return found;
+    if (found.motion.x_reach == 0) return found;
+
+    // The slips have adapted to the smoothing, and may hide that clean data need none.
+    Attempt raw{{loop_.x, velocity(0)}, scope};
+    raw.fit = refine_slips(regression(raw), found.fit.law.slips(), scope.largest_slip, poll_);
+    if (misfit(raw.fit) >= misfit(found.fit)) return found;
+    search(raw, raw.fit.law.slips());
+    return raw;
   }
 
   [[nodiscard]] Column velocity(std::size_t reach) const {
@@ -150,8 +160,7 @@ class Identifier {
   }
 
   [[nodiscard]] LoopRegression regression(const Attempt& of) const {
-    return {of.motion.x,    of.motion.v,    loop_.force,
-            of.scope.first, loop_.x.size(), of.scope.has_offset};
+    return {of.motion.x, of.motion.v, loop_.force, of.scope.first, of.scope.has_offset};
   }
 
   void search(Attempt& in, const std::vector<double>& slips) const {

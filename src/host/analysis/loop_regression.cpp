@@ -39,7 +39,8 @@ Column ForceLaw::force(const Column& x, const Column& v) const {
 }
 
 LoopRegression::LoopRegression(const Column& x, const Column& v, const Column& force,
-                               std::size_t first, std::size_t end, bool has_offset) {
+                               std::size_t first, bool has_offset) {
+  const std::size_t end = x.size();
   const double share = static_cast<double>(most_rows) / static_cast<double>(end - first);
   double reached = x[0];
   for (std::size_t i = 0; i < end; ++i) {

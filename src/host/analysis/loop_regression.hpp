@@ -36,10 +36,10 @@ struct Fit {
 
 class LoopRegression {
  public:
-  // Fits the samples from `first` up to `end`, or a spread of them if they are many. The elements
+  // Fits the samples from `first` on, or a spread of them if they are many. The elements
   // follow every sample, from rest at sample 0. `v` may be empty.
   LoopRegression(const Column& x, const Column& v, const Column& force, std::size_t first,
-                 std::size_t end, bool has_offset);
+                 bool has_offset);
 
   [[nodiscard]] std::size_t rows() const { return force_.size(); }
   [[nodiscard]] double force_squares() const { return dot(force_, force_); }

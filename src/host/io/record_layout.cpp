@@ -226,8 +226,9 @@ void judge_last_text(const Lines& before, const Shape& shape, TableLayout& layou
       std::any_of(cells.begin(), cells.end(), names_time)) {
     return;
   }
-  if (layout.headings.size() > 1) {
+  if (layout.headings.size() > 1 || (shape.separator != ' ' && is_number(cells[0]))) {
     layout.body = before;
+    if (layout.headings.empty()) return;
     layout.headings.erase(layout.headings.begin());
     layout.heading_lines.erase(layout.heading_lines.begin());
   } else {

@@ -114,7 +114,7 @@ void require_acceleration(const io::Record& record, const fs::path& file) {
   if (record.quantity != Quantity::Velocity && record.quantity != Quantity::Displacement) return;
   throw InputError(fmt::format(
       "{}: {} that this is a {} record, but a response spectrum needs the ground's acceleration. "
-      "Give the acceleration record, which PEER names .AT2.",
+      "Give the acceleration record, which PEER names .AT2, or correct the label.",
       file.string(),
       record.quantity_line == 0 ? "the name says"
                                 : fmt::format("line {}: the header says", record.quantity_line),
