@@ -4,29 +4,39 @@
 #include "host/backend/cpu.hpp"
 #include "host/jit/host_compiler.hpp"
 #include "host/support/files.hpp"
+#include "support/extent.hpp"
 
 namespace stiction::test {
 namespace {
 
-class Identity : public ::testing::TestWithParam<std::string> {
- protected:
-  static void expect_same_with(const jit::CpuTarget& target) {
-    const std::string expected = plain_results_of(GetParam());
-    const auto backend = backend::make_cpu_backend(1, target);
-    for (const Division& division : {divisions.front(), divisions.at(2)}) {
-      EXPECT_TRUE(same_results(expected, results_of(GetParam(), *backend, division)))
-          << target.name << " at " << target.vector_bytes << " bytes, spans of " << division.span;
-    }
-  }
+class Identity : public ::testing::TestWithParam<std::string> {};
+class IdentityOfTargets : public ::testing::TestWithParam<std::string> {};
 
-  static jit::CpuTarget portable_form(int vector_bytes) {
-    jit::CpuTarget target = jit::cpu_targets().back();
-    target.vector_bytes = vector_bytes;
-    // Optimising vectors wider than the registers takes ten times as long.
-    target.flags.emplace_back("-Og");
-    return target;
+void expect_same_with(const std::string& study, const jit::CpuTarget& target) {
+  const std::string expected = plain_results_of(study);
+  const auto backend = backend::make_cpu_backend(1, target);
+  for (const Division& division : {divisions.front(), divisions.at(2)}) {
+    EXPECT_TRUE(same_results(expected, results_of(study, *backend, division)))
+        << target.name << " at " << target.vector_bytes << " bytes, spans of " << division.span;
   }
-};
+}
+
+// It has the lanes of any target, on a processor that lacks the instructions.
+jit::CpuTarget portable_form(int vector_bytes) {
+  jit::CpuTarget target = jit::cpu_targets().back();
+  target.vector_bytes = vector_bytes;
+  // Optimising vectors wider than the registers takes many times as long.
+  target.flags.emplace_back("-O0");
+  return target;
+}
+
+int other_width() { return jit::chosen_cpu_target().vector_bytes == 64 ? 16 : 64; }
+
+// Between them these have both precisions, both kinds of command, and the elementary functions.
+std::vector<std::string> studies_for_every_target() {
+  if (tests_everything()) return identity_studies();
+  return {"exact", "halving", "stop-and-fail", "walls"};
+}
 
 TEST_P(Identity, HasItsRecordedHash) {
   const std::string results = plain_results_of(GetParam());
@@ -45,17 +55,25 @@ TEST_P(Identity, HoldsForAnyThreadsBatchesAndSpans) {
   }
 }
 
-TEST_P(Identity, HoldsForEachTargetThatRunsHere) {
+TEST_P(Identity, HoldsInThePortableFormAtAnotherWidth) {
+  expect_same_with(GetParam(), portable_form(other_width()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Studies, Identity, ::testing::ValuesIn(identity_studies()), case_name);
+
+// As the targets are compiled for users. One that cannot run here lends only its width.
+TEST_P(IdentityOfTargets, HoldsForEach) {
   for (const jit::CpuTarget& target : jit::cpu_targets()) {
-    if (target.runs_here) expect_same_with(target);
+    if (target.runs_here) {
+      expect_same_with(GetParam(), target);
+    } else if (target.vector_bytes != other_width()) {
+      expect_same_with(GetParam(), portable_form(target.vector_bytes));
+    }
   }
 }
 
-// These have the lanes of AVX2 and AVX-512 on a processor that lacks the instructions.
-TEST_P(Identity, HoldsInThePortableFormAt32Bytes) { expect_same_with(portable_form(32)); }
-TEST_P(Identity, HoldsInThePortableFormAt64Bytes) { expect_same_with(portable_form(64)); }
-
-INSTANTIATE_TEST_SUITE_P(Studies, Identity, ::testing::ValuesIn(identity_studies()), case_name);
+INSTANTIATE_TEST_SUITE_P(Studies, IdentityOfTargets,
+                         ::testing::ValuesIn(studies_for_every_target()), case_name);
 
 // Otherwise a change to a study could leave its identity tests with nothing to prove.
 TEST(IdentityStudies, HaveStoppedFailedAndSoundPaths) {

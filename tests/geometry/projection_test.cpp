@@ -27,12 +27,11 @@ struct Limits {
   std::array<double, 4> stationary;
 };
 
-class TableOfLimits : public ::testing::TestWithParam<Limits> {};
-
-TEST_P(TableOfLimits, EachSchemeReachesItsOwnAndWarnsIfThatIsNotTheEquations) {
-  const Limits& limits = GetParam();
+void expect_limits(const Limits& limits) {
+  SCOPED_TRACE(limits.name);
   Settings settings = limits.settings;
-  settings.emplace_back("sweep", all_schemes);
+  settings.insert(settings.end(),
+                  {{"sweep", all_schemes}, {"observe.late", R"({"average": "x^2", "from": 0.5})"}});
   const Result result = run_study(ellipse, settings);
   std::string warnings;
   for (const std::string& warning : result.warnings()) warnings += warning;
@@ -49,27 +48,28 @@ TEST_P(TableOfLimits, EachSchemeReachesItsOwnAndWarnsIfThatIsNotTheEquations) {
   settings.insert(settings.end(), {{"sweep", projections},
                                    {"time", R"({"end": 30, "step": 0.005})"},
                                    {"paths", "256"},
-                                   {"observe.xx", R"({"average": "x^2", "from": 10})"}});
+                                   {"observe.late.from", "10"}});
   const Result late = run_study(ellipse, settings);
   for (std::size_t i = 0; i < 3; ++i) {
-    EXPECT_TRUE(has_mean(late, "xx", limits.stationary.at(i == 0 ? 0 : i + 1), i)) << i;
+    EXPECT_TRUE(has_mean(late, "late", limits.stationary.at(i == 0 ? 0 : i + 1), i)) << i;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Constraints, TableOfLimits,
-                         ::testing::Values(Limits{"Circle",
-                                                  {{"a", "1"}, {"s", "0.5"}},
-                                                  {0.792902, 0.792902, 0.707272, 0.707272},
-                                                  {2 / 3.0, 2 / 3.0, 0.5, 0.5}},
-                                           Limits{"CircleInTheNoisesMetric",
-                                                  {{"a", "1"}, {"s", "0.5"}, {"d", "0.25"}},
-                                                  {0.783470, 0.783470, 0.783470, 0.740670},
-                                                  {0.579923, 0.579923, 0.579923, 0.415440}},
-                                           Limits{"Ellipse",
-                                                  {},
-                                                  {2.514481, 2.514481, 2.514481, 2.936170},
-                                                  {1.680307, 1.680307, 1.680307, 2.338240}}),
-                         [](const auto& row) { return row.param.name; });
+// One test, because all its runs share four kernels.
+TEST(Constraints, EachSchemeReachesItsOwnLimitAndWarnsIfThatIsNotTheEquations) {
+  expect_limits({"circle",
+                 {{"a", "1"}, {"s", "0.5"}},
+                 {0.792902, 0.792902, 0.707272, 0.707272},
+                 {2 / 3.0, 2 / 3.0, 0.5, 0.5}});
+  expect_limits({"circle in the noise's metric",
+                 {{"a", "1"}, {"s", "0.5"}, {"d", "0.25"}},
+                 {0.783470, 0.783470, 0.783470, 0.740670},
+                 {0.579923, 0.579923, 0.579923, 0.415440}});
+  expect_limits({"ellipse",
+                 {},
+                 {2.514481, 2.514481, 2.514481, 2.936170},
+                 {1.680307, 1.680307, 1.680307, 2.338240}});
+}
 
 // On the circle the nearest point gains the drift (1 - s^2) x y along it, which is at most 3/8.
 TEST(Constraints, TheWarningGivesTheSpuriousDriftAndAConsistentScheme) {
@@ -95,22 +95,29 @@ TEST(Constraints, TheWarningGivesTheSpuriousDriftAndAConsistentScheme) {
       {"project-nearest"}));
 }
 
+void expect_order_one_half(const Result& result, std::size_t point) {
+  EXPECT_NEAR(figure(result, "fits/final/order/value", point), 0.55,
+              0.05 + 4 * figure(result, "fits/final/order/stderr", point))
+      << point;
+}
+
 TEST(Constraints, ACommonReferenceShowsOrderOneHalfOrTheWrongLimit) {
-  const Result result = converge_study(
+  const Result circle = converge_study(example("wrong-limit"), {{"paths", "1000"}});
+  expect_order_one_half(circle, 0);
+  EXPECT_LT(figure(circle, "fits/final/order/value", 1), 0.1);
+  EXPECT_GT(figure(circle, "levels/3/final/error", 1),
+            3 * figure(circle, "levels/3/final/error", 0));
+
+  // Isotropic noise gives the nearest point the right limit.
+  const Result consistent = converge_study(
       ellipse,
-      {{"sweep", all_schemes},
+      {{"sweep", R"({"scheme": ["tangent-euler", "project-nearest"]})"},
        {"time.steps", "64"},
        {"paths", "1000"},
        {"converge",
         R"({"levels": 3, "reference": {"steps": 2048, "scheme": "project-old-normal"}})"}});
-  for (std::size_t i = 0; i < 3; ++i) {
-    EXPECT_NEAR(figure(result, "fits/final/order/value", i), 0.55,
-                0.05 + 4 * figure(result, "fits/final/order/stderr", i))
-        << i;
-  }
-  EXPECT_LT(figure(result, "fits/final/order/value", 3), 0.1);
-  EXPECT_GT(figure(result, "levels/2/final/error", 3),
-            3 * figure(result, "levels/2/final/error", 0));
+  expect_order_one_half(consistent, 0);
+  expect_order_one_half(consistent, 1);
 }
 
 constexpr const char* sphere = R"json({

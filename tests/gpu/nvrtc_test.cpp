@@ -1,10 +1,13 @@
 // What the toolkit can show about the GPU's kernels without a GPU.
 #include "host/jit/nvrtc.hpp"
 
+#include <algorithm>
+
 #include "backend/identity.hpp"
 #include "host/support/embedded.hpp"
 #include "stiction/stiction.hpp"
 #include "support/checks.hpp"
+#include "support/extent.hpp"
 #include "support/program.hpp"
 
 namespace stiction::test {
@@ -26,13 +29,23 @@ std::vector<std::string> example_names() {
   return names;
 }
 
+// Turing, Ampere and Hopper. The examples take turns.
+std::vector<int> architectures_for(const std::string& name) {
+  std::vector<int> all{75, 80, 90};
+  if (tests_everything()) return all;
+  const std::vector<std::string> names = example_names();
+  const auto turn =
+      static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+  return {all[turn % all.size()]};
+}
+
 class ExampleForGpu : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(ExampleForGpu, CompilesForTuringAmpereAndHopper) {
+TEST_P(ExampleForGpu, CompilesToMachineCode) {
   jit::Cache cache([](const std::string& /*warning*/) {});
   const std::string text = example(GetParam());
   for (const std::string& source : kernel_sources(text, command_of(text))) {
-    for (const int architecture : {75, 80, 90}) {
+    for (const int architecture : architectures_for(GetParam())) {
       const std::string image = jit::compile_for_gpu(with_entry(source), architecture, cache);
       EXPECT_TRUE(image.starts_with(cubin_magic)) << "sm_" << architecture;
       EXPECT_NE(image.find("stiction_advance"), std::string::npos) << "sm_" << architecture;

@@ -133,21 +133,26 @@ TEST(Temperature, BetweenTwoBathsTheBalanceOfPowerIsJudged) {
 
 // The values at t = 200 are those of an independent simulation, with its standard errors.
 TEST(Temperature, OnThePendulumTheVariationalSchemeHoldsAndItsFoilsDoNot) {
-  const Result result = temperatures(R"json({
-  "model": {
+  Settings settings{{"time", R"({"end": 200, "steps": 2000, "burn_in": 140})"},
+                    {"paths", "6000"},
+                    {"sweep", R"({"scheme": ["variational-euler", "euler", "implicit-euler"]})"}};
+  const Result with_a_bath = temperatures(example("pendulum-bath"), settings);
+  // The same noise as a stochastic potential, from which the target is worked out.
+  settings.insert(settings.end(), {{"scheme", "baoab"}, {"model", R"json({
     "type": "mechanical", "coordinates": ["a", "b"], "potential": "1 - cos(a)",
-    "damping": [[0.1, 0.1], [0.1, 0.1]], "stochastic_potentials": ["sqrt(0.1)*(a + b)"]},
-  "time": {"end": 200, "steps": 2000, "burn_in": 140}, "paths": 6000,
-  "sweep": {"scheme": ["variational-euler", "euler", "implicit-euler", "baoab"]}})json");
+    "damping": [[0.1, 0.1], [0.1, 0.1]], "stochastic_potentials": ["sqrt(0.1)*(a + b)"]})json"}});
+  const Result with_a_potential = temperatures(example("pendulum-bath"), settings);
   const std::array last{0.502, 1.036, 0.381, 0.499};
   const std::array errors{0.002, 0.004, 0.001, 0.002};
   const std::array verdicts{R"("holds")", R"("drifting")", R"("cold")", R"("holds")"};
   for (std::size_t i = 0; i < 4; ++i) {
-    EXPECT_NEAR(figure(result, "temperature/target", i), 0.5, 1e-14);
+    const Result& result = i < 3 ? with_a_bath : with_a_potential;
+    const std::size_t point = i % 3;
+    EXPECT_NEAR(figure(result, "temperature/target", point), 0.5, 1e-14);
     EXPECT_TRUE(within_errors(
-        figure(result, "temperature/kinetic/series/mean/100", i), last.at(i),
-        std::hypot(errors.at(i), figure(result, "temperature/kinetic/series/stderr/100", i))));
-    EXPECT_EQ(verdict(result, i), verdicts.at(i));
+        figure(result, "temperature/kinetic/series/mean/100", point), last.at(i),
+        std::hypot(errors.at(i), figure(result, "temperature/kinetic/series/stderr/100", point))));
+    EXPECT_EQ(verdict(result, point), verdicts.at(i));
   }
 }
 
