@@ -119,6 +119,9 @@ TEST(RungeKutta, WarnsOfWhatMayCostItsOrder) {
       {"jump", "rk4", "order 1"}));
   EXPECT_TRUE(mentions(warnings_of({{"model.equations.1", "dv = -x*dt"}, {"scheme", "heun"}}),
                        {"laws", "from 2 to 1"}));
+  EXPECT_TRUE(mentions(
+      warnings_of({{"model.equations.1", "dv = -sign(v)*dt"}, {"scheme", "implicit-euler"}}),
+      {"no solution", "friction"}));
   EXPECT_EQ(warnings_of({{"scheme", "heun"}}), "");
 }
 

@@ -149,6 +149,12 @@ void prepare_heun(Scope& scope, const Field& scheme, Stepper& stepper) {
 }
 
 void prepare_implicit_euler(Scope& scope, const Field& scheme, Stepper& stepper) {
+  if (has_part(scope.model().equations.drift, on::state, may_jump)) {
+    scope.warn(
+        "the drift has a comparison, a sign or a floor of the state. Where that makes it jump, a "
+        "step of implicit-euler may have no solution, and its path fails. Write a jump as friction "
+        "or a graph.");
+  }
   add_runge_kutta(scope.model(), scheme, named_tableau(stepper.name), stepper);
 }
 
