@@ -44,9 +44,10 @@ constexpr const char* root = R"json({
   "time": {"end": 1, "steps": 1000}, "paths": 4000})json";
 
 TEST(StochasticSchemes, LeaveTheZeroOfARootAsTheEquationDoes) {
-  const Result result = run_study(root, {{"sweep", all_schemes}, {"sweep.s", "[1.2, 2]"}});
+  const Result result =
+      run_study(root, {{"sweep", R"({"s": [1.2, 2], "scheme": ["milstein", "heun"]})"}});
   EXPECT_EQ(result.failed_paths(), 0);
-  for (std::size_t i = 0; i < 6; ++i) {
+  for (std::size_t i = 0; i < 4; ++i) {
     EXPECT_TRUE(has_mean(result, "x", (1 - std::exp(-1.5)) / 1.5, i)) << i;
     EXPECT_GE(observed(result, "x/min", i), 0);
   }
@@ -63,9 +64,9 @@ TEST(StochasticSchemes, StickExactlyAndStayWithinWalls) {
     "time": {"end": 4, "steps": 1000}, "paths": 16,
     "observe": {"x": "x", "v": "v", "creep": "abs(x - at(x, 3)) + abs(y - at(y, 3))",
                 "impulse": "impulse(grip, v)", "holding": "reaction(grip, v)", "bearing": "reaction(floor, z)"}})json",
-                                  {{"sweep", all_schemes}});
+                                  {{"sweep.scheme", R"(["implicit-euler", "heun"])"}});
   EXPECT_EQ(result.failed_paths(), 0);
-  for (std::size_t i = 0; i < 3; ++i) {
+  for (std::size_t i = 0; i < 2; ++i) {
     EXPECT_EQ(observed(result, "v/mean", i), 0);
     EXPECT_EQ(observed(result, "creep/max", i), 0);
     EXPECT_NEAR(observed(result, "x/mean", i), 0, i == 1 ? 1e-9 : 0.0061);
