@@ -50,7 +50,7 @@ struct Launch {
   i64 end;
   i64 steps;
 
-  const u64* keys;       // the Brownian stream's, then one for each random draw
+  const u64* keys;       // the Brownian stream's, each random draw's, then each filter's
   const double* points;  // for each point: its number in the noise, then its constants
   // Each grid's table from `begin` on, coarsest first. A plain run has one grid.
   const double* tables[max_grids];

@@ -34,8 +34,12 @@ template <class Real>
 struct Instant {
   const Real* constants;
   const double* row;
+  const Real* filtered = nullptr;  // the outputs of the filters
 
   [[nodiscard]] STICTION_INLINE Real cell(int index) const { return splat<Real>(row[index]); }
+  [[nodiscard]] STICTION_INLINE Real signal(int index) const {
+    return splat_with_slopes<Real>(row + index);
+  }
 };
 
 template <class Real>

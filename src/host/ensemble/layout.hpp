@@ -15,8 +15,12 @@ inline constexpr std::size_t stops = kernel::column::stopped;
 struct RunLayout {
   std::size_t observables;
   std::size_t outputs;
+  std::size_t sensitivities = 0;
 
-  [[nodiscard]] std::size_t columns() const { return at(0, outputs); }
+  [[nodiscard]] std::size_t columns() const { return slope(0, sensitivities); }
+  [[nodiscard]] std::size_t slope(std::size_t observable, std::size_t sensitivity) const {
+    return at(observable, outputs + sensitivity);
+  }
   [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const {
     return kernel::column::header + output * observables + observable;
   }
@@ -42,6 +46,10 @@ struct LadderLayout {
   }
   [[nodiscard]] std::size_t at(std::size_t quantity, std::size_t level) const {
     return finest(observables) + level * quantities() + quantity;
+  }
+
+  [[nodiscard]] std::size_t weak(std::size_t observable, std::size_t level) const {
+    return at(strong_errors + observable, level);
   }
 
   // The statistic of one quantity between two levels, `coarser` < `finer`.

@@ -16,9 +16,11 @@ using model::Study;
 using model::Variant;
 
 Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables,
-             const model::Convergence* convergence) {
+             const model::Convergence* convergence,
+             std::span<const model::Sensitivity> sensitivities = {}) {
   const model::Model& model = variant.model;
-  jit::KernelSource source = jit::generate_kernel(model, observables, convergence, study.precision);
+  jit::KernelSource source =
+      jit::generate_kernel(model, observables, convergence, sensitivities, study.precision);
   if (source.operations > limits::kernel_operations) {
     study.source.fail(
         fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.",
@@ -41,6 +43,9 @@ Job make_job(const Study& study, const Variant& variant, std::span<const Observa
   job.keys = {study.seed};
   for (const std::string& stream : model.draws) {
     job.keys.push_back(model::stream_key(study.seed, stream));
+  }
+  for (const model::Filter& filter : model.filters) {
+    job.keys.push_back(model::stream_key(study.seed, filter.stream));
   }
   job.paths = study.paths;
   job.points = variant.points;
@@ -74,7 +79,8 @@ void add_variances(Job& job) {
 Job plan_run(const Study& study, const Variant& variant) {
   const std::vector<Observable>& observables = variant.model.observables;
   const RunLayout layout = run_layout(variant);
-  Job job = plan_sampling(study, variant, observables, variant.timing.outputs);
+  Job job = plan_sampling(study, variant, observables, variant.timing.outputs,
+                          variant.model.sensitivities);
   add_variances(job);
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const Observable& observable = observables[i];
@@ -133,6 +139,7 @@ Job plan_convergence(const Study& study, const Variant& variant,
 // Roughly the numbers that one point adds to the result.
 std::size_t figures_per_point(const Variant& variant, model::Purpose purpose) {
   constexpr std::size_t per_summary = 10;
+  if (purpose == model::Purpose::Spectrum) return per_summary;
   if (purpose == model::Purpose::Converge && variant.convergence) {
     const LadderLayout layout = ladder_layout(*variant.convergence);
     return per_summary * (layout.levels + 2) * layout.quantities();
@@ -140,7 +147,8 @@ std::size_t figures_per_point(const Variant& variant, model::Purpose purpose) {
   std::size_t figures = per_summary;
   for (const Observable& observable : variant.model.observables) {
     figures += per_summary + 4 * static_cast<std::size_t>(variant.timing.outputs.intervals) +
-               2 * observable.histogram_edges.size() + 5 * observable.quantiles.size();
+               2 * observable.histogram_edges.size() +
+               5 * (observable.quantiles.size() + variant.model.sensitivities.size());
   }
   return figures;
 }
@@ -149,7 +157,8 @@ std::size_t figures_per_point(const Variant& variant, model::Purpose purpose) {
 
 RunLayout run_layout(const Variant& variant) {
   return {variant.model.observables.size(),
-          static_cast<std::size_t>(variant.timing.outputs.count())};
+          static_cast<std::size_t>(variant.timing.outputs.count()),
+          variant.model.sensitivities.size()};
 }
 
 LadderLayout ladder_layout(const model::Convergence& convergence) {
@@ -157,7 +166,8 @@ LadderLayout ladder_layout(const model::Convergence& convergence) {
 }
 
 Job plan_sampling(const Study& study, const Variant& variant,
-                  std::span<const Observable> observables, const model::Outputs& outputs) {
+                  std::span<const Observable> observables, const model::Outputs& outputs,
+                  std::span<const model::Sensitivity> sensitivities) {
   const auto leaf =
       static_cast<std::int64_t>(std::min<std::uint64_t>(study.paths, kernel::leaf_paths));
   const std::int64_t most = std::min(limits::samples_per_path, limits::samples_per_leaf / leaf);
@@ -169,10 +179,34 @@ Job plan_sampling(const Study& study, const Variant& variant,
                     "Lower \"outputs\", or observe less.",
                     outputs.intervals, observables.size(), most));
   }
-  Job job = make_job(study, variant, observables, nullptr);
+  Job job = make_job(study, variant, observables, nullptr, sensitivities);
   job.schedule.outputs = outputs;
-  job.columns = RunLayout{observables.size(), static_cast<std::size_t>(outputs.count())}.columns();
+  job.columns =
+      RunLayout{observables.size(), static_cast<std::size_t>(outputs.count()), sensitivities.size()}
+          .columns();
   return job;
+}
+
+Job plan_level(const Study& study, const Variant& variant, std::int64_t refinement,
+               bool is_difference) try {
+  Variant refined = variant;
+  model::Grid& grid = refined.timing.grid;
+  grid = grid.refined(is_difference ? refinement / 2 : refinement);
+  refined.timing.outputs = {0, 0, grid.steps()};
+  refined.model.set_finest_grid(variant.timing.grid.refined(refinement));
+  if (!is_difference || !variant.convergence) return plan_run(study, refined);
+
+  Job job = plan_convergence(study, refined, *variant.convergence);
+  const LadderLayout layout = ladder_layout(*variant.convergence);
+  for (const auto& [first, second] : variant.model.covariances) {
+    job.statistics.push_back(
+        {static_cast<int>(layout.weak(first, 0)), static_cast<int>(layout.weak(second, 0))});
+    job.statistics.push_back({static_cast<int>(LadderLayout::finest(first)),
+                              static_cast<int>(LadderLayout::finest(second))});
+  }
+  return job;
+} catch (const expr::GraphTooLarge&) {
+  model::refuse_large_graph(study.source);
 }
 
 std::vector<Job> plan(const Study& study, model::Purpose purpose) try {
@@ -188,6 +222,11 @@ std::vector<Job> plan(const Study& study, model::Purpose purpose) try {
   }
   std::vector<Job> jobs;
   for (const Variant& variant : study.variants) {
+    if (purpose == model::Purpose::Estimate) {
+      jobs.push_back(plan_level(study, variant, 1, false));
+      jobs.push_back(plan_level(study, variant, 2, true));
+      continue;
+    }
     const bool converges = purpose == model::Purpose::Converge && variant.convergence;
     jobs.push_back(converges ? plan_convergence(study, variant, *variant.convergence)
                              : plan_run(study, variant));

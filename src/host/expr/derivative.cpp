@@ -64,8 +64,14 @@ Expr through(Expr node, int position, Expr rate) {
     case Op::Abs: return rate * call(Op::Sign, a);
     case Op::Sqrt: {
       const auto rest = cancelled(rate, node);
-      return rest ? 0.5 * *rest : 0.5 * rate / node;
+      if (rest) return 0.5 * *rest;
+      // A root of parameters that is 0 and stays 0, as at no temperature, has no 0 / 0.
+      if (node.depends_only_on(on::path | on::time)) {
+        return choose(equal(rate, node.graph().constant(0)), rate, 0.5 * rate / node);
+      }
+      return 0.5 * rate / node;
     }
+    case Op::Record: return rate * call(Op::RecordSlope, a, b);
     case Op::Exp: return rate * node;
     case Op::Log: return rate / a;
     case Op::Sin: return rate * call(Op::Cos, a);

@@ -3,6 +3,7 @@
 #include <limits>
 #include <unordered_map>
 
+#include "host/expr/signal.hpp"
 #include "host/support/clones.hpp"
 #include "kernels/lanes/elementary.hpp"
 
@@ -57,6 +58,7 @@ STICTION_INLINE double leaf_value(Op op, std::size_t index, const Inputs& inputs
   switch (op) {
     case Op::Time: return inputs.time;
     case Op::StepSize: return inputs.step;
+    case Op::Filtered: return 0;
     case Op::Parameter: values = inputs.parameters; break;
     case Op::State: values = inputs.states; break;
     case Op::Draw: values = inputs.draws; break;
@@ -67,8 +69,15 @@ STICTION_INLINE double leaf_value(Op op, std::size_t index, const Inputs& inputs
 }
 
 STICTION_CLONED void execute(std::span<const Program::Instruction> instructions,
-                             const Inputs& inputs, double* registers) {
+                             const Inputs& inputs, const std::shared_ptr<const Signal>* signals,
+                             double* registers) {
   for (const auto& [op, operands, result] : instructions) {
+    if (op == Op::Record || op == Op::RecordSlope) {
+      const Signal& signal = *signals[static_cast<std::size_t>(registers[operands[1]])];
+      const double time = registers[operands[0]];
+      registers[result] = op == Op::Record ? signal.at(time) : signal.slope(time);
+      continue;
+    }
     registers[result] = op < Op::Add ? leaf_value(op, operands[0], inputs)
                                      : operate(op, registers[operands[0]], registers[operands[1]],
                                                registers[operands[2]]);
@@ -80,6 +89,7 @@ STICTION_CLONED void execute(std::span<const Program::Instruction> instructions,
 double compute(Op op, double a, double b, double c) { return operate(op, a, b, c); }
 
 Program::Program(std::span<const Expr> roots) : values_(roots.size()) {
+  if (!roots.empty()) signals_ = roots[0].graph().signals();
   std::unordered_map<std::uint32_t, std::uint32_t> register_of;
   for (const Expr node : postorder(roots)) {
     Instruction instruction{node.op(), {}, static_cast<std::uint32_t>(registers_.size())};
@@ -96,7 +106,7 @@ Program::Program(std::span<const Expr> roots) : values_(roots.size()) {
 }
 
 std::span<const double> Program::operator()(const Inputs& inputs) {
-  execute(instructions_, inputs, registers_.data());
+  execute(instructions_, inputs, signals_.data(), registers_.data());
   for (std::size_t i = 0; i < roots_.size(); ++i) values_[i] = registers_[roots_[i]];
   return values_;
 }

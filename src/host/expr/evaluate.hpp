@@ -12,7 +12,8 @@ namespace stiction::expr {
 
 double compute(Op op, double a, double b, double c);
 
-// The values of the leaves, by index. A leaf with no value here is NaN.
+// The values of the leaves, by index. Filtered noise is at its mean, 0, and any other leaf with no
+// value here is NaN.
 struct Inputs {
   std::span<const double> parameters = {};
   double time = 0;
@@ -44,6 +45,7 @@ class Program {
   std::vector<std::uint32_t> roots_;
   std::vector<double> registers_;
   std::vector<double> values_;
+  std::vector<std::shared_ptr<const Signal>> signals_;
 };
 
 double evaluate(Expr expression, const Inputs& inputs);

@@ -15,7 +15,8 @@ namespace {
 // clang-format off
 constexpr std::array<OpInfo, static_cast<std::size_t>(Op::Erf) + 1> op_table{{
     {"", 0}, {"", 0}, {"", 0}, {"", 0}, {"", 0}, {"", 0}, {"", 0}, {"", 0}, {"", 0},
-    {"+", 2}, {"-", 2}, {"*", 2}, {"/", 2}, {"-", 1}, {"pow", 2},
+    {"", 0},
+    {"+", 2}, {"-", 2}, {"*", 2}, {"/", 2}, {"-", 1}, {"pow", 2}, {"record", 2}, {"record_slope", 2},
     {"<", 2}, {"<=", 2}, {"==", 2}, {"!=", 2}, {"and", 2}, {"or", 2}, {"not", 1}, {"if", 3},
     {"abs", 1}, {"sign", 1}, {"min", 2}, {"max", 2}, {"floor", 1}, {"sqrt", 1}, {"exp", 1},
     {"log", 1}, {"sin", 1}, {"cos", 1},
@@ -35,6 +36,7 @@ Dependence leaf_dependence(Op op) {
     case Op::State: return on::state;
     case Op::Memory: return on::history;
     case Op::Differential: return on::differentials;
+    case Op::Filtered: return on::time | on::filters;
     default: return on::arguments;
   }
 }
@@ -133,6 +135,11 @@ Expr Graph::swept_parameter(int index) {
   return intern({Op::Parameter, {}, static_cast<std::uint64_t>(index), on::point});
 }
 
+Expr Graph::record(std::shared_ptr<const Signal> signal) {
+  signals_.push_back(std::move(signal));
+  return apply(Op::Record, leaf(Op::Time), constant(static_cast<double>(signals_.size() - 1)));
+}
+
 Expr Graph::apply(Op op, Expr a, Expr b, Expr c) {
   const std::array operands{a, b, c};
   Node node{op, {}, 0, 0};
@@ -142,6 +149,7 @@ Expr Graph::apply(Op op, Expr a, Expr b, Expr c) {
     node.dependence |= operands.at(i).dependence();
     values.at(i) = operands.at(i).value();
   }
+  if (op == Op::Record || op == Op::RecordSlope) node.dependence |= on::time;
   if (node.dependence == 0) return constant(compute(op, values[0], values[1], values[2]));
   if (const auto simpler = simplified(op, a, b, c)) return *simpler;
   return intern(node);

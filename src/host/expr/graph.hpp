@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -15,8 +16,9 @@ namespace stiction::expr {
 
 // clang-format off
 enum class Op : std::uint8_t {
-  Constant, Parameter, Draw, Time, StepSize, State, Memory, Argument, Differential,
+  Constant, Parameter, Draw, Time, StepSize, State, Memory, Argument, Differential, Filtered,
   Add, Subtract, Multiply, Divide, Negate, Power,
+  Record, RecordSlope,  // of a time, and the signal's number
   Less, LessEqual, Equal, NotEqual, And, Or, Not, If,
   Abs, Sign, Min, Max, Floor, Sqrt, Exp, Log, Sin, Cos,
   Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Erf,
@@ -54,6 +56,7 @@ inline constexpr Dependence anything_observed = dynamics | history;
 }  // namespace on
 
 class Graph;
+class Signal;
 
 // A handle to a node. The graph must outlive it.
 class Expr {
@@ -92,6 +95,11 @@ class Graph {
   Expr constant(double value);
   Expr leaf(Op op, int index = 0);
   Expr swept_parameter(int index);
+  // The signal at the current time. Only the host can evaluate it.
+  Expr record(std::shared_ptr<const Signal> signal);
+  [[nodiscard]] const std::vector<std::shared_ptr<const Signal>>& signals() const {
+    return signals_;
+  }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
   // Folds constants, and drops only what changes no bit: a factor of 1, two minus signs.
@@ -116,6 +124,7 @@ class Graph {
   Expr intern(const Node& node);
 
   std::vector<Node> nodes_;
+  std::vector<std::shared_ptr<const Signal>> signals_;
   std::unordered_map<Node, std::uint32_t, NodeHash> ids_;
 };
 

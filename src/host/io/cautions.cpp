@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "host/support/text.hpp"
+
 namespace stiction::io {
 namespace {
 
@@ -17,10 +19,11 @@ double share_of_fallbacks(const model::Study& study, const Json::array_t& result
   for (const model::Variant& variant : study.variants) {
     const auto steps = static_cast<double>(variant.timing.grid.steps());
     for (const std::size_t point : variant.points) {
-      const double stopped = number(results[point]["stopped"]);
-      largest =
-          std::max(largest, results[point].value("fallbacks", 0.0) /
-                                ((static_cast<double>(study.paths) - stopped) * steps + stopped));
+      const Json& entry = results[study.sweep.entry_of(point)];
+      if (!entry.contains("fallbacks")) continue;
+      const double stopped = number(entry["stopped"]);
+      largest = std::max(largest, number(entry["fallbacks"]) /
+                                      ((number(entry["paths"]) - stopped) * steps + stopped));
     }
   }
   return std::min(largest, 1.0);
@@ -30,6 +33,23 @@ bool holds_for_want_of_precision(const Json& point) {
   const Json& found = point["temperature"];
   return found["verdict"] == "holds" &&
          number(found["kinetic"]["stderr"]) > widest_telling_error * number(found["target"]);
+}
+
+std::optional<std::string> unsound_sensitivity(const Json::array_t& results) {
+  for (const Json& point : results) {
+    if (point["failed"] == point["paths"]) continue;
+    for (const auto& [name, figures] : point["observables"].items()) {
+      for (const auto& [parameter, estimate] : figures["sensitivities"].items()) {
+        if (estimate["mean"].is_null()) {
+          return fmt::format(
+              "the derivative of {} for {} is not finite on some paths, as at a root of 0. Sweep "
+              "the value instead.",
+              quote(name), quote(parameter));
+        }
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -44,6 +64,10 @@ std::vector<std::string> cautions(const model::Study& study, const Json::array_t
                     100 * share));
   }
   const model::Variant& first = study.variants[0];
+  if (const auto caution =
+          first.model.sensitivities.empty() ? std::nullopt : unsound_sensitivity(results)) {
+    all.push_back(*caution);
+  }
   if (!first.thermometer || !first.model.is_random()) return all;
   if (study.paths < fewest_paths_for_verdict) {
     all.push_back(

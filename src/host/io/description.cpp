@@ -52,6 +52,7 @@ Lines parameters(const Model& model) {
   }
   for (const auto& [id, name] : model.labels) {
     const Expr value(model.graph.get(), id);
+    if (value.depends_on(expr::on::time)) continue;  // an input
     lines.push_back(fmt::format("{} = {}", name, model.formula(value, true)));
     if (value.depends_only_on(expr::on::parameters)) {
       lines.back() += " = " + rounded(expr::evaluate(value, {.parameters = values}), 10);
@@ -94,6 +95,11 @@ Json sections(const model::Study& study) {
            {"parameters", parameters(model)},
            {"equations", equations(model, model.equations.calculus)}};
   if (is_stratonovich) all["in Ito form"] = equations(model, model::Calculus::Ito);
+  if (const auto inputs = study.source.at("model").find("inputs")) {
+    for (const std::string& name : inputs->keys()) {
+      all["inputs"].push_back(name + ": " + printable(inputs->at(name).json_text(), 200));
+    }
+  }
   for (const model::Law& law : model.laws) {
     all["laws"].push_back(law.name.empty() ? law.description : law.name + ": " + law.description);
   }
@@ -116,6 +122,9 @@ Json sections(const model::Study& study) {
   if (const auto stop = study.source.find("stop")) {
     all["stop"] = Lines{printable(stop->is_text() ? stop->text() : stop->json_text(), 200)};
   }
+  if (const auto wanted = study.source.find("sensitivities")) {
+    all["sensitivity"] = Lines{printable(wanted->json_text(), 200)};
+  }
   if (const auto& convergence = variant.convergence) {
     all["converge"] =
         Lines{fmt::format("{} levels, and {} steps of {} at the finest", convergence->levels,
@@ -125,7 +134,8 @@ Json sections(const model::Study& study) {
                           listed(convergence->compared_names))};
   }
   for (const model::Axis& axis : study.sweep.axes()) {
-    all["sweep"].push_back(fmt::format("{} values of {}", axis.size(), axis.key));
+    all["sweep"].push_back(
+        fmt::format("{} values of {}{}", axis.size(), axis.key, axis.is_joined ? ", pooled" : ""));
   }
   if (study.variants.size() > 1) all["sweep"].push_back("shown here: " + study.sweep.label(0));
   return all;

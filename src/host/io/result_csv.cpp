@@ -60,6 +60,15 @@ void summary_rows(const Json& point, const Emit& emit) {
       row[quantile_heading(quantile)] = quantile["value"];
     }
     emit(row);
+    if (!figures.contains("sensitivities")) continue;
+    for (const auto& [parameter, estimate] : figures["sensitivities"].items()) {
+      emit({{"observable", fmt::format("d({})/d({})", name, parameter)},
+            {"mean", estimate["mean"]},
+            {"stderr", estimate["stderr"]},
+            {"paths", point["paths"]},
+            {"failed", point["failed"]},
+            {"stopped", point["stopped"]}});
+    }
   }
 }
 
@@ -129,6 +138,28 @@ void fit_rows(const Json& point, const Emit& emit) {
   for (const auto& [name, fit] : point["fits"]["weak"].items()) add(name, "weak", fit);
 }
 
+void estimate_rows(const Json& point, const Emit& emit) {
+  for (const auto& [name, figures] : point["observables"].items()) {
+    Json row = figures;
+    row.update({{"observable", name},
+                {"order", figures["order"]["value"]},
+                {"order_stderr", figures["order"]["stderr"]}});
+    for (const char* key : {"reached", "work", "saving", "paths", "failed"}) row[key] = point[key];
+    emit(row);
+  }
+}
+
+void estimate_level_rows(const Json& point, const Emit& emit) {
+  for (const Json& level : point["levels"]) {
+    for (const auto& [name, figures] : level["observables"].items()) {
+      Json row = figures;
+      row["observable"] = name;
+      for (const char* key : {"steps", "paths", "work"}) row[key] = level[key];
+      emit(row);
+    }
+  }
+}
+
 Layout summary_layout(const Json& result) {
   Layout layout{{"observable", "mean", "stderr", "variance", "min", "max", "probability",
                  "probability_stderr", "paths", "failed", "stopped"},
@@ -153,6 +184,15 @@ Layout layout_of(const Json& result, Table table) {
   }
   if (table == Table::Histogram) {
     return {{"observable", "lower", "upper", "count", "density"}, histogram_rows};
+  }
+  if (result["command"] == "estimate" && table == Table::Levels) {
+    return {{"observable", "steps", "paths", "work", "mean", "stderr", "variance"},
+            estimate_level_rows};
+  }
+  if (result["command"] == "estimate") {
+    return {{"observable", "mean", "stderr", "bias", "order", "order_stderr", "probability",
+             "probability_stderr", "reached", "work", "saving", "paths", "failed"},
+            estimate_rows};
   }
   if (result["command"] != "converge") return summary_layout(result);
   if (table != Table::Summary) {
@@ -187,12 +227,20 @@ std::string cell(const Json& value) {
 }  // namespace
 
 void require_table(const Contents& contents, Table table) {
-  const bool converges = contents.command == "converge";
-  if (converges && (table == Table::Series || table == Table::Histogram)) {
-    throw InputError("--table: a convergence study has no such table. Choose levels or summary.");
+  if ((contents.command == "spectrum" || contents.command == "identify") &&
+      table != Table::Default && table != Table::Summary) {
+    throw InputError(fmt::format("--table: \"{}\" has one table. Choose summary, or leave it out.",
+                                 contents.command));
   }
-  if (!converges && table == Table::Levels) {
-    throw InputError("--table: only \"converge\" has levels. Choose summary, series or histogram.");
+  const bool has_levels = contents.command == "converge" || contents.command == "estimate";
+  if (has_levels && (table == Table::Series || table == Table::Histogram)) {
+    throw InputError(fmt::format("--table: \"{}\" has no such table. Choose levels or summary.",
+                                 contents.command));
+  }
+  if (!has_levels && table == Table::Levels) {
+    throw InputError(
+        "--table: only \"converge\" and \"estimate\" have levels. Choose summary, series or "
+        "histogram.");
   }
   if (table == Table::Series && !contents.has_series) {
     throw InputError("--table: this study has no series. Set time.outputs to 1 or more.");

@@ -1,10 +1,13 @@
 #include "host/io/result_json.hpp"
 
 #include <algorithm>
+#include <map>
+#include <numbers>
 
 #include "host/analysis/convergence.hpp"
 #include "host/analysis/temperature.hpp"
 #include "host/ensemble/plan.hpp"
+#include "host/model/spectrum.hpp"
 
 namespace stiction::io {
 namespace {
@@ -14,11 +17,6 @@ using ensemble::LadderLayout;
 using ensemble::PointSummary;
 using kernel::Moments;
 using model::Variant;
-
-Json estimate_json(const char* key, Estimate estimate) {
-  return {{key, figure(estimate.value)},
-          {"stderr", std::isfinite(estimate.value) ? figure(estimate.standard_error) : Json()}};
-}
 
 Json series_json(const Variant& variant, const PointSummary& summary, std::size_t observable) {
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
@@ -73,6 +71,10 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
           figure(std::sqrt(probability * (1 - probability) / (survivors - 1)));
     }
     if (observable.is_tallied()) add_distribution(observable, summary.counts[tally++], entry);
+    for (std::size_t k = 0; k < layout.sensitivities; ++k) {
+      entry["sensitivities"][variant.model.sensitivities[k].name] =
+          estimate_json("mean", analysis::mean(summary.moments[layout.slope(i, k)]));
+    }
     if (variant.timing.outputs.intervals > 0) entry["series"] = series_json(variant, summary, i);
     all[observable.name] = std::move(entry);
   }
@@ -175,11 +177,17 @@ bool is_common(const model::Study& study, const Property& property) {
 
 }  // namespace
 
+Json estimate_json(const char* key, Estimate estimate) {
+  return {{key, figure(estimate.value)},
+          {"stderr", std::isfinite(estimate.value) ? figure(estimate.standard_error) : Json()}};
+}
+
 Json point_json(const model::Sweep& sweep, std::size_t point) {
   Json values = Json::object();
   for (const model::Axis& axis : sweep.axes()) {
-    if (!axis.schemes.empty()) {
-      values[axis.key] = axis.schemes[axis.position(point)].json();
+    if (axis.is_joined) continue;
+    if (!axis.choices.empty()) {
+      values[axis.key] = axis.choices[axis.position(point)].json();
     } else if (axis.key == "steps") {
       values[axis.key] = std::llround(axis.value(point));
     } else {
@@ -210,13 +218,49 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
   return result;
 }
 
+Json spectrum_result(const model::Study& study, const std::vector<ensemble::Member>& members) {
+  const model::Axis& periods = study.sweep.axes().back();
+  const ensemble::RunLayout layout{2, 1};
+  double failed = 0;
+  std::map<std::string, Json::array_t> columns;
+  for (const auto& [job, point, summary] : members) {
+    failed = std::max(failed, summary.moments[ensemble::failures].count);
+    columns["periods"].emplace_back(periods.value(point));
+    Estimate peak = analysis::mean(summary.moments[layout.at_end(model::peak_displacement)]);
+    const double omega = 2 * std::numbers::pi / periods.value(point);
+    for (const std::string name : {"displacement", "pseudo_velocity", "pseudo_acceleration"}) {
+      columns[name].push_back(figure(peak.value));
+      columns[name + "_stderr"].push_back(figure(peak.standard_error));
+      peak = {peak.value * omega, peak.standard_error * omega};
+    }
+  }
+  const PointSummary& first = members[0].summary;
+  const Estimate ground = analysis::mean(first.moments[layout.at_end(model::peak_ground)]);
+  Json result{{"point", point_json(study.sweep, members[0].point)},
+              {"paths", first.paths},
+              {"failed", std::llround(failed)},
+              {"points", study.variants[members[0].job].timing.grid.steps() + 1},
+              {"damping", model::read_spectrum_damping(study.source)},
+              {"peak_ground", figure(ground.value)},
+              {"peak_ground_stderr", figure(ground.standard_error)}};
+  for (auto& [name, values] : columns) result[name] = std::move(values);
+  return result;
+}
+
 Json study_as_run(const model::Study& study, model::Purpose purpose) {
   const Variant& first = study.variants[0];
   Json filled = study.source.json();
+  if (purpose == model::Purpose::Spectrum) {
+    filled.update({{"paths", study.paths}, {"seed", study.seed}});
+    fill(filled["spectrum"], "periods", study.sweep.axes().back().values);
+    fill(filled["spectrum"], "damping", model::read_spectrum_damping(study.source));
+    return filled;
+  }
   fill(filled["model"], "type", first.model.type);
   if (first.model.type == "sde") fill(filled["model"], "calculus", "ito");
   if (!filled["time"].contains("grid")) fill(filled["time"], "start", 0);
-  if (is_common(study, [](const Variant& variant) { return variant.timing.outputs.intervals; })) {
+  if (purpose != model::Purpose::Estimate &&
+      is_common(study, [](const Variant& variant) { return variant.timing.outputs.intervals; })) {
     fill(filled["time"], "outputs", first.timing.outputs.intervals);
   }
   filled["paths"] = study.paths;
@@ -233,6 +277,9 @@ Json study_as_run(const model::Study& study, model::Purpose purpose) {
   if (purpose == model::Purpose::Converge && first.convergence) {
     fill(filled["converge"], "levels", first.convergence->levels);
     fill(filled["converge"], "p", 2);
+  }
+  if (purpose == model::Purpose::Estimate) {
+    fill(filled["estimate"], "max_work", study.tolerance.most_work);
   }
   return filled;
 }

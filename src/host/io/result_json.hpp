@@ -1,11 +1,15 @@
 // The parts of a result file.
 #pragma once
 
-#include "host/ensemble/accumulator.hpp"
+#include "host/analysis/estimate.hpp"
+#include "host/ensemble/joiner.hpp"
 #include "host/io/json.hpp"
 #include "host/model/study.hpp"
 
 namespace stiction::io {
+
+// The value under `key`, and "stderr".
+Json estimate_json(const char* key, analysis::Estimate estimate);
 
 // The sweep's values at one point.
 Json point_json(const model::Sweep& sweep, std::size_t point);
@@ -13,6 +17,9 @@ Json point_json(const model::Sweep& sweep, std::size_t point);
 // One entry of "results".
 Json point_result(const model::Study& study, model::Purpose purpose, const model::Variant& variant,
                   std::size_t point, const ensemble::PointSummary& summary);
+
+// The entry whose members are the periods of a spectrum.
+Json spectrum_result(const model::Study& study, const std::vector<ensemble::Member>& members);
 
 // The study with its defaults filled in, so that it means the same to every later version.
 Json study_as_run(const model::Study& study, model::Purpose purpose);

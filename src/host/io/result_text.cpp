@@ -40,6 +40,60 @@ Row cells(const Json& point, const Row& own) {
   return row;
 }
 
+std::string sensitivities_text(const std::vector<const Json*>& points) {
+  std::vector<Row> rows{
+      headings((*points[0])["point"], {"observable", "with respect to", "derivative ± stderr"})};
+  for (const Json* point : points) {
+    for (const auto& [name, figures] : (*point)["observables"].items()) {
+      if (!figures.contains("sensitivities")) continue;
+      for (const auto& [parameter, estimate] : figures["sensitivities"].items()) {
+        rows.push_back(cells((*point)["point"],
+                             {printable(name), printable(parameter), estimate_text(estimate)}));
+      }
+    }
+  }
+  return rows.size() > 1 ? '\n' + aligned(rows) : "";
+}
+
+std::string levels_of_estimate_text(const Json& point) {
+  std::vector<Row> rows{{"level", "steps", "paths", "work"}};
+  const bool shows_means = point["observables"].size() <= most_weak_columns;
+  for (const auto& [name, figures] : point["observables"].items()) {
+    if (shows_means) rows[0].push_back("adds to " + printable(name));
+  }
+  for (const Json& level : point["levels"]) {
+    rows.push_back({std::to_string(rows.size() - 1), level["steps"].dump(), level["paths"].dump(),
+                    rounded(number(level["work"]), 3)});
+    for (const Json& figures : level["observables"]) {
+      if (shows_means) rows.back().push_back(estimate_text(figures));
+    }
+  }
+  return aligned(rows) +
+         fmt::format("\n{:.3g} steps in all. A plain run of equal error takes {}.\n\n",
+                     number(point["work"]), rounded(number(point["plain_work"]), 3));
+}
+
+std::string multilevel_text(const std::vector<const Json*>& points) {
+  std::vector<Row> rows{
+      headings((*points[0])["point"], {"observable", "mean ± stderr", "bias", "weak order",
+                                       "probability", "saving", "tolerance", "failed"})};
+  for (const Json* point : points) {
+    for (const auto& [name, figures] : (*point)["observables"].items()) {
+      rows.push_back(cells(
+          (*point)["point"],
+          {printable(name), estimate_text(figures), rounded(number(figures["bias"]), 2),
+           estimate_text(figures["order"], "value"),
+           figures.contains("probability")
+               ? with_error(number(figures["probability"]), number(figures["probability_stderr"]))
+               : "",
+           rounded(number((*point)["saving"]), 3),
+           (*point)["reached"] == true ? "reached" : "NOT reached",
+           count_text((*point)["failed"])}));
+    }
+  }
+  return (points.size() == 1 ? levels_of_estimate_text(*points[0]) : "") + aligned(rows);
+}
+
 std::string run_text(const std::vector<const Json*>& points) {
   std::vector<Row> rows{
       headings((*points[0])["point"], {"observable", "mean ± stderr", "variance", "min", "max",
@@ -67,7 +121,8 @@ std::string run_text(const std::vector<const Json*>& points) {
       has_histogram = has_histogram || figures.contains("histogram");
     }
   }
-  return aligned(rows) + (has_histogram ? "\nFor the histograms, add --table histogram.\n" : "");
+  return aligned(rows) + sensitivities_text(points) +
+         (has_histogram ? "\nFor the histograms, add --table histogram.\n" : "");
 }
 
 std::string by_coordinate_text(const std::vector<const Json*>& points) {
@@ -201,11 +256,14 @@ std::string footer(const Json& result) {
   };
   const std::size_t points = result["results"].size();
   return fmt::format(
-      "\n{}{} on {} ({}{}): compiled in {:.2f} s, integrated in {:.2f} s\n",
-      points > 1 ? fmt::format("{} points of ", points) : "",
+      "\n{}{} on {} ({}{}{}): compiled in {:.2f} s, integrated in {:.2f} s\n",
+      points > 1 ? fmt::format("{} points{} ", points,
+                               result["command"] == "estimate" ? ", the first of" : " of")
+                 : "",
       counted(result["results"][0]["paths"], "path"), execution["backend"].get<std::string>(),
       execution["device"].get<std::string>(),
       execution["backend"] == "cpu" ? ", " + counted(execution["threads"], "thread") : "",
+      execution.contains("ranks") ? ", " + counted(execution["ranks"], "rank") : "",
       number(execution["seconds"]["compile"]), number(execution["seconds"]["integrate"]));
 }
 
@@ -223,6 +281,7 @@ std::string result_text(const Json& result) {
   std::string text = result["command"] == "converge"
                          ? converge_text(result["study"]["converge"], shown)
                      : result["command"] == "temperature" ? temperature_text(shown)
+                     : result["command"] == "estimate"    ? multilevel_text(shown)
                                                           : run_text(shown);
   if (shown.size() < result["results"].size()) {
     text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",

@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "host/expr/derivative.hpp"
 #include "host/expr/print.hpp"
 #include "host/model/requirements.hpp"
 #include "kernels/launch.hpp"
@@ -56,10 +57,18 @@ std::string alias(std::string_view name, std::string_view of, const std::vector<
 class Generator {
  public:
   Generator(const Model& model, std::span<const model::Observable> observables,
-            const Convergence* convergence)
-      : model_(model), observables_(observables), convergence_(convergence) {}
+            const Convergence* convergence, std::span<const model::Sensitivity> sensitivities)
+      : model_(model),
+        observables_(observables),
+        convergence_(convergence),
+        sensitivities_(sensitivities) {}
 
   KernelSource generate(model::Precision precision) {
+    if (parts() > 1) {
+      headers_.insert("kernels/lanes/dual_functions.hpp");
+      signals_[model_.step_size()];
+      signals_[call(Op::Sqrt, model_.step_size())];
+    }
     for (const model::Law& law : model_.laws) add_law(law);
     for (const model::Constraint& constraint : model_.constraints) shares_ += constraint.on.size();
     if (!model_.constraints.empty()) ++shares_;  // the count of fallbacks
@@ -67,6 +76,7 @@ class Generator {
     const std::string job = add_job();
     // The constants are known only once everything that uses them has been printed.
     std::string body = start_functions() + report_functions();
+    body += filter_functions();
     if (convergence_ != nullptr) body += convergence_members();
     body += function("derive", std::vector(derived_.nodes()), false);
     const std::size_t carried = carried_columns();
@@ -78,24 +88,44 @@ class Generator {
         "\nnamespace stiction::kernel {{\n\nusing Number = {};\nconstexpr int first_derived = "
         "{};\n\n",
         precision == model::Precision::Double ? "double" : "float", constants_.nodes().size());
+    text += fmt::format("template <class Plain>\nusing WithSlopes = {};\n\n",
+                        parts() == 1 ? "Plain" : fmt::format("Dual<Plain, {}>", parts() - 1));
     text += fmt::format(
         "{}template <class Real>\nusing Job = {};\n\n}}  // namespace stiction::kernel\n", structs_,
         job);
-    return {std::move(text), constants_.nodes(), signals_.nodes(),
-            carried,         operations_,        working_values(carried)};
+    return {
+        std::move(text), with_slopes(constants_.nodes()), with_slopes(signals_.nodes()), carried,
+        operations_,     working_values(carried)};
   }
 
  private:
+  [[nodiscard]] std::size_t parts() const { return 1 + sensitivities_.size(); }
+
+  [[nodiscard]] std::vector<Expr> with_slopes(const std::vector<Expr>& values) const {
+    std::vector<std::vector<Expr>> columns{values};
+    for (const model::Sensitivity& sensitivity : sensitivities_) {
+      columns.push_back(
+          expr::directional_derivative(values, sensitivity.variables, sensitivity.rates));
+    }
+    std::vector<Expr> all;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      for (const std::vector<Expr>& column : columns) all.push_back(column[i]);
+    }
+    return all;
+  }
+
   [[nodiscard]] std::size_t first_signal() const {
     return kernel::row::header + model_.windows.size();
   }
 
   [[nodiscard]] std::size_t carried_columns() const {
-    const std::size_t path = model_.states.size() + 3 * model_.trackers.size() + 1;
-    return 1 + (convergence_ == nullptr
-                    ? path
-                    : (static_cast<std::size_t>(convergence_->levels) + 1) * (path + 2) + 1 +
-                          model_.noises.size());
+    const std::size_t path =
+        model_.states.size() + 3 * model_.trackers.size() + 1 + model_.filters.size();
+    return 1 + parts() * model_.filter_states() +
+           (convergence_ == nullptr
+                ? parts() * path
+                : (static_cast<std::size_t>(convergence_->levels) + 1) * (path + 2) + 1 +
+                      model_.noises.size());
   }
 
   [[nodiscard]] std::size_t working_values(std::size_t carried) const {
@@ -103,8 +133,9 @@ class Generator {
         convergence_ == nullptr ? 0 : 2 * convergence_->compared.size() + model_.noises.size();
     const std::size_t levels =
         convergence_ == nullptr ? 0 : static_cast<std::size_t>(convergence_->levels);
-    return carried + levels * per_level + constants_.nodes().size() + derived_.nodes().size() +
-           2 * model_.draws.size();
+    return carried + levels * per_level +
+           parts() *
+               (constants_.nodes().size() + derived_.nodes().size() + 2 * model_.draws.size());
   }
 
   std::string spell(Expr node, bool hoists_chance) {
@@ -113,14 +144,15 @@ class Generator {
     if (node.depends_only_on(on::path) && hoists_chance) {
       return fmt::format("at.constants[first_derived + {}]", derived_[node]);
     }
+    if (parts() == 1 && node.op() == Op::Time) return "at.cell(row::time)";
+    if (parts() == 1 && node.op() == Op::StepSize) return "at.cell(row::step)";
     switch (node.op()) {
-      case Op::Time: return "at.cell(row::time)";
-      case Op::StepSize: return "at.cell(row::step)";
+      case Op::Filtered: return fmt::format("at.filtered[{}]", index);
       case Op::State: return fmt::format("x[{}]", index);
       case Op::Memory: return fmt::format("x[{}]", model_.states.size() + index);
       case Op::Draw:
       case Op::Argument: return fmt::format("arguments[{}]", index);
-      default: return fmt::format("at.cell({})", first_signal() + signals_[node]);
+      default: return fmt::format("at.signal({})", first_signal() + parts() * signals_[node]);
     }
   }
 
@@ -262,6 +294,27 @@ class Generator {
     return members + function("report_is_sound", sound);
   }
 
+  // Both functions give all the filters' states, and then their outputs.
+  std::string filter_functions() {
+    std::vector<std::size_t> sizes;
+    std::vector<Expr> initial;
+    std::vector<Expr> next;
+    for (const model::Filter& filter : model_.filters) {
+      sizes.push_back(filter.initial.size());
+      initial.insert(initial.end(), filter.initial.begin(), filter.initial.end());
+      next.insert(next.end(), filter.next.begin(), filter.next.end());
+    }
+    std::string members =
+        size("filter_states", initial.size()) + alias("FilterSizes", "Indices", sizes);
+    if (sizes.empty()) return members;
+    for (const model::Filter& filter : model_.filters) {
+      initial.push_back(expr::dot(filter.weights, filter.initial));
+      next.push_back(expr::dot(filter.weights, filter.next));
+    }
+    members += function("start_filters", initial);
+    return members + function("advance_filters", next);
+  }
+
   std::string convergence_members() {
     const std::vector<Expr>& compared = convergence_->compared;
     return size("levels", convergence_->levels) + size("finest_ratio", convergence_->finest_ratio) +
@@ -277,9 +330,11 @@ class Generator {
     return size("states", model_.states.size()) + size("noises", model_.noises.size()) +
            size("draws", model_.draws.size()) + size("point_constants", constants_.nodes().size()) +
            size("derived_constants", derived_.nodes().size()) +
-           size("row_size", first_signal() + signals_.nodes().size()) + size("shares", shares_) +
-           size("observables", observables_.size()) + size("carried", carried) +
-           alias("Trackers", "List", trackers_) + alias("Projections", "List", projections_);
+           size("first_signal", first_signal()) +
+           size("row_size", first_signal() + parts() * signals_.nodes().size()) +
+           size("shares", shares_) + size("observables", observables_.size()) +
+           size("carried", carried) + alias("Trackers", "List", trackers_) +
+           alias("Projections", "List", projections_);
   }
 
   [[nodiscard]] Expr not_a_number() const {
@@ -289,6 +344,7 @@ class Generator {
   const Model& model_;
   std::span<const model::Observable> observables_;
   const Convergence* convergence_;
+  std::span<const model::Sensitivity> sensitivities_;
   Slots constants_;
   Slots derived_;
   Slots signals_;
@@ -305,8 +361,10 @@ class Generator {
 }  // namespace
 
 KernelSource generate_kernel(const Model& model, std::span<const model::Observable> observables,
-                             const Convergence* convergence, model::Precision precision) {
-  return Generator(model, observables, convergence).generate(precision);
+                             const Convergence* convergence,
+                             std::span<const model::Sensitivity> sensitivities,
+                             model::Precision precision) {
+  return Generator(model, observables, convergence, sensitivities).generate(precision);
 }
 
 }  // namespace stiction::jit

@@ -15,6 +15,7 @@ struct KernelSource {
   std::string text;
 
   // What the host works out for the kernel: for each sweep point, and for each row of a time table.
+  // Each value is followed by its derivative for each sensitivity.
   std::vector<expr::Expr> point_constants;
   std::vector<expr::Expr> signals;
 
@@ -23,9 +24,11 @@ struct KernelSource {
   std::size_t working_values = 0;  // that a path keeps on the stack
 };
 
-// Without a `convergence`, the kernel is a plain run's.
+// Without a `convergence`, the kernel is a plain run's, which may have `sensitivities`.
 KernelSource generate_kernel(const model::Model& model,
                              std::span<const model::Observable> observables,
-                             const model::Convergence* convergence, model::Precision precision);
+                             const model::Convergence* convergence,
+                             std::span<const model::Sensitivity> sensitivities,
+                             model::Precision precision);
 
 }  // namespace stiction::jit

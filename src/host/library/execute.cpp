@@ -10,6 +10,7 @@
 #include "host/ensemble/plan.hpp"
 #include "host/io/cautions.hpp"
 #include "host/io/result_json.hpp"
+#include "host/library/estimate.hpp"
 #include "host/library/internals.hpp"
 
 namespace stiction {
@@ -60,6 +61,40 @@ class Failures {
   std::uint64_t path_ = 0;
 };
 
+io::Json::array_t run_points(const model::Study& study, model::Purpose purpose,
+                             const std::vector<backend::Job>& jobs, const ensemble::Engine& engine,
+                             Warnings& warnings) {
+  io::Json::array_t results(study.sweep.entries());
+  ensemble::Joiner joiner(study.sweep);
+  Failures failures;
+  std::atomic<bool> overflowed = false;
+  engine.run(jobs, [&](std::size_t job, std::size_t point, const ensemble::PointSummary& summary) {
+    failures.add(job, point, summary.moments[ensemble::failures]);
+    if (std::any_of(summary.moments.begin(), summary.moments.end(), has_overflowed)) {
+      overflowed = true;
+    }
+    io::Json& entry = results[study.sweep.entry_of(point)];
+    if (purpose != model::Purpose::Spectrum && study.sweep.members() == 1) {
+      entry = io::point_result(study, purpose, study.variants[job], point, summary);
+    } else if (const auto members = joiner.add({job, point, summary}); !members.empty()) {
+      entry = purpose == model::Purpose::Spectrum
+                  ? io::spectrum_result(study, members)
+                  : io::point_result(study, purpose, study.variants[members[0].job],
+                                     members[0].point, ensemble::pooled(members));
+    }
+  });
+  if (!engine.leads()) return {};
+
+  failures.report(study, jobs, engine, warnings);
+  for (const std::string& caution : io::cautions(study, results)) warnings.add(caution);
+  if (overflowed) {
+    warnings.add(
+        "some values are so large that their variance overflows. The step is probably unstable: "
+        "take smaller steps.");
+  }
+  return results;
+}
+
 }  // namespace
 
 model::Purpose purpose_of(Command command) {
@@ -77,28 +112,15 @@ io::Json execute(const model::Study& study, Command command, std::vector<backend
                  const ensemble::Engine& engine, Warnings& warnings) {
   for (const std::string& warning : study.warnings) warnings.add(warning);
   const model::Purpose purpose = purpose_of(command);
+
   const Clock::time_point started = Clock::now();
   engine.compile(jobs);
   const Clock::time_point compiled = Clock::now();
-  io::Json::array_t results(study.sweep.size());
-  Failures failures;
-  std::atomic<bool> overflowed = false;
-  engine.run(jobs, [&](std::size_t job, std::size_t point, const ensemble::PointSummary& summary) {
-    results[point] = io::point_result(study, purpose, study.variants[job], point, summary);
-    failures.add(job, point, summary.moments[ensemble::failures]);
-    if (std::any_of(summary.moments.begin(), summary.moments.end(), has_overflowed)) {
-      overflowed = true;
-    }
-  });
+  io::Json::array_t results = command == Command::Estimate
+                                  ? estimate_points(study, jobs, engine, warnings)
+                                  : run_points(study, purpose, jobs, engine, warnings);
   const Clock::time_point integrated = Clock::now();
   if (!engine.leads()) return {};
-  failures.report(study, jobs, engine, warnings);
-  for (const std::string& caution : io::cautions(study, results)) warnings.add(caution);
-  if (overflowed) {
-    warnings.add(
-        "some values are so large that their variance overflows. The step is probably unstable: "
-        "take smaller steps.");
-  }
 
   const backend::Backend& backend = engine.backend();
   // Growing an ordered object copies its values, so the results go in last.
@@ -115,6 +137,9 @@ io::Json execute(const model::Study& study, Command command, std::vector<backend
                   {"seconds",
                    {{"compile", seconds_between(started, compiled)},
                     {"integrate", seconds_between(compiled, integrated)}}}}}};
+  for (const model::InputFile& input : study.input_files) {
+    file["input_files"][input.file] = {{"hash", input.hash}, {"path", input.path}};
+  }
   file["results"] = std::move(results);
   return file;
 }

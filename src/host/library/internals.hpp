@@ -22,6 +22,7 @@ struct Result::Data {
 };
 
 struct Internals {
+  static const Study::Data& data(const Study& study) { return *study.data_; }
   static model::Field root(const Study& study) { return study.data_->document.root(); }
   // The study's own file and those of its records.
   static std::vector<std::filesystem::path> sources(const Study& study);

@@ -1,10 +1,64 @@
+#include <fmt/core.h>
+
 #include "host/ensemble/plan.hpp"
+#include "host/expr/signal.hpp"
 #include "host/io/description.hpp"
+#include "host/io/record.hpp"
 #include "host/library/internals.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"
 
 namespace stiction {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A result that was saved away from its study finds its records where they lay.
+fs::path locate(const model::Document& document, const fs::path& study_file,
+                const std::string& file) {
+  fs::path beside = (study_file.empty() ? fs::current_path() : study_file.parent_path()) / file;
+  const auto earlier = document.provenances().find(file);
+  std::error_code absent;
+  return earlier == document.provenances().end() || fs::exists(beside, absent)
+             ? beside
+             : fs::path(earlier->second.path);
+}
+
+model::LoadedRecord load_record(const model::Document& document, const fs::path& study_file,
+                                const std::string& file, const std::string& column) {
+  const fs::path path = locate(document, study_file, file);
+  io::Record record = io::read_record(path, column);
+  if (const auto earlier = document.provenances().find(file);
+      earlier != document.provenances().end() && earlier->second.hash != record.hash) {
+    throw InputError(
+        fmt::format("{} has changed since this result was made: its hash differs. Put the earlier "
+                    "file back, or run the study itself.",
+                    path.string()));
+  }
+  using Quantity = io::Record::Quantity;
+  if (record.quantity == Quantity::Velocity || record.quantity == Quantity::Displacement) {
+    record.warnings.push_back(fmt::format(
+        "{} holds {}, not accelerations. Check that the model expects that.", path.string(),
+        record.quantity == Quantity::Velocity ? "velocities" : "displacements"));
+  }
+  return {std::make_shared<const expr::Signal>(std::move(record.times), std::move(record.values)),
+          path.lexically_normal().string(), record.hash, record.warnings};
+}
+
+model::Study read_for(const Study& study, model::Purpose purpose) {
+  const auto& data = Internals::data(study);
+  std::map<std::pair<std::string, std::string>, model::LoadedRecord> loaded;
+  return model::read_study(data.document.root(), purpose,
+                           [&](const std::string& file, const std::string& column) {
+                             model::LoadedRecord& record = loaded[{file, column}];
+                             if (!record.signal) {
+                               record = load_record(data.document, data.file, file, column);
+                             }
+                             return record;
+                           });
+}
+
+}  // namespace
 
 Study Study::from_file(const std::filesystem::path& path) {
   return Study(std::make_shared<const Data>(
@@ -23,18 +77,31 @@ Study& Study::set(const std::string& key, const std::string& value) {
 }
 
 std::vector<std::filesystem::path> Internals::sources(const Study& study) {
-  return {study.data_->file};
+  const Study::Data& own = *study.data_;
+  std::vector<fs::path> files{own.file};
+  const auto described = own.document.root().find("model");
+  const auto inputs = described ? described->find("inputs") : std::nullopt;
+  for (const std::string& name : inputs ? inputs->keys() : std::vector<std::string>()) {
+    const auto named = inputs->at(name).find("file");
+    for (const model::Field& file : named ? named->one_or_more() : std::vector<model::Field>()) {
+      files.push_back(locate(own.document, own.file, file.text()));
+    }
+  }
+  return files;
 }
 
 model::Study checked_study(const Study& study, Command command) {
-  return model::read_study(Internals::root(study), purpose_of(command));
+  return read_for(study, purpose_of(command));
 }
 
 Report check(const Study& study, const Options& options) {
-  const model::Study checked = model::read_study(Internals::root(study), model::Purpose::Check);
+  const model::Study checked = read_for(study, model::Purpose::Check);
   // Planning finds what is past the limits on size.
   ensemble::plan(checked, model::Purpose::Run);
   if (checked.variants[0].convergence) ensemble::plan(checked, model::Purpose::Converge);
+  if (checked.source.find("sensitivities")) {
+    ensemble::plan(read_for(study, model::Purpose::Run), model::Purpose::Run);
+  }
   Warnings warnings(options);
   for (const std::string& warning : checked.warnings) warnings.add(warning);
   return io::describe(checked);

@@ -110,6 +110,11 @@ Document::Document(std::string_view text, std::string name)
   if (!json_.is_object()) {
     root().fail_type("a study as one object in { }; \"stiction example\" lists some");
   }
+  if (json_.contains("format") && json_.contains("record")) {
+    root().fail(
+        "this is the result of a record, and holds no study. To run an identified model, make its "
+        "\"model\" that of a study.");
+  }
   if (!json_.contains("format") || !json_.contains("study")) return;
   const Field format = root().at("format");
   if (format.number() != result_format) {
@@ -118,6 +123,11 @@ Document::Document(std::string_view text, std::string name)
         format.number(), result_format));
   }
   if (!json_["study"].is_object()) root().at("study").fail_type("an object in { }");
+  if (const auto inputs = root().find("input_files")) {
+    for (const std::string& file : inputs->keys()) {
+      provenances_[file] = {inputs->at(file).at("path").text(), inputs->at(file).at("hash").text()};
+    }
+  }
   json_ = json(json_["study"]);
 }
 

@@ -1,6 +1,7 @@
 // A study as JSON, before any of it is understood.
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -20,12 +21,22 @@ class Document {
 
   [[nodiscard]] Field root() const { return {json_, name_, ""}; }
 
+  // Of a result file: where an input's file lay when it was run, and its hash.
+  struct Provenance {
+    std::string path;
+    std::string hash;
+  };
+  [[nodiscard]] const std::map<std::string, Provenance>& provenances() const {
+    return provenances_;
+  }
+
  private:
   void set_path(const std::vector<std::string>& path, nlohmann::json value, const std::string& key);
   void drop_rivals(const std::vector<std::string>& path);
 
   std::string name_;
   nlohmann::json json_;
+  std::map<std::string, Provenance> provenances_;
 };
 
 }  // namespace stiction::model

@@ -26,6 +26,7 @@ class Grid {
   [[nodiscard]] std::int64_t steps() const { return base_steps_ * factor_; }
   [[nodiscard]] bool is_even() const { return fixed_step_ == 0 && !times_; }
 
+  [[nodiscard]] bool is_listed() const { return times_ != nullptr; }
   [[nodiscard]] double time(std::int64_t point) const;
 
   // From `point` to the next; at the end, the last step.

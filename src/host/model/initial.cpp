@@ -7,13 +7,17 @@ namespace stiction::model {
 void read_initial(Scope& scope, const std::optional<Field>& initial) {
   Model& model = scope.model();
   model.initial.resize(model.states.size(), model.constant(0));
-  if (!initial) return;
+
   const std::size_t earlier_requirements = model.requirements.size();
-  const std::vector<Entry> entries = scope.entries(*initial);
+  const std::vector<Entry> entries = initial ? scope.entries(*initial) : std::vector<Entry>();
   for (const Entry& entry : entries) {
     const std::size_t state = scope.state_index(entry.name, entry.value);
     model.initial[state] =
         scope.random_expression("initial " + entry.name, entry.value, on::dynamics, entry.locals);
+  }
+
+  for (std::size_t i = 0; i < model.states.size(); ++i) {
+    model.initial[i] = scope.with_offset(model.states[i], model.initial[i]);
   }
 
   // Each round resolves the values that use only resolved ones.

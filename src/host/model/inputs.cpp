@@ -1,5 +1,121 @@
 #include "host/model/inputs.hpp"
 
+#include <fmt/core.h>
+
+#include "host/expr/signal.hpp"
+#include "host/model/filters.hpp"
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
+#include "stiction/error.hpp"
+
 namespace stiction::model {
-void read_inputs(Scope&, const Field& inputs) { inputs.fail("not built"); }
+namespace {
+
+using Durations = std::map<std::string, Expr>;
+
+// Of a list, the item for this sweep point.
+Field chosen(const Scope& scope, const std::string& name, const Field& field) {
+  return field.is_list() ? field.items()[scope.place_in_list(name)] : field;
+}
+
+LoadedRecord load(Scope& scope, const Field& file, const std::optional<Field>& column) {
+  const std::string& name = file.text();
+  const std::string which = !column ? ""
+                            : column->is_text()
+                                ? column->text()
+                                : std::to_string(column->count(1, limits::record_columns));
+  try {
+    return scope.surroundings().load_record(name, which);
+  } catch (const InputError& error) {
+    file.fail(error.what());
+  }
+}
+
+void declare_record(Scope& scope, const std::string& name, const Field& input,
+                    Durations& durations) {
+  input.allow_only({"file", "scale", "column"});
+  const Field files = input.at("file");
+  const auto scales = input.find("scale");
+  if (scales && scales->is_list() && files.is_list() &&
+      scales->json().size() != files.json().size()) {
+    scales->fail(
+        fmt::format("there are {} scales for {} files. Give one for each file. To run every file "
+                    "at every scale, sweep a parameter, and give its name as the scale.",
+                    scales->json().size(), files.json().size()));
+  }
+  const Field file = chosen(scope, name, files);
+  const LoadedRecord record = load(scope, file, input.find("column"));
+  for (const std::string& warning : record.warnings) scope.warn(warning);
+
+  Model& model = scope.model();
+  durations[name] = model.run_time_value(record.signal->end());
+  model.record_names.push_back(name);
+  const Expr signal = model.graph->record(record.signal);
+  const double spacing = record.signal->mean_spacing();
+  model.requirements.push_back(
+      {model.step_size() <= model.constant(spacing * (1 + 1e-6)), file.place(),
+       fmt::format("the step is too coarse for this record, and skips some of its samples, which "
+                   "are {:.6g} apart. Take a step of at most that.",
+                   spacing),
+       model.step_size(), Requirement::When::AtStart, true});
+
+  scope.add_input(name, input, [&scope, name, scales, signal] {
+    if (!scales) return signal;
+    // As a value at run time, so that records of different scales share a kernel.
+    const Expr scale = scope.expression(chosen(scope, name, *scales), on::forcing);
+    return (scale.is_constant() ? scope.model().run_time_value(scale.value()) : scale) * signal;
+  });
+}
+
+Expr duration(const Durations& durations, const expr::Syntax& call) {
+  expr::Lowering::require_arguments(call, 1, "duration(input)");
+  const expr::Syntax& input = call.parts[0];
+  if (const auto found = durations.find(input.text);
+      found != durations.end() && input.kind == expr::Syntax::Kind::Name) {
+    return found->second;
+  }
+  throw expr::ExpressionError{input.offset,
+                              "only an input that is read from a file has a duration. Name one, or "
+                              "give the time as a number."};
+}
+
+}  // namespace
+
+void read_inputs(Scope& scope, const Field& inputs) {
+  const std::vector<std::string> names = inputs.keys();
+  if (names.size() > limits::inputs) {
+    inputs.fail(
+        fmt::format("there are more inputs than the limit of {}. For many records, give one input "
+                    "a list of files.",
+                    limits::inputs));
+  }
+  Durations durations;
+  for (const std::string& name : names) {
+    const Field input = inputs.at(name);
+    if (!expr::is_name(name)) {
+      input.fail("this name is used in expressions. Make it of letters, digits and _.");
+    }
+    if (input.find("file").has_value() == input.find("filter").has_value()) {
+      input.allow_only({"file", "scale", "column", "filter", "S0", "omega", "zeta", "omega2",
+                        "zeta2", "second_stage", "envelope"});
+      input.fail(R"(an input is a record or filtered noise. Give either "file" or "filter".)");
+    }
+    if (input.find("file")) {
+      declare_record(scope, name, input, durations);
+    } else {
+      scope.add_input(name, input,
+                      [&scope, name, input] { return read_filter(scope, name, input); });
+    }
+  }
+  scope.add_function("duration",
+                     [durations](const expr::Syntax& call, expr::Lowering& /*lowering*/) {
+                       return duration(durations, call);
+                     });
+  // Now, so that the model knows whether it has noise.
+  for (const std::string& name : names) {
+    const Expr value = scope.value(name, 0).value_or(Expr());
+    if (value.op() != expr::Op::Record) scope.model().labels.emplace(value.id(), name);
+  }
+}
+
 }  // namespace stiction::model

@@ -5,6 +5,7 @@
 
 namespace stiction::model {
 
+// The scope then knows their names, and duration(input).
 void read_inputs(Scope& scope, const Field& inputs);
 
 }  // namespace stiction::model

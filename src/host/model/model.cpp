@@ -1,6 +1,9 @@
 #include "host/model/model.hpp"
 
+#include <fmt/core.h>
+
 #include "host/expr/print.hpp"
+#include "host/model/grid.hpp"
 
 namespace stiction::model {
 
@@ -23,6 +26,36 @@ Expr Model::run_time_value(double value) {
   return graph->leaf(Op::Parameter, static_cast<int>(parameters.size()) - 1);
 }
 
+std::size_t Model::filter_states() const {
+  std::size_t count = 0;
+  for (const Filter& filter : filters) count += filter.initial.size();
+  return count;
+}
+
+std::vector<Expr> Model::with_fixed_steps(const std::vector<Expr>& values, const Grid& grid) {
+  if (grid.is_listed()) return values;
+  if (fixed_steps.empty()) fixed_steps = {run_time_value(0), run_time_value(0)};
+  const auto with = [&](Expr step) {
+    return expr::substitute(values, [&](Expr node) {
+      return node.op() == Op::StepSize ? std::optional(step) : std::nullopt;
+    });
+  };
+  std::vector<Expr> fixed = with(fixed_steps[0]);
+  if (grid.is_even()) return fixed;
+  const std::vector<Expr> last = with(fixed_steps[1]);
+  for (std::size_t i = 0; i < fixed.size(); ++i) {
+    fixed[i] = choose(equal(step_size(), fixed_steps[0]), fixed[i], last[i]);
+  }
+  return fixed;
+}
+
+void Model::set_finest_grid(const Grid& grid) {
+  for (std::size_t i = 0; i < fixed_steps.size(); ++i) {
+    parameters[static_cast<std::size_t>(fixed_steps[i].index())].value =
+        grid.step(i == 0 ? 0 : grid.steps());
+  }
+}
+
 Expr Model::at_start(Expr expression) const {
   return expr::substitute({&expression, 1}, [this](Expr node) -> std::optional<Expr> {
     if (!node.depends_on(expr::on::state)) return node;
@@ -37,7 +70,11 @@ std::string Model::formula(Expr expression, bool opens_root) const {
     const auto label = labels.find(node.id());
     if (label != labels.end() && !(opens_root && node.same_as(expression))) return label->second;
     switch (node.op()) {
-      case Op::Parameter: return parameters[index].name;
+      case Op::Parameter:
+        return parameters[index].name.empty() ? fmt::format("{}", parameters[index].value)
+                                              : parameters[index].name;
+      case Op::Record: return record_names[static_cast<std::size_t>(node.operand(1).value())];
+      case Op::Filtered: return fmt::format("filter{}", index + 1);
       case Op::State: return states[index];
       case Op::Time: return "t";
       case Op::Draw: return index % 2 == 0 ? "normal(0, 1)" : "uniform(0, 1)";

@@ -93,6 +93,7 @@ struct Requirement {
   Expr shown;        // the offending value
   When when = When::EveryStep;
   bool only_warns = false;
+  std::vector<std::string> schemes = {};  // if any are listed, a warning applies only under those
 };
 
 // Memory leaf 2 i is tracker i's value, and 2 i + 1 its latest input. The input's argument 0 is the
@@ -152,11 +153,29 @@ struct Stepper {
 struct Filter {
   std::string stream;
   std::vector<Expr> initial;
-  // Each state after a step, from the states and then as many standard Gaussians, as arguments.
+  // Each state after a step. Counting the states of all filters, argument 2 i is state i before the
+  // step, and 2 i + 1 a standard Gaussian.
   std::vector<Expr> next;
-  Expr output;  // of the states, as arguments
+  std::vector<Expr> weights;  // of the states in the output
 };
 
+// A derivative that is asked for: the leaves that move, and how fast.
+struct Sensitivity {
+  std::string name;
+  std::vector<Expr> variables;
+  std::vector<Expr> rates;
+};
+
+// What "estimate" reports: the mean of one observable, or where that may be missing, its ratio to
+// the mean of another that says whether it exists.
+struct Target {
+  std::string name;
+  std::size_t value;
+  std::optional<std::size_t> exists = {};
+  std::size_t covariance = 0;  // of the two, in Model::covariances
+};
+
+class Grid;
 class Matrix;
 struct Mechanics;
 
@@ -174,6 +193,7 @@ struct Model {
 
   Equations equations;
   std::vector<Filter> filters;
+  std::vector<std::string> record_names;       // by the signal's number in the graph
   std::shared_ptr<const Mechanics> mechanics;  // of a mechanical model, or of rigid bodies
   std::vector<Expr> initial;
   std::vector<Law> laws;
@@ -183,6 +203,9 @@ struct Model {
   Expr duration;   // of the run
   Expr late_step;  // the longer of its last two, as the last may have been shortened
   Stepper stepper;
+  // The finest grid's first and last steps as parameters, for what is too dear to work out each
+  // step.
+  std::vector<Expr> fixed_steps;
 
   std::vector<Tracker> trackers;
   std::vector<double> windows;  // the times at which they open
@@ -190,6 +213,8 @@ struct Model {
   std::vector<Observable> observables;  // under constraints, the last counts the fallbacks
   std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
+  std::vector<Sensitivity> sensitivities;
+  std::vector<Target> targets;
 
   [[nodiscard]] Expr constant(double value) const { return graph->constant(value); }
   [[nodiscard]] Expr state(std::size_t index) const {
@@ -209,6 +234,12 @@ struct Model {
   // A number that the host has worked out. Unlike a constant it is not printed into the kernel, so
   // another value needs no other kernel.
   Expr run_time_value(double value);
+
+  [[nodiscard]] std::size_t filter_states() const;
+
+  // `values` with fixed_steps in place of the step size, where the grid has no other steps.
+  std::vector<Expr> with_fixed_steps(const std::vector<Expr>& values, const Grid& grid);
+  void set_finest_grid(const Grid& grid);
 
   // `expression` with the initial values in place of the state.
   [[nodiscard]] Expr at_start(Expr expression) const;

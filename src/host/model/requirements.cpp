@@ -54,7 +54,9 @@ class Checker {
                                                  : 1 + points.size() * samples / budget;
     PointParameters parameters(study_.sweep, variant_.model);
     for (std::size_t i = 0; i < points.size(); i += stride) {
-      expr::Inputs inputs{.parameters = parameters.at(points[i]), .draws = draws_};
+      expr::Inputs inputs{.parameters = parameters.at(points[i]),
+                          .step = variant_.timing.grid.largest_step(),
+                          .draws = draws_};
       for (std::size_t sample = 0; sample < samples; ++sample) {
         choose_case(points[i], sample, samples, inputs);
         const std::span<const double> values = program_(inputs);
@@ -137,9 +139,23 @@ bool needs_guard(const Requirement& requirement) {
          !requirement.holds.depends_only_on(on::point);
 }
 
-std::vector<std::string> check_requirements(const Study& study, const Variant& variant) {
+std::vector<std::string> check_requirements(const Study& study, const Variant& variant,
+                                            bool warns_of_step) {
   std::vector<std::string> warnings;
   for (const Requirement& requirement : variant.model.requirements) {
+    const std::vector<std::string>& schemes = requirement.schemes;
+    if (!schemes.empty() &&
+        std::count(schemes.begin(), schemes.end(), variant.model.stepper.name) == 0) {
+      continue;
+    }
+    const std::vector<Expr> parts = expr::postorder({&requirement.holds, 1});
+    const auto is_step = [](Expr part) { return part.op() == expr::Op::StepSize; };
+    if (requirement.only_warns && !warns_of_step &&
+        std::any_of(parts.begin(), parts.end(), is_step)) {
+      continue;
+    }
+    // Only the kernel knows the filtered noise.
+    if (requirement.holds.depends_on(on::filters) && needs_guard(requirement)) continue;
     const std::optional<std::string> breach = Checker(study, variant, requirement).find_breach();
     if (!breach) continue;
     if (!requirement.only_warns) throw InputError(*breach + ".");

@@ -9,7 +9,8 @@ namespace stiction::model {
 //
 // What depends on parameters alone is checked at every sweep point. What depends on time, chance or
 // a function's argument is checked on a sample, and what depends on the state, at the start.
-std::vector<std::string> check_requirements(const Study& study, const Variant& variant);
+std::vector<std::string> check_requirements(const Study& study, const Variant& variant,
+                                            bool warns_of_step);
 
 // What a path draws from a named stream.
 double draw_value(const Study& study, const std::string& stream, bool is_uniform, std::size_t point,

@@ -25,12 +25,32 @@ struct Entry {
   Locals locals;
 };
 
+// A record's file, as read.
+struct LoadedRecord {
+  std::shared_ptr<const expr::Signal> signal;
+  std::string path;
+  std::string hash;
+  std::vector<std::string> warnings;
+};
+
+// `column` may be empty. Throws InputError.
+using RecordLoader =
+    std::function<LoadedRecord(const std::string& file, const std::string& column)>;
+
+// What a model needs from the rest of its study.
+struct Surroundings {
+  RecordLoader load_record = {};
+  std::optional<Field> sensitivities = {};
+};
+
 class Scope final : public expr::Names {
  public:
   using Function = std::function<Expr(const expr::Syntax& call, expr::Lowering& lowering)>;
 
-  // `swept` gives the swept parameters' values at one sweep point.
-  Scope(Model& model, std::map<std::string, double> swept, Precision precision);
+  // `swept` gives the swept parameters' values at one sweep point, and for an input with a list of
+  // records the place in that list.
+  Scope(Model& model, std::map<std::string, double> swept, Precision precision,
+        Surroundings surroundings = {});
 
   [[nodiscard]] Model& model() const { return model_; }
 
@@ -39,6 +59,18 @@ class Scope final : public expr::Names {
 
   void read_parameters(const Field& parameters);
   void read_definitions(const Field& definitions);
+  void add_input(const std::string& name, const Field& place, std::function<Expr()> value);
+  [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
+  [[nodiscard]] std::size_t place_in_list(const std::string& input) const;
+
+  // The names in "sensitivities", and for each that has been met a parameter, worth 0, that is
+  // added to its value.
+  const std::vector<std::string>& differentiated();
+  Expr with_offset(const std::string& name, Expr value);
+  [[nodiscard]] const std::map<std::string, Expr>& offsets() const { return offsets_; }
+  // Whether the model's shape or its grid has used this parameter's value.
+  [[nodiscard]] bool has_fixed(Expr parameter) const { return fixed_.contains(parameter.index()); }
+
   std::size_t add_state(const std::string& name, const Field& place);
   std::size_t add_noise(const std::string& name, const Field& place);
 
@@ -101,7 +133,7 @@ class Scope final : public expr::Names {
   double fix(Expr expression) override;
 
  private:
-  enum class Kind { Parameter, Definition, State, Observable, Builtin };
+  enum class Kind { Parameter, Definition, Input, State, Observable, Builtin };
 
   struct Name {
     Kind kind;
@@ -127,6 +159,10 @@ class Scope final : public expr::Names {
   Model& model_;
   std::map<std::string, double> swept_;
   Precision precision_;
+  Surroundings surroundings_;
+  std::optional<std::vector<std::string>> differentiated_;
+  std::map<std::string, Expr> offsets_;
+  std::set<int> fixed_;
   std::map<std::string, Name> names_;
   std::map<std::string, Name> builtins_;
   std::map<std::string, Function> functions_;

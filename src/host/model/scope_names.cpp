@@ -27,8 +27,12 @@ bool is_reserved(const std::string& name) {
 
 }  // namespace
 
-Scope::Scope(Model& model, std::map<std::string, double> swept, Precision precision)
-    : model_(model), swept_(std::move(swept)), precision_(precision) {
+Scope::Scope(Model& model, std::map<std::string, double> swept, Precision precision,
+             Surroundings surroundings)
+    : model_(model),
+      swept_(std::move(swept)),
+      precision_(precision),
+      surroundings_(std::move(surroundings)) {
   for (const char* name : {"normal", "uniform", "lognormal"}) {
     add_function(name, [this](const Syntax& call, expr::Lowering& lowering) {
       return draw(call, lowering);
@@ -50,11 +54,11 @@ void Scope::declare(const std::string& name, const Field& place, Name meaning) {
   const auto [entry, is_new] = names_.try_emplace(name, std::move(meaning));
   if (is_new) return;
   const Kind kind = entry->second.kind;
-  place.fail(fmt::format("{} is already the name of a {}. Rename or remove one of them.",
-                         quote(name),
-                         kind == Kind::Parameter ? "parameter"
-                         : kind == Kind::State   ? "variable"
-                                                 : "definition"));
+  place.fail(fmt::format("{} is already the name of {}. Rename or remove one of them.", quote(name),
+                         kind == Kind::Parameter ? "a parameter"
+                         : kind == Kind::State   ? "a variable"
+                         : kind == Kind::Input   ? "an input"
+                                                 : "a definition"));
 }
 
 // Plain names come first, because the range of an index may use them.
@@ -63,8 +67,9 @@ void Scope::read_parameters(const Field& parameters) {
   std::stable_partition(keys.begin(), keys.end(), expr::is_name);
   for (const std::string& key : keys) {
     for (const Entry& entry : expand_key(parameters, key)) {
-      declare(entry.name, entry.value,
-              {Kind::Parameter, [this, entry] { return make_parameter(entry); }});
+      declare(entry.name, entry.value, {Kind::Parameter, [this, entry] {
+                                          return with_offset(entry.name, make_parameter(entry));
+                                        }});
     }
   }
 }
@@ -140,6 +145,32 @@ void Scope::declare_function(const Field& body, const Syntax& head) {
     return nested(call.text + "(...)", call.offset,
                   [&] { return expression(body, anything, locals); });
   };
+}
+
+void Scope::add_input(const std::string& name, const Field& place, std::function<Expr()> value) {
+  declare(name, place, {Kind::Input, std::move(value)});
+}
+
+std::size_t Scope::place_in_list(const std::string& input) const {
+  const auto found = swept_.find(input);
+  return found == swept_.end() ? 0 : static_cast<std::size_t>(found->second);
+}
+
+// The parameters in the list's own ranges are made while it is still empty, and so get no offset.
+const std::vector<std::string>& Scope::differentiated() {
+  if (!differentiated_) {
+    differentiated_.emplace();
+    const std::optional<Field>& list = surroundings_.sensitivities;
+    if (list && !(list->is_list() && list->items().empty())) differentiated_ = names(*list);
+  }
+  return *differentiated_;
+}
+
+Expr Scope::with_offset(const std::string& name, Expr value) {
+  const std::vector<std::string>& wanted = differentiated();
+  if (std::count(wanted.begin(), wanted.end(), name) == 0) return value;
+  // Adding -0 changes no bit of any number.
+  return value + offsets_.emplace(name, model_.run_time_value(-0.0)).first->second;
 }
 
 std::size_t Scope::add_state(const std::string& name, const Field& place) {
@@ -294,6 +325,7 @@ double Scope::fix(Expr expression) {
   for (const int index : expr::leaves({&expression, 1}, Op::Parameter)) {
     const Parameter& parameter = model_.parameters[static_cast<std::size_t>(index)];
     if (parameter.is_swept) shaping_.insert(parameter.name);
+    fixed_.insert(index);
   }
   if (expression.op() == Op::Parameter) {
     return model_.parameters[static_cast<std::size_t>(expression.index())].value;

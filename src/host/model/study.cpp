@@ -9,8 +9,11 @@
 #include "host/model/geometry/consistency.hpp"
 #include "host/model/model_types.hpp"
 #include "host/model/observables.hpp"
+#include "host/model/pooling.hpp"
 #include "host/model/requirements.hpp"
 #include "host/model/schemes.hpp"
+#include "host/model/sensitivities.hpp"
+#include "host/model/spectrum.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
@@ -19,9 +22,6 @@ namespace stiction::model {
 namespace {
 
 constexpr std::uint64_t default_paths = 10'000;
-
-// Past this, the rounding of single precision can add up to a part in a thousand.
-constexpr std::int64_t most_steps_in_single = 1 << 15;
 
 void add_warning(Study& study, const std::string& warning) {
   constexpr std::size_t most_warnings = 20;
@@ -39,7 +39,7 @@ std::optional<SweptStep> swept_step(const Sweep& sweep, std::size_t point) {
 
 void require_swept_parameters(const Sweep& sweep, const Scope& scope) {
   for (const Axis& axis : sweep.axes()) {
-    if (!axis.is_parameter() || scope.is_parameter(axis.key)) continue;
+    if (axis.kind != Axis::Kind::Parameter || scope.is_parameter(axis.key)) continue;
     std::vector<std::string> known = scope.parameter_names();
     known.insert(known.end(), {"steps", "step", "scheme"});
     axis.field.fail(fmt::format("{} is not a parameter of the model. {}", quote(axis.key),
@@ -68,47 +68,72 @@ void warn_of_lost_steps(Model& model, const Field& precision, double step) {
   }
 }
 
-// Adds to `shaping` the swept parameters on which the variant's shape turns out to depend.
-Variant build_variant(Study& study, Purpose purpose, std::size_t point,
-                      std::set<std::string>& shaping) {
+// The scheme, and all that is observed.
+void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose purpose,
+                   std::size_t point, Variant& variant) {
   const Field& root = study.source;
-  std::map<std::string, double> swept;
-  for (const Axis& axis : study.sweep.axes()) {
-    if (axis.is_parameter()) swept[axis.key] = axis.value(point);
-  }
-  Variant variant;
-  Scope scope(variant.model, std::move(swept), study.precision);
-  read_model(scope, root.at("model"));
-  require_swept_parameters(study.sweep, scope);
-  variant.timing =
-      read_timing(scope, root.at("time"), swept_step(study.sweep, point), study.sweep.size());
   const Grid& grid = variant.timing.grid;
-  variant.model.duration = variant.model.run_time_value(grid.end() - grid.start());
-  variant.model.late_step = variant.model.run_time_value(std::max(
-      grid.step(grid.steps() - 1), grid.step(std::max<std::int64_t>(grid.steps() - 2, 0))));
+  Model& model = variant.model;
   const Axis* schemes = study.sweep.find("scheme");
-  variant.model.stepper = read_scheme(
-      scope, schemes != nullptr ? schemes->schemes[schemes->position(point)] : root.find("scheme"),
+  model.stepper = read_scheme(
+      scope, schemes != nullptr ? schemes->choices[schemes->position(point)] : root.find("scheme"),
       root);
-
-  Tracking tracking(scope, grid, root.find("stop").has_value());
   if (purpose != Purpose::Temperature || root.find("observe")) {
     read_observables(scope, tracking, variant.timing, root);
   }
   if (purpose == Purpose::Temperature) {
     variant.thermometer = add_thermometer(scope, tracking, variant.timing, root);
   }
-  if (!variant.model.constraints.empty()) {
-    variant.model.observables.push_back(
+  if (purpose == Purpose::Estimate) {
+    variant.convergence = prepare_levels(scope);
+  } else if (!model.constraints.empty()) {
+    model.observables.push_back(
         {.name = "fallbacks", .value = tracking.fallbacks(), .is_internal = true});
   }
-  check_convergence_keys(root);
   if (purpose == Purpose::Converge || (purpose == Purpose::Check && root.find("converge"))) {
     variant.convergence = read_convergence(scope, tracking, grid, root);
   }
   scope.check_unused_names();
+  read_sensitivities(scope, grid, root);
+}
+
+// Adds to `shaping` the swept parameters on which the variant's shape turns out to depend.
+Variant build_variant(Study& study, Purpose purpose, const Surroundings& surroundings,
+                      std::size_t point, std::set<std::string>& shaping) {
+  const Field& root = study.source;
+  std::map<std::string, double> swept;
+  for (const Axis& axis : study.sweep.axes()) {
+    if (axis.kind == Axis::Kind::Parameter) swept.emplace(axis.key, axis.value(point));
+    if (axis.kind == Axis::Kind::Record) {
+      swept[axis.key] = static_cast<double>(axis.position(point));
+    }
+  }
+
+  Variant variant;
+  Model& model = variant.model;
+  Scope scope(model, std::move(swept), study.precision, surroundings);
+  (purpose == Purpose::Spectrum ? declare_oscillator : read_model)(scope, root.at("model"));
+  require_swept_parameters(study.sweep, scope);
+  variant.timing =
+      read_timing(scope, root.at("time"), swept_step(study.sweep, point), study.sweep.entries());
+  if (purpose == Purpose::Estimate || purpose == Purpose::Spectrum) {
+    variant.timing.outputs.intervals = 0;
+  }
+  const Grid& grid = variant.timing.grid;
+  model.duration = model.run_time_value(grid.end() - grid.start());
+  model.late_step = model.run_time_value(std::max(
+      grid.step(grid.steps() - 1), grid.step(std::max<std::int64_t>(grid.steps() - 2, 0))));
+  for (Filter& filter : model.filters) filter.next = model.with_fixed_steps(filter.next, grid);
+
+  Tracking tracking(scope, grid, root.find("stop").has_value());
+  if (purpose == Purpose::Spectrum) {
+    finish_oscillator(scope, tracking, grid, root, study.sweep.axes().back());
+  } else {
+    read_outcomes(scope, tracking, study, purpose, point, variant);
+  }
+  model.set_finest_grid(variant.convergence ? variant.convergence->grids(grid).back() : grid);
   if (study.precision == Precision::Single) {
-    warn_of_lost_steps(variant.model, root.at("precision"), grid.largest_step());
+    warn_of_lost_steps(model, root.at("precision"), grid.largest_step());
   }
 
   shaping.insert(scope.shaping_parameters().begin(), scope.shaping_parameters().end());
@@ -119,7 +144,8 @@ Variant build_variant(Study& study, Purpose purpose, std::size_t point,
 }
 
 // Fails, to be tried again, if a variant shows that more parameters shape the model than was known.
-bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping) {
+bool group_points(Study& study, Purpose purpose, const Surroundings& surroundings,
+                  std::set<std::string>& shaping) {
   const std::size_t known = shaping.size();
   std::vector<const Axis*> axes;
   for (const Axis& axis : study.sweep.axes()) {
@@ -128,10 +154,12 @@ bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping)
   std::size_t combinations = 1;
   for (const Axis* axis : axes) combinations *= axis->size();
   if (combinations > limits::variants) {
-    study.source.at("sweep").fail(
-        fmt::format("{} sweep points differ in their grid, scheme or shape, and the limit is {}. "
-                    "Sweep fewer of those values.",
-                    combinations, limits::variants));
+    study.source.find("sweep")
+        .value_or(study.source)
+        .fail(fmt::format(
+            "{} sweep points differ in their grid, scheme or shape, and the limit is {}. "
+            "Sweep fewer of those values.",
+            combinations, limits::variants));
   }
   study.variants.clear();
   for (std::size_t point = 0; point < study.sweep.size(); ++point) {
@@ -139,17 +167,20 @@ bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping)
     for (const Axis* axis : axes) index = index * axis->size() + axis->position(point);
     if (index == study.variants.size()) {
       try {
-        study.variants.push_back(build_variant(study, purpose, point, shaping));
+        study.variants.push_back(build_variant(study, purpose, surroundings, point, shaping));
       } catch (const InputError& error) {
         if (point == 0) throw;
         throw InputError(error.what() + study.where(point));
       }
       if (shaping.size() > known) return false;
       if (combinations * study.variants.back().model.graph->size() > limits::variant_nodes) {
-        study.source.at("sweep").fail(fmt::format(
-            "{} sweep points differ in their grid, scheme or shape, which for a model of this size "
-            "is past the limit of {} operations in all. Sweep fewer of those values.",
-            combinations, limits::variant_nodes));
+        study.source.find("sweep")
+            .value_or(study.source)
+            .fail(fmt::format(
+                "{} sweep points differ in their grid, scheme or shape, which for a model of this "
+                "size "
+                "is past the limit of {} operations in all. Sweep fewer of those values.",
+                combinations, limits::variant_nodes));
       }
     }
     study.variants[index].points.push_back(point);
@@ -157,9 +188,11 @@ bool group_points(Study& study, Purpose purpose, std::set<std::string>& shaping)
   return true;
 }
 
-void check_variants(Study& study) {
+void check_variants(Study& study, Purpose purpose) {
   for (const Variant& variant : study.variants) {
-    for (const std::string& warning : check_requirements(study, variant)) {
+    // "estimate" refines the step until it is small enough.
+    const bool warns_of_step = purpose != Purpose::Estimate;
+    for (const std::string& warning : check_requirements(study, variant, warns_of_step)) {
       add_warning(study, warning);
     }
     for (const Stepper* stepper :
@@ -204,9 +237,9 @@ std::span<const double> PointParameters::at(std::size_t point) {
 }
 
 const std::vector<std::string>& study_keys() {
-  static const std::vector<std::string> keys{"model",     "time",   "paths",   "seed",
-                                             "precision", "scheme", "observe", "stop",
-                                             "sweep",     "noise",  "converge"};
+  static const std::vector<std::string> keys{
+      "model", "time",  "paths", "seed",          "precision", "scheme",   "observe",  "stop",
+      "sweep", "noise", "pool",  "sensitivities", "converge",  "estimate", "spectrum", "$schema"};
   return keys;
 }
 
@@ -217,9 +250,14 @@ void refuse_large_graph(const Field& root) {
                   limits::graph_nodes));
 }
 
-Study read_study(const Field& root, Purpose purpose) try {
+Study read_study(const Field& root, Purpose purpose, const RecordLoader& load_record) try {
   root.allow_only(study_keys());
-  Study study{root, Sweep(root.find("sweep"))};
+  check_convergence_keys(root);
+  check_estimate_keys(root);
+  check_spectrum_keys(root);
+  Study study{root, Sweep(root, purpose == Purpose::Spectrum ? std::optional(read_periods(root))
+                                                             : std::nullopt)};
+  if (purpose == Purpose::Estimate) study.tolerance = read_tolerance(root, study.sweep.size());
   if (const auto seed = root.find("seed")) {
     study.seed = seed->count(0, std::numeric_limits<std::uint64_t>::max());
   }
@@ -229,15 +267,29 @@ Study read_study(const Field& root, Purpose purpose) try {
   if (const auto noise = root.find("noise")) {
     study.independent_noise = noise->choice({"shared", "independent"}) == 1;
   }
-  std::set<std::string> shaping;
-  while (!group_points(study, purpose, shaping)) {
+  std::map<std::string, InputFile> files;
+  const auto load_and_note = [&](const std::string& file, const std::string& column) {
+    LoadedRecord record = load_record(file, column);
+    files[file] = {file, record.path, record.hash};
+    return record;
+  };
+  const auto sensitivities = root.find("sensitivities");
+  if (sensitivities && purpose != Purpose::Run && purpose != Purpose::Check) {
+    add_warning(study, sensitivities->place() + ": only \"run\" gives sensitivities.");
   }
+  const Surroundings surroundings{load_and_note,
+                                  purpose == Purpose::Run ? sensitivities : std::nullopt};
+  std::set<std::string> shaping;
+  while (!group_points(study, purpose, surroundings, shaping)) {
+  }
+  for (const auto& file : files) study.input_files.push_back(file.second);
+  match_pooled_variants(study, purpose);
   const bool is_random =
       std::any_of(study.variants.begin(), study.variants.end(),
                   [](const Variant& variant) { return variant.model.is_random(); });
   const auto paths = root.find("paths");
   study.paths = paths ? paths->count(1, limits::paths) : is_random ? default_paths : 1;
-  check_variants(study);
+  check_variants(study, purpose);
   return study;
 } catch (const expr::GraphTooLarge&) {
   refuse_large_graph(root);

@@ -11,12 +11,16 @@
 #include "host/model/model.hpp"
 #include "host/model/sweep.hpp"
 #include "host/model/timing.hpp"
+#include "host/model/tolerance.hpp"
 
 namespace stiction::model {
 
 inline constexpr int result_format = 1;
 
-// Check is Run, and Converge too if the study has that key.
+// Past this, the rounding of single precision can add up to a part in a thousand.
+inline constexpr std::int64_t most_steps_in_single = 1 << 15;
+
+// Check is Run without its sensitivities, and Converge too if the study has that key.
 enum class Purpose { Run, Converge, Temperature, Estimate, Spectrum, Check };
 
 // The sweep points that share a model's shape, a scheme and a grid, and so can share a batch.
@@ -26,6 +30,12 @@ struct Variant {
   std::optional<Convergence> convergence;
   std::optional<Thermometer> thermometer;
   std::vector<std::size_t> points;
+};
+
+struct InputFile {
+  std::string file;  // as the study names it
+  std::string path;
+  std::string hash;
 };
 
 // It refers to its document, which must outlive it.
@@ -38,10 +48,13 @@ struct Study {
   bool independent_noise = false;
   std::vector<Variant> variants = {};
   std::vector<std::string> warnings = {};
+  std::vector<InputFile> input_files = {};
+  Tolerance tolerance = {};  // of "estimate"
 
   // The point's number in the noise's counter.
   [[nodiscard]] std::uint64_t noise_point(std::size_t point) const {
-    return independent_noise ? point + 1 : 0;
+    if (sweep.is_pooled()) return 1 + (independent_noise ? point : sweep.member_of(point));
+    return independent_noise ? 1 + sweep.entry_of(point) : 0;
   }
 
   // " (at a = 1, b = 2)", to end a message with; "" without a sweep.
@@ -67,6 +80,6 @@ const std::vector<std::string>& study_keys();
 [[noreturn]] void refuse_large_graph(const Field& root);
 
 // Throws InputError.
-Study read_study(const Field& root, Purpose purpose);
+Study read_study(const Field& root, Purpose purpose, const RecordLoader& load_record);
 
 }  // namespace stiction::model

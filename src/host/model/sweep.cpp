@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -12,13 +13,6 @@
 
 namespace stiction::model {
 namespace {
-
-// A number, or an expression without names, such as "pi/4".
-double constant_number(const Field& field) {
-  if (field.is_number()) return field.number();
-  Model nothing;
-  return Scope(nothing, {}, Precision::Double).number(field);
-}
 
 // So that a range of tenths holds 0.3 and not 0.30000000000000004.
 double tidied(double value, double spacing) {
@@ -54,44 +48,105 @@ std::vector<double> read_range(const Field& range) {
 }
 
 Axis read_axis(const std::string& key, const Field& field) {
-  Axis axis{key, field};
-  if (key != "scheme" && field.is_object()) {
-    axis.values = read_range(field);
-    for (double& value : axis.values) value = key == "steps" ? std::round(value) : value;
-    return axis;
+  if (key == "scheme") {
+    if (!field.is_list()) field.fail_type("a list of schemes");
+    return {key, field, Axis::Kind::Scheme, {}, field.one_or_more()};
   }
-  if (!field.is_list()) {
-    field.fail_type(key == "scheme" ? "a list of schemes"
-                                    : R"(a list, or {"from", "to", "count"})");
-  }
-  for (const Field& item : field.one_or_more()) {
-    if (key == "scheme") {
-      axis.schemes.push_back(item);
-    } else {
-      axis.values.push_back(constant_number(item));
-    }
+  Axis axis{key, field, key == "steps" || key == "step" ? Axis::Kind::Steps : Axis::Kind::Parameter,
+            read_values(field)};
+  for (double& value : axis.values) {
+    value = key == "steps" && field.is_object() ? std::round(value) : value;
   }
   return axis;
 }
 
+// A list of files, or else one file's list of scales.
+std::vector<Axis> record_axes(const Field& model) {
+  std::vector<Axis> axes;
+  const auto inputs = model.find("inputs");
+  for (const std::string& name : inputs ? inputs->keys() : std::vector<std::string>()) {
+    const auto file = inputs->at(name).find("file");
+    const auto list = !file || file->is_list() ? file : inputs->at(name).find("scale");
+    if (list && list->is_list()) {
+      axes.push_back({name, *list, Axis::Kind::Record, {}, list->one_or_more()});
+    }
+  }
+  return axes;
+}
+
 }  // namespace
 
-Sweep::Sweep(const std::optional<Field>& sweep) {
-  if (!sweep) return;
-  for (const std::string& key : sweep->keys()) {
-    Axis axis = read_axis(key, sweep->at(key));
+double constant_number(const Field& field) {
+  if (field.is_number()) return field.number();
+  Model nothing;
+  return Scope(nothing, {}, Precision::Double).number(field);
+}
+
+std::vector<double> read_values(const Field& field) {
+  if (field.is_object()) return read_range(field);
+  if (!field.is_list()) field.fail_type(R"(a list, or {"from", "to", "count"})");
+  std::vector<double> values;
+  for (const Field& item : field.one_or_more()) values.push_back(constant_number(item));
+  return values;
+}
+
+Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
+  const auto sweep = study.find("sweep");
+  std::vector<Axis> axes = record_axes(study.at("model"));
+  for (const std::string& key : sweep ? sweep->keys() : std::vector<std::string>()) {
+    axes.push_back(read_axis(key, sweep->at(key)));
+  }
+  std::stable_sort(axes.begin(), axes.end(),
+                   [](const Axis& a, const Axis& b) { return a.key < b.key; });
+  if (periods) axes.push_back(*periods);
+
+  for (Axis& axis : axes) {
     for (Axis& earlier : axes_) earlier.stride *= axis.size();
     size_ *= axis.size();
     if (size_ > limits::sweep_points) {
-      sweep->fail(
-          fmt::format("there are more combinations than the limit of {}. Sweep fewer values.",
-                      limits::sweep_points));
+      sweep.value_or(axis.field)
+          .fail(fmt::format("there are more combinations than the limit of {}. Sweep fewer values.",
+                            limits::sweep_points));
     }
     axes_.push_back(std::move(axis));
   }
-  if (find("steps") != nullptr && find("step") != nullptr) {
+  if (sweep && find("steps") != nullptr && find("step") != nullptr) {
     sweep->fail("\"steps\" and \"step\" say the same thing. Sweep one of them.");
   }
+  if (const auto pool = study.find("pool")) join_pooled(*pool);
+  for (const Axis& axis : axes_) members_ *= axis.is_joined ? axis.size() : 1;
+}
+
+void Sweep::join_pooled(const Field& pool) {
+  for (const Field& item : pool.is_list() ? pool.items() : pool.one_or_more()) {
+    const auto named = std::find_if(axes_.begin(), axes_.end(), [&](const Axis& axis) {
+      return axis.kind == Axis::Kind::Record && axis.key == item.text();
+    });
+    if (named == axes_.end()) {
+      std::vector<std::string> known;
+      for (const Axis& axis : axes_) {
+        if (axis.kind == Axis::Kind::Record) known.push_back(axis.key);
+      }
+      item.fail(fmt::format("{} is not an input with a list of files. {}", quote(item.text()),
+                            known.empty() ? R"(Give an input "file": [...], or remove "pool".)"
+                                          : suggestion(item.text(), known)));
+    }
+    named->is_joined = true;
+  }
+}
+
+bool Sweep::is_pooled() const {
+  return std::any_of(axes_.begin(), axes_.end(), [](const Axis& axis) {
+    return axis.is_joined && axis.kind == Axis::Kind::Record;
+  });
+}
+
+std::size_t Sweep::index_along(std::size_t point, bool joined) const {
+  std::size_t index = 0;
+  for (const Axis& axis : axes_) {
+    if (axis.is_joined == joined) index = index * axis.size() + axis.position(point);
+  }
+  return index;
 }
 
 const Axis* Sweep::find(const std::string& key) const {
@@ -104,8 +159,8 @@ const Axis* Sweep::find(const std::string& key) const {
 std::string Sweep::label(std::size_t point) const {
   std::string text;
   for (const Axis& axis : axes_) {
-    const std::string value = axis.schemes.empty() ? fmt::format("{}", axis.value(point))
-                                                   : axis.schemes[axis.position(point)].json_text();
+    const std::string value = axis.choices.empty() ? fmt::format("{}", axis.value(point))
+                                                   : axis.choices[axis.position(point)].json_text();
     text +=
         fmt::format("{}{} = {}", text.empty() ? "" : ", ", printable(axis.key), printable(value));
   }

@@ -1,5 +1,5 @@
 // The entry point on a GPU, one thread a path. It follows the generated source, which defines
-// Model, Number and Job.
+// Model, Number, WithSlopes and Job.
 #pragma once
 
 #include "kernels/loop/span.hpp"
@@ -8,5 +8,6 @@ extern "C" __global__ void __launch_bounds__(stiction::kernel::threads_per_block
     stiction_advance(const __grid_constant__ stiction::kernel::Launch launch) {
   using namespace stiction::kernel;
   const u32 lane = blockIdx.x * blockDim.x + threadIdx.x;
-  if (lane < launch.lanes) advance_block<Job<Number>, Model, Number>(launch, lane);
+  using Real = WithSlopes<Number>;
+  if (lane < launch.lanes) advance_block<Job<Real>, Model, Real>(launch, lane);
 }

@@ -11,7 +11,7 @@
 namespace stiction::kernel {
 
 template <class Real>
-inline constexpr bool is_double = sizeof(Scalar<Real>) == 8;
+inline constexpr bool is_double = sizeof(Scalar<Real>) == 8 * (1 + slopes<Real>);
 
 // The gap between 1 and the next number.
 template <class Real>
@@ -24,6 +24,16 @@ template <class Real>
 STICTION_INLINE Real splat(double value) {
   Real lanes;
   fill(value, lanes);
+  return lanes;
+}
+
+// The same in every lane, from a value and then its slopes.
+template <class Real>
+STICTION_INLINE Real splat_with_slopes(const double* values) {
+  Real lanes = splat<Real>(values[0]);
+  if constexpr (slopes < Real >> 0) {
+    for (int k = 0; k < slopes<Real>; ++k) fill(values[1 + k], lanes.slope[k]);
+  }
   return lanes;
 }
 

@@ -43,8 +43,12 @@ using Bits = typename Lanes<Real>::Bits;
 template <class Real>
 using Wide = typename Lanes<Real>::Wide;
 
+// The derivatives that a number carries beside its value: none, unless it is a Dual.
 template <class Real>
-concept OneLane = Lanes<Real>::width == 1;
+inline constexpr int slopes = 0;
+
+template <class Real>
+concept OneLane = Lanes<Real>::width == 1 && slopes<Real> == 0;
 
 STICTION_INLINE bool both(bool a, bool b) { return a && b; }
 STICTION_INLINE bool either(bool a, bool b) { return a || b; }

@@ -64,7 +64,20 @@ struct Monotone {
       last_move = abs(next - y);
       y = next;
     }
+    if constexpr (slopes < Real >> 0) root = with_implicit_slopes(site, z, root);
     x[0] = root;
+  }
+
+  // The search's own derivatives are those of its guesses. One step of Newton's from the root has
+  // the root's, unless a wall holds it there.
+  template <class Site, class Real>
+  static STICTION_INLINE Real with_implicit_slopes(const Site& site, Real z, Real root) {
+    Real f[2];
+    site.function(&root, f);
+    Real free = root - ((root - z) + site.h * f[0]) / (splat<Real>(1.0) + site.h * f[1]);
+    free = clamp(free, site.c[1], site.c[2]);
+    free.value = root.value;
+    return free;
   }
 
   template <class Site, class Real>

@@ -18,19 +18,20 @@ class CornerSolver {
 
   STICTION_INLINE bool project(Number* x) {
     int entering = -1;
-    Number entering_force = 0;
+    Number entering_force = zero<Number>();
     STICTION_ROLLED
     for (int iteration = 0; iteration < 16 * (Faces + Dimension); ++iteration) {
       if (entering < 0) {
         entering = most_violated(x);
-        entering_force = 0;
+        entering_force = zero<Number>();
         if (entering < 0) return true;
       }
       Number free[Dimension];
       Number along[Dimension];
       split(normal(entering), free, along);
       const Number room = dot<Dimension>(free, free);
-      const bool can_enter = active_ < Dimension && room > independence * independence;
+      const bool can_enter =
+          active_ < Dimension && room > splat<Number>(independence * independence);
       Number length = can_enter ? violation(entering, x) / room : infinity<Number>();
       const int leaving = first_to_release(along, length);
       if (!can_enter && leaving < 0) return false;
@@ -51,7 +52,7 @@ class CornerSolver {
   }
 
  private:
-  static constexpr auto independence = static_cast<Number>(64 * epsilon<Number>);
+  static constexpr double independence = 64 * epsilon<Number>;
 
   [[nodiscard]] STICTION_INLINE const Number* normal(int face) const {
     return faces_ + face * (Dimension + 1);
@@ -81,7 +82,7 @@ class CornerSolver {
   STICTION_INLINE int first_to_release(const Number* along, Number& length) const {
     int found = -1;
     for (int j = 0; j < active_; ++j) {
-      if (along[j] > independence && force_[j] < length * along[j]) {
+      if (along[j] > splat<Number>(independence) && force_[j] < length * along[j]) {
         length = force_[j] / along[j];
         found = j;
       }
@@ -109,7 +110,7 @@ class CornerSolver {
   // Gram-Schmidt, twice over, because once leaves too much behind in a narrow wedge.
   static STICTION_INLINE void orthogonalise(const Number (*basis)[Dimension], int count,
                                             Number* vector, Number* removed) {
-    for (int k = 0; k < count; ++k) removed[k] = 0;
+    for (int k = 0; k < count; ++k) removed[k] = zero<Number>();
     STICTION_ROLLED
     for (int turn = 0; turn < 2 * count; ++turn) {
       const int k = turn % count;
@@ -168,7 +169,7 @@ struct Polyhedron {
     using Number = Scalar<Real>;
     STICTION_ROLLED
     for (int l = 0; l < Lanes<Real>::width; ++l) {
-      if (lane(cornered, l) == 0) continue;
+      if (lane(cornered, l) == zero<Number>()) continue;
       Number own_faces[Faces * face_size];
       Number point[Dimension];
       for (int i = 0; i < Faces * face_size; ++i) own_faces[i] = lane(faces[i], l);

@@ -15,15 +15,16 @@ class Block {
   using Float = typename Lanes<Real>::Float;
   static constexpr int width = Lanes<Real>::width;
   static constexpr int float_width = Lanes<Float>::width;
+  static constexpr int parts = 1 + slopes<Real>;  // of one number
   // A block lives on its thread's stack, which many trackers, levels or constants could overflow.
   static constexpr bool is_vast =
-      Model::carried + Model::point_constants + Model::derived_constants > 1024;
+      Model::carried + parts * (Model::point_constants + Model::derived_constants) > 1024;
   // Small enough that state and noise stay in the first-level cache.
-  static constexpr int vectors = width == 1            ? 1
-                                 : is_vast             ? 2
-                                 : Model::states <= 8  ? 8
-                                 : Model::states <= 24 ? 4
-                                                       : 2;
+  static constexpr int vectors = width == 1                    ? 1
+                                 : is_vast                     ? 2
+                                 : parts * Model::states <= 8  ? 8
+                                 : parts * Model::states <= 24 ? 4
+                                                               : 2;
   static constexpr int lanes = vectors * width;
 
   STICTION_INLINE Block(const Launch& launch, u32 first_lane)
@@ -46,7 +47,16 @@ class Block {
   }
 
   STICTION_INLINE Step<Real> step(int vector, const double* row) const {
-    return {at(vector, row), at(vector, row + Model::row_size), splat<Real>(row[row::step])};
+    return {at(vector, row), at(vector, row + Model::row_size), step_size(row)};
+  }
+
+  // Where there are slopes, the step and its root are the first two signals.
+  static STICTION_INLINE Real step_size(const double* row) {
+    return splat_with_slopes<Real>(row + (parts == 1 ? row::step : Model::first_signal));
+  }
+  static STICTION_INLINE Real root_step(const double* row) {
+    return splat_with_slopes<Real>(row +
+                                   (parts == 1 ? row::root_step : Model::first_signal + parts));
   }
 
   STICTION_INLINE void identity(int first, Bits<Float>& low, Bits<Float>& high) const {
@@ -73,14 +83,14 @@ class Block {
     STICTION_ROLLED_ON_CPU
     for (int l = 0; l < width; ++l) {
       const u32 index = first_lane_ + static_cast<u32>(vector * width + l);
-      if (lane(flags, l) != 0) {
+      if (lane(flags, l) != zero<Scalar<Real>>()) {
         failure[l] = static_cast<double>(launch_.first_path + index % launch_.paths_per_point);
       }
     }
   }
 
  private:
-  static constexpr int point_size = 1 + Model::point_constants;
+  static constexpr int point_size = 1 + parts * Model::point_constants;
 
   // Lanes past the batch's end become further paths of its last point, which nobody reads.
   STICTION_INLINE void identify(u32 left) {
@@ -91,7 +101,7 @@ class Block {
       for (int l = 0; l < lanes; ++l) set_identity(l, first + static_cast<u32>(l));
       for (int v = 0; v < used(); ++v) {
         for (int i = 0; i < Model::point_constants; ++i) {
-          constants_[v][i] = splat<Real>(point[1 + i]);
+          constants_[v][i] = splat_with_slopes<Real>(point + 1 + parts * i);
         }
       }
     } else if constexpr (lanes > 1) {
@@ -103,7 +113,8 @@ class Block {
         set_identity(static_cast<int>(l),
                      path_identity(launch_.first_path + path, static_cast<u64>(point[0])));
         for (int i = 0; i < Model::point_constants; ++i) {
-          set_lane(constants_[l / width][i], l % width, static_cast<Scalar<Real>>(point[1 + i]));
+          set_lane(constants_[l / width][i], l % width,
+                   splat_with_slopes<Scalar<Real>>(point + 1 + parts * i));
         }
       }
     } else {
@@ -118,7 +129,7 @@ class Block {
 
   // Constants that depend on random parameters follow the point's own.
   STICTION_INLINE void derive_constants() {
-    float parts[Model::draws][3][lanes];
+    float pieces[Model::draws][3][lanes];
     for (int d = 0; d < Model::draws; ++d) {
       const Stream<Float> stream(launch_.keys[1 + d]);
       for (int first = 0; first < used_lanes(); first += float_width) {
@@ -127,14 +138,14 @@ class Block {
         identity(first, low, high);
         Float drawn[3];
         stream.draw(low, high, drawn);
-        for (int i = 0; i < 3; ++i) store(drawn[i], parts[d][i] + first);
+        for (int i = 0; i < 3; ++i) store(drawn[i], pieces[d][i] + first);
       }
     }
     for (int v = 0; v < used(); ++v) {
       Real draws[2 * Model::draws];
       for (int d = 0; d < Model::draws; ++d) {
         Real part[3];
-        for (int i = 0; i < 3; ++i) load(parts[d][i] + v * width, part[i]);
+        for (int i = 0; i < 3; ++i) load(pieces[d][i] + v * width, part[i]);
         draws[2 * d] = part[0];
         draws[2 * d + 1] = part[1] + part[2];
       }

@@ -41,9 +41,10 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
     for (int v = 0; v < this->block().used(); ++v) {
       tile.increments(index, v, begin, handed[v].dw);
       for (int j = 0; exact && j < noises; ++j) brownian_[v][j] = brownian_[v][j] + handed[v].dw[j];
+      this->filters(v).advance(this->block().at(v, begin), tile, index, v);
       Real before[norm_size];
       this->template advance<FinestStepper>(levels, v, begin, exact ? brownian_[v] : handed[v].dw,
-                                            before, handed[v].target);
+                                            this->filters(v).outputs(), before, handed[v].target);
     }
     // A `break` would give the levels one exit, with a run-time index that costs a GPU its
     // registers.
@@ -77,7 +78,8 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
     for (int j = 0; j < noises; ++j) handed.dw[j] = halfway.dw[j] + handed.dw[j];
     Real middle[norm_size];
     Real after[norm_size];
-    this->template advance<Stepper>(level, v, begin, handed.dw, middle, after);
+    this->template advance<Stepper>(level, v, begin, handed.dw, this->filters(v).outputs(), middle,
+                                    after);
     for (int i = 0; i < norm_size; ++i) middle[i] = splat<Real>(0.5) * (middle[i] + after[i]);
     this->record_between(level, v, middle, halfway.target);
     this->record_node(level, v, after, handed.target);

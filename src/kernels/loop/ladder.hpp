@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/lanes/elementary.hpp"
+#include "kernels/loop/filters.hpp"
 #include "kernels/loop/path.hpp"
 #include "kernels/loop/span.hpp"
 
@@ -16,7 +17,8 @@ class Ladder {
   using OnePath = Path<Model, Real>;
   static constexpr int levels = Model::levels;
   static constexpr int norm_size = Model::compared_count;
-  static constexpr int max_carried = (levels + 1) * (OnePath::max_carried + 2) + 1 + Model::noises;
+  static constexpr int max_carried = (levels + 1) * (OnePath::max_carried + 2) + 1 + Model::noises +
+                                     Filters<Model, Real>::max_carried;
   // Beyond this many kept values, unrolling the loops over levels spills a GPU's registers.
   static constexpr bool is_small =
       (levels + 1) * (Model::states + 2 * OnePath::trackers + 2 + Model::noises + norm_size) <= 80;
@@ -25,7 +27,8 @@ class Ladder {
   STICTION_INLINE explicit Ladder(const Owner& block) : block_(block) {}
 
   STICTION_INLINE void start(int v) {
-    paths_[0][v].start(block_.at(v, row(0, 0)));
+    filters_[v].start(block_.at(v, row(0, 0)));
+    paths_[0][v].start(block_.at(v, row(0, 0)), filters_[v].outputs());
     size_[v] = zero<Real>();
     STICTION_UNROLL_ON_GPU(unrolled_levels)
     for (int l = 0; l < levels; ++l) {
@@ -38,6 +41,7 @@ class Ladder {
   template <class Visitor>
   STICTION_INLINE void transfer(int v, Visitor& visit) {
     visit(size_[v]);
+    filters_[v].transfer(visit);
     paths_[levels][v].transfer(visit);
     STICTION_UNROLL_ON_GPU(unrolled_levels)
     for (int l = 0; l < levels; ++l) {
@@ -112,11 +116,11 @@ class Ladder {
 
   // Steps one level, and gives the compared variables before and after.
   template <class Stepper>
-  STICTION_INLINE void advance(int level, int v, const double* begin, const Real* dw, Real* before,
-                               Real* after) {
+  STICTION_INLINE void advance(int level, int v, const double* begin, const Real* dw,
+                               const Real* filtered, Real* before, Real* after) {
     const Step<Real> step = block_.step(v, begin);
     paths_[level][v].compared(step.begin, before);
-    paths_[level][v].template advance<Stepper>(step, dw);
+    paths_[level][v].template advance<Stepper>(step, dw, filtered);
     paths_[level][v].compared(step.end, after);
   }
 
@@ -130,6 +134,7 @@ class Ladder {
   }
 
   [[nodiscard]] STICTION_INLINE const Owner& block() const { return block_; }
+  STICTION_INLINE Filters<Model, Real>& filters(int v) { return filters_[v]; }
 
  private:
   // A NaN in a compared state variable fails the path by itself; one in an expression must be kept.
@@ -170,6 +175,7 @@ class Ladder {
   Real sup_[levels][Owner::vectors];  // between the nodes
   Real nodes_[levels][Owner::vectors];
   Real size_[Owner::vectors];
+  Filters<Model, Real> filters_[Owner::vectors];
 };
 
 }  // namespace stiction::kernel

@@ -19,9 +19,12 @@ class Path<Model, Real, List<Trackers...>> {
  public:
   static constexpr int states = Model::states;
   static constexpr int trackers = sizeof...(Trackers);
-  static constexpr int max_carried = states + 3 * trackers + 1;
+  static constexpr int filters = Model::FilterSizes::count;
+  static constexpr int max_carried = states + 3 * trackers + 1 + filters;
 
-  STICTION_INLINE void start(const Instant<Real>& at) {
+  STICTION_INLINE void start(const Instant<Real>& when, const Real* filtered) {
+    copy<filters>(filtered, filtered_);
+    const Instant<Real> at = own(when);
     Real given[states];
     Model::initial(at, no_values<Real>(), no_values<Real>(), given);
     copy<states>(given, x_);
@@ -33,8 +36,10 @@ class Path<Model, Real, List<Trackers...>> {
     observe<true>(projection, shares);
   }
 
+  // `filtered` holds the filters' outputs at the step's end.
   template <Scheme<Real> S>
-  STICTION_INLINE void advance(const Step<Real>& step, const Real* dw) {
+  STICTION_INLINE void advance(const Step<Real>& when, const Real* dw, const Real* filtered) {
+    const Step<Real> step{own(when.begin), {when.end.constants, when.end.row, filtered}, when.h};
     if constexpr (Model::stops) {
       Path next = *this;
       next.template move<S>(step, dw);
@@ -59,12 +64,12 @@ class Path<Model, Real, List<Trackers...>> {
 
   // The variables that a convergence study compares.
   STICTION_INLINE void compared(const Instant<Real>& at, Real* values) const {
-    Model::compared(at, x_, no_values<Real>(), values);
+    Model::compared(own(at), x_, no_values<Real>(), values);
   }
 
   STICTION_INLINE void report(const Instant<Real>& at, Wide<Real>* observables) const {
     Real values[at_least_one<Model::observables>];
-    Model::report(at, x_, no_values<Real>(), values);
+    Model::report(own(at), x_, no_values<Real>(), values);
     for (int i = 0; i < Model::observables; ++i) observables[i] = widen(values[i]);
     // Observables that are a wide tracker and nothing more do not pass through single precision.
     Wide<Real> direct[at_least_one<Model::DirectTrackers::count>];
@@ -75,7 +80,7 @@ class Path<Model, Real, List<Trackers...>> {
   // Whether an observable that must exist at the end does not.
   [[nodiscard]] STICTION_INLINE Mask<Real> reports_failure(const Instant<Real>& at) const {
     Real sound;
-    Model::report_is_sound(at, x_, no_values<Real>(), &sound);
+    Model::report_is_sound(own(at), x_, no_values<Real>(), &sound);
     return sound == zero<Real>();
   }
 
@@ -86,10 +91,15 @@ class Path<Model, Real, List<Trackers...>> {
   }
 
  private:
+  [[nodiscard]] STICTION_INLINE Instant<Real> own(const Instant<Real>& at) const {
+    return {at.constants, at.row, filtered_};
+  }
+
   template <class Function>
   STICTION_INLINE void pair_up(const Path& other, Function function) {
     for (int i = 0; i < states; ++i) function(x_[i], other.x_[i]);
     (pair_up_tracker<Trackers>(other, function), ...);
+    for (int i = 0; i < filters; ++i) function(filtered_[i], other.filtered_[i]);
     if constexpr (Model::stops) function(running_, other.running_);
   }
 
@@ -113,6 +123,7 @@ class Path<Model, Real, List<Trackers...>> {
       x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
     }
     observe<false>(step, shares);
+    copy<filters>(step.end.filtered, filtered_);
   }
 
   template <bool First>
@@ -129,10 +140,10 @@ class Path<Model, Real, List<Trackers...>> {
 
   template <class Tracker>
   STICTION_INLINE void clear() {
-    const Memory<Real> own = memory<Tracker>();
-    own.value = splat<Real>(Tracker::Kind::initial());
-    own.latest = infinity<Real>();
-    own.wide = splat<Wide<Real>>(Tracker::Kind::initial());
+    const Memory<Real> kept = memory<Tracker>();
+    kept.value = splat<Real>(Tracker::Kind::initial());
+    kept.latest = infinity<Real>();
+    kept.wide = splat<Wide<Real>>(Tracker::Kind::initial());
   }
 
   template <int Window>
@@ -162,6 +173,7 @@ class Path<Model, Real, List<Trackers...>> {
   // The state, then each tracker's value and latest input, where generated functions read them.
   Real x_[states + 2 * trackers];
   Wide<Real> wide_[at_least_one<trackers>];
+  Real filtered_[at_least_one<filters>];
   Real running_;
 };
 

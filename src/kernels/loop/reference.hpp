@@ -33,7 +33,9 @@ class Reference : public Ladder<Model, Real, false> {
       Real dw[at_least_one<noises>];
       Real before[norm_size];
       tile.increments(index, v, begin, dw);
-      this->template advance<FinestStepper>(levels, v, begin, dw, before, target[v]);
+      this->filters(v).advance(this->block().at(v, begin), tile, index, v);
+      this->template advance<FinestStepper>(levels, v, begin, dw, this->filters(v).outputs(),
+                                            before, target[v]);
     }
     STICTION_ROLLED
     for (int l = 0; l < levels; ++l) {
@@ -61,8 +63,11 @@ class Reference : public Ladder<Model, Real, false> {
  private:
   STICTION_INLINE void look_ahead(int level, int own_step, int first, int count) {
     Real sum[vectors][at_least_one<noises>] = {};
+    // The filters have already taken the step `first`.
+    Filters<Model, Real> later[vectors];
+    for (int v = 0; v < this->block().used(); ++v) later[v] = this->filters(v);
     STICTION_ROLLED
-    for (int n = first; noises > 0 && n < first + count; ++n) {
+    for (int n = first; Noise::components > 0 && n < first + count; ++n) {
       const int index = n % Noise::steps;
       if (n - index != ahead_first_) {
         ahead_first_ = n - index;
@@ -72,12 +77,15 @@ class Reference : public Ladder<Model, Real, false> {
         Real dw[at_least_one<noises>];
         ahead_.increments(index, v, this->row(levels, n), dw);
         for (int j = 0; j < noises; ++j) sum[v][j] = sum[v][j] + dw[j];
+        if (n > first) {
+          later[v].advance(this->block().at(v, this->row(levels, n)), ahead_, index, v);
+        }
       }
     }
     STICTION_ROLLED_ON_CPU
     for (int v = 0; v < this->block().used(); ++v) {
       this->template advance<Stepper>(level, v, this->row(level, own_step), sum[v],
-                                      before_[level][v], after_[level][v]);
+                                      later[v].outputs(), before_[level][v], after_[level][v]);
     }
   }
 

@@ -1,6 +1,7 @@
 // The job of a plain run: one path a lane, sampled at the output times.
 #pragma once
 
+#include "kernels/loop/filters.hpp"
 #include "kernels/loop/path.hpp"
 #include "kernels/loop/span.hpp"
 
@@ -10,19 +11,22 @@ template <class Model, class Real, class Stepper>
 class Run {
  public:
   using Owner = Block<Model, Real>;
-  static constexpr int max_carried = Path<Model, Real>::max_carried;
-  static constexpr bool is_small = Model::states <= 8 && Model::noises <= 8;
+  static constexpr int max_carried =
+      Path<Model, Real>::max_carried + Filters<Model, Real>::max_carried;
+  static constexpr bool is_small = Model::states <= 8 && Tile<Model, Real>::components <= 8;
 
   STICTION_INLINE explicit Run(const Owner& block) : block_(block) {}
 
   STICTION_INLINE void start(int v) {
-    paths_[v].start(block_.at(v, row(0)));
+    filters_[v].start(block_.at(v, row(0)));
+    paths_[v].start(block_.at(v, row(0)), filters_[v].outputs());
     if (is_output(row(0))) sample(v, row(0));
   }
 
   template <class Visitor>
   STICTION_INLINE void transfer(int v, Visitor& visit) {
     paths_[v].transfer(visit);
+    filters_[v].transfer(visit);
   }
 
   [[nodiscard]] STICTION_INLINE Mask<Real> failed(int v) const { return paths_[v].failed(); }
@@ -33,7 +37,8 @@ class Run {
     for (int v = 0; v < block_.used(); ++v) {
       Real dw[at_least_one<Model::noises>];
       tile.increments(index, v, begin, dw);
-      paths_[v].template advance<Stepper>(block_.step(v, begin), dw);
+      filters_[v].advance(block_.at(v, begin), tile, index, v);
+      paths_[v].template advance<Stepper>(block_.step(v, begin), dw, filters_[v].outputs());
     }
     sample_all(begin + Model::row_size);
   }
@@ -67,6 +72,18 @@ class Run {
     paths_[v].report(block_.at(v, at), values);
     const i64 first = column::header + static_cast<i64>(at[row::output]) * Model::observables;
     for (int i = 0; i < Model::observables; ++i) store(values[i], block_.samples(first + i, v));
+    // The slopes at the end follow the last output.
+    if constexpr (slopes < Real >> 0) {
+      const Launch& launch = block_.launch();
+      if (launch.end != launch.steps || at != row(static_cast<int>(launch.end - launch.begin))) {
+        return;
+      }
+      for (int i = 0; i < Model::observables; ++i) {
+        for (int k = 0; k < slopes<Real>; ++k) {
+          store(values[i].slope[k], block_.samples(first + (1 + k) * Model::observables + i, v));
+        }
+      }
+    }
   }
 
   STICTION_INLINE void sample_all(const double* at) const {
@@ -77,6 +94,7 @@ class Run {
 
   const Owner& block_;
   Path<Model, Real> paths_[Owner::vectors];
+  Filters<Model, Real> filters_[Owner::vectors];
 };
 
 }  // namespace stiction::kernel

@@ -20,8 +20,18 @@ struct Carrier {
 
   template <class Field>
   STICTION_INLINE void operator()(Field& field) {
+    if constexpr (slopes < Field >> 0) {
+      carry(field.value);
+      for (auto& slope : field.slope) carry(slope);
+    } else {
+      carry(field);
+    }
+  }
+
+  template <class Field>
+  STICTION_INLINE void carry(Field& field) {
     cursor += stride;
-    if constexpr (sizeof(Field) == sizeof(Wide<Real>)) {
+    if constexpr ((1 + slopes<Real>)*sizeof(Field) == sizeof(Wide<Real>)) {
       if constexpr (Saving) {
         store(field, cursor);
       } else {
@@ -30,16 +40,16 @@ struct Carrier {
     } else if constexpr (Saving) {
       store(widen(field), cursor);
     } else {
-      Wide<Real> wide;
+      Wide<Field> wide;
       load(cursor, wide);
-      field = narrow<Real>(wide);
+      field = narrow<Field>(wide);
     }
   }
 };
 
 template <class Job, class Model, class Real>
 STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
-  static_assert(Job::max_carried + 1 <= Model::carried,
+  static_assert((1 + slopes<Real>)*Job::max_carried + 1 <= Model::carried,
                 "the host must make room for all that is carried");
   using Noise = Tile<Model, Real>;
   const Block<Model, Real> block(launch, first_lane);
@@ -60,7 +70,7 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
   for (int n = 0; n < steps; n += Noise::steps) {
     const int count = steps - n < Noise::steps ? steps - n : Noise::steps;
     if (job.skip(n, count)) continue;
-    if constexpr (Model::noises > 0) tile.fill(launch.begin + n, count);
+    tile.fill(launch.begin + n, count);
     STICTION_UNROLL_ON_GPU(Job::is_small ? Noise::steps : 1)
     for (int i = 0; i < Noise::steps; ++i) {
       if (i < count) job.step(n + i, tile, i);

@@ -10,15 +10,52 @@ template <class Model, class Real>
 class Tile {
  public:
   using Owner = Block<Model, Real>;
-  static constexpr int steps = steps_per_counter * (Owner::lanes == 1 || Model::noises > 2 ? 1
-                                                    : Model::noises == 2                   ? 4
-                                                                                           : 8);
+  // The Brownian motions', then one for each state of a filter.
+  static constexpr int components = Model::noises + Model::filter_states;
+  static constexpr int steps = steps_per_counter * (Owner::lanes == 1 || components > 2 ? 1
+                                                    : components == 2                   ? 4
+                                                                                        : 8);
 
   STICTION_INLINE explicit Tile(const Owner& block)
       : block_(block), stream_(block.launch().keys[0]) {}
 
   // `first_step` is a multiple of steps_per_counter.
   STICTION_INLINE void fill(i64 first_step, int count) {
+    if constexpr (Model::noises > 0) fill_from<Model::noises>(stream_, 0, first_step, count);
+    fill_filters(typename Model::FilterSizes{}, first_step, count);
+  }
+
+  // The Brownian increments of the tile's step `index`, which begins at `row`.
+  STICTION_INLINE void increments(int index, int vector, const double* row, Real* dw) const {
+    const Real root_step = Owner::root_step(row);
+    for (int j = 0; j < Model::noises; ++j) dw[j] = gaussian(index, vector, j) * root_step;
+  }
+
+  [[nodiscard]] STICTION_INLINE Real gaussian(int index, int vector, int component) const {
+    Real value;
+    load(gaussians_[index][component] + vector * Owner::width, value);
+    return value;
+  }
+
+ private:
+  using Float = typename Owner::Float;
+  using Word = Bits<Float>;
+
+  // The steps whose Gaussians are made in lockstep. More would not fit in the registers.
+  static constexpr int together = steps < 8 ? steps : 8;
+
+  template <int... Sizes>
+  STICTION_INLINE void fill_filters(Indices<Sizes...> /*sizes*/, [[maybe_unused]] i64 first_step,
+                                    [[maybe_unused]] int count) {
+    [[maybe_unused]] const u64* key = block_.launch().keys + 1 + Model::draws;
+    [[maybe_unused]] int component = Model::noises;
+    ((fill_from<Sizes>(Stream<Float>(*key++), component, first_step, count), component += Sizes),
+     ...);
+  }
+
+  template <int Count>
+  STICTION_INLINE void fill_from(const Stream<Float>& stream, int first_component, i64 first_step,
+                                 int count) {
     const auto first_counter = static_cast<u32>(first_step / steps_per_counter);
     const int counters =
         steps == steps_per_counter ? 1 : (count + steps_per_counter - 1) / steps_per_counter;
@@ -31,42 +68,29 @@ class Tile {
       Word low;
       Word high;
       block_.identity(first, low, high);
-      STICTION_UNROLL_ON_GPU(Model::noises <= 8 ? 8 : 1)
-      for (int j = 0; j < Model::noises; ++j) {
+      STICTION_UNROLL_ON_GPU(Count <= 8 ? 8 : 1)
+      for (int j = 0; j < Count; ++j) {
         STICTION_ROLLED_ON_CPU
         for (int c = 0; c < counters; ++c) {
-          stream_.words(low, high, first_counter + static_cast<u32>(c), static_cast<u32>(j),
-                        random + c * steps_per_counter);
+          stream.words(low, high, first_counter + static_cast<u32>(c), static_cast<u32>(j),
+                       random + c * steps_per_counter);
         }
         STICTION_ROLLED_ON_CPU
         for (int step = 0; step < counters * steps_per_counter; step += together) {
           Float made[together];
           Stream<Float>::template to_gaussians<together>(random + step, made);
           STICTION_UNROLLED
-          for (int i = 0; i < together; ++i) store(made[i], gaussians_[step + i][j] + first);
+          for (int i = 0; i < together; ++i) {
+            store(made[i], gaussians_[step + i][first_component + j] + first);
+          }
         }
       }
     }
   }
 
-  // The Brownian increments of the tile's step `index`, which begins at `row`.
-  STICTION_INLINE void increments(int index, int vector, const double* row, Real* dw) const {
-    const Real root_step = splat<Real>(row[row::root_step]);
-    for (int j = 0; j < Model::noises; ++j) {
-      load(gaussians_[index][j] + vector * Owner::width, dw[j]);
-      dw[j] = dw[j] * root_step;
-    }
-  }
-
- private:
-  using Float = typename Owner::Float;
-  using Word = Bits<Float>;
-  // The steps whose Gaussians are made in lockstep. More would not fit in the registers.
-  static constexpr int together = steps < 8 ? steps : 8;
-
   const Owner& block_;
   Stream<Float> stream_;
-  alignas(Float) float gaussians_[steps][at_least_one<Model::noises>][Owner::lanes];
+  alignas(Float) float gaussians_[steps][at_least_one<components>][Owner::lanes];
 };
 
 }  // namespace stiction::kernel

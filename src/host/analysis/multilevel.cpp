@@ -1,0 +1,226 @@
+#include "host/analysis/multilevel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
+#include "kernels/lanes/elementary.hpp"
+
+namespace stiction::analysis {
+namespace {
+
+// Of the tolerance, and of its square. What is left over covers the error of their own estimates.
+constexpr double share_of_bias = 0.6;
+constexpr double share_of_variance = 0.5;
+
+constexpr std::size_t first_levels = 4;
+constexpr std::uint64_t most_first_paths = 2048;
+constexpr std::uint64_t least_first_paths = 32;
+// A grid this many halvings finer than the study's should have shown any convergence that there is.
+constexpr std::size_t patient_levels = 14;
+constexpr std::int64_t most_steps = std::int64_t{1} << 30U;
+
+double root_mean_square(const kernel::Moments& moments) {
+  return std::sqrt(moments.mean * moments.mean + moments.comoment / moments.count);
+}
+
+bool is_broken(const Level& level) {
+  const auto overflows = [](const TargetSample& sample) {
+    return !std::isfinite(root_mean_square(sample.value));
+  };
+  return 2 * level.failed > static_cast<double>(level.paths) ||
+         std::any_of(level.added.begin(), level.added.end(), overflows);
+}
+
+}  // namespace
+
+Multilevel::Multilevel(const model::Tolerance& tolerance, const model::Variant& variant)
+    : tolerance_(tolerance), variant_(&variant) {}
+
+std::int64_t Multilevel::steps_of(std::size_t level) const {
+  return (variant_->timing.grid.steps() * base_refinement_) << level;
+}
+
+// The finer levels begin with equal work, since they need few paths.
+Request Multilevel::first_paths(std::size_t level) const {
+  const std::uint64_t paths = std::max(
+      most_first_paths >> (std::max(level, first_levels) - first_levels), least_first_paths);
+  return {level, base_refinement_ << level, variant_->model.is_random() ? paths : 1};
+}
+
+void Multilevel::add(const Request& request, const Level& paths) {
+  levels_.resize(std::max(levels_.size(), request.level + 1));
+  if (levels_[request.level].paths == 0) {
+    levels_[request.level] = paths;
+  } else {
+    levels_[request.level].merge(paths);
+  }
+}
+
+std::vector<Telescope> Multilevel::sums() const {
+  std::vector<Telescope> all;
+  for (std::size_t target = 0; target < variant_->model.targets.size(); ++target) {
+    all.push_back(sum_levels(levels_, target, variant_->model.is_random()));
+  }
+  return all;
+}
+
+double Multilevel::work() const {
+  double sum = dropped_work_;
+  for (const Level& level : levels_) sum += level.work();
+  return sum;
+}
+
+std::vector<Request> Multilevel::give_up(std::string reason) {
+  shortfall_ = std::move(reason);
+  return {};
+}
+
+std::vector<Request> Multilevel::begin(std::size_t dropped_levels) {
+  dropped_work_ = work();
+  levels_.clear();
+  base_refinement_ <<= dropped_levels;
+  std::vector<Request> requests;
+  for (std::size_t level = 0; level < first_levels; ++level) requests.push_back(first_paths(level));
+  return requests;
+}
+
+// Grids that are unstable would drown the sum in their noise, or bias it by their failures.
+std::size_t Multilevel::first_stable_level() const {
+  constexpr double wild = 30;
+  constexpr double many_failures = 0.02;
+  for (std::size_t index = levels_.size() - 1; index > 0; --index) {
+    const Level& level = levels_[index];
+    if (is_broken(level) || (levels_.back().failed == 0 &&
+                             level.failed > many_failures * static_cast<double>(level.paths))) {
+      return index + 1;
+    }
+    for (std::size_t target = 0; target < level.added.size(); ++target) {
+      const auto finest = std::find_if(levels_.rbegin(), levels_.rend(), [&](const Level& other) {
+        return root_mean_square(other.own[target].value) > 0;
+      });
+      if (finest != levels_.rend() &&
+          root_mean_square(level.added[target].value) >
+              wild * (root_mean_square(finest->own[target].value) + tolerance_.error)) {
+        return index;
+      }
+    }
+  }
+  return is_broken(levels_[0]) ? 1 : 0;
+}
+
+// The least work for a given variance has paths in proportion to the root of variance over cost.
+std::vector<double> Multilevel::paths_needed(const std::vector<Telescope>& sums) const {
+  std::vector<double> needed(levels_.size());
+  for (const Telescope& sum : sums) {
+    std::vector<double> variances;
+    double effort = 0;
+    for (std::size_t i = 0; i < levels_.size(); ++i) {
+      // A few paths may miss the rare large differences that the level before has shown.
+      const double least = i > 1 && levels_[i].paths < most_first_paths ? variances.back() / 4 : 0;
+      variances.push_back(std::max(sum.terms[i].variance, least));
+      effort += std::sqrt(variances[i] * levels_[i].cost);
+    }
+    for (std::size_t i = 0; i < levels_.size(); ++i) {
+      needed[i] = std::max(needed[i], std::sqrt(variances[i] / levels_[i].cost) * effort /
+                                          share_of_variance / tolerance_.error / tolerance_.error);
+    }
+  }
+  return needed;
+}
+
+std::vector<Request> Multilevel::lower_variance(const std::vector<double>& needed) {
+  // A little more than is needed saves a further round when the variances move.
+  constexpr double margin = 1.05;
+  std::vector<Request> requests;
+  double all_work = work();
+  for (std::size_t level = 0; level < levels_.size(); ++level) {
+    const auto done = static_cast<double>(levels_[level].paths);
+    if (needed[level] <= done) continue;
+    const double more = std::ceil(margin * needed[level] - done);
+    all_work += more * levels_[level].cost;
+    requests.push_back(
+        {level, base_refinement_ << level,
+         static_cast<std::uint64_t>(std::min(more, static_cast<double>(limits::paths)))});
+  }
+  if (requests.empty() || all_work <= tolerance_.most_work) return requests;
+  return give_up(
+      fmt::format("the sampling error alone would take {:.2g} steps, and estimate.max_work is "
+                  "{:.2g}. Raise that, or the tolerance.",
+                  all_work, tolerance_.most_work));
+}
+
+std::vector<Request> Multilevel::deepen() {
+  const Request request = first_paths(levels_.size());
+  const std::int64_t steps = steps_of(request.level);
+  if (steps > most_steps) {
+    return give_up(
+        fmt::format("the bias needs more than {} steps a path. Raise the tolerance, or use a "
+                    "scheme of higher order.",
+                    most_steps));
+  }
+  if (work() + 1.5 * static_cast<double>(steps) * static_cast<double>(request.paths) >
+      tolerance_.most_work) {
+    return give_up(
+        fmt::format("the bias needs a further level, which would pass estimate.max_work, {:.2g} "
+                    "steps. Raise that, or the tolerance.",
+                    tolerance_.most_work));
+  }
+  return {request};
+}
+
+std::vector<Request> Multilevel::lower_bias(const Telescope& sum, const std::string& name) {
+  const double order = sum.order.value + 2 * sum.order.standard_error;
+  const double excess = sum.least_bias / (share_of_bias * tolerance_.error);
+  const double steps = static_cast<double>(levels_.back().steps) *
+                       kernel::exp(kernel::log(excess) / std::max(order, 0.01));
+  if (levels_.size() >= patient_levels && excess > 1 &&
+      steps > 4 * static_cast<double>(most_steps)) {
+    return give_up(
+        fmt::format("the bias of {} falls with the order {:.2f}, too slowly for any grid within {} "
+                    "steps. Raise the tolerance, and check the model with \"converge\".",
+                    quote(name), sum.order.value, most_steps));
+  }
+  return deepen();
+}
+
+std::vector<Request> Multilevel::next() {
+  if (levels_.empty()) return begin(0);
+  if (is_broken(levels_.back())) {
+    return levels_.size() < patient_levels
+               ? deepen()
+               : give_up(
+                     "most paths fail or overflow on every grid. Check the model with \"run\".");
+  }
+  if (const std::size_t stable = first_stable_level(); stable > 0) {
+    return steps_of(stable + first_levels) <= most_steps
+               ? begin(stable)
+               : give_up("only the finest grids are stable. Use an implicit scheme.");
+  }
+
+  const std::vector<Telescope> all = sums();
+  const std::vector<model::Target>& targets = variant_->model.targets;
+  const double allowed_bias = share_of_bias * tolerance_.error;
+  // Paths are shared out only once the levels that are surely needed are there.
+  std::vector<Request> more_paths = lower_variance(paths_needed(all));
+  if (!shortfall_.empty()) return {};
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].least_bias > allowed_bias) return lower_bias(all[i], targets[i].name);
+  }
+  if (!more_paths.empty()) return more_paths;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].bias > allowed_bias) return lower_bias(all[i], targets[i].name);
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!std::isfinite(all[i].mean.value)) {
+      return give_up(
+          fmt::format("{} has a value on no path. Give a later end, or observe something else.",
+                      quote(targets[i].name)));
+    }
+  }
+  return {};
+}
+
+}  // namespace stiction::analysis

@@ -1,0 +1,55 @@
+// A multilevel estimate: the mean on the coarsest grid, plus the mean difference between each grid
+// and the one before (Giles, 2008).
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "host/analysis/estimate.hpp"
+
+namespace stiction::analysis {
+
+// One target's values on some paths. Where it may be missing they are 0, and `exists` is 0 too.
+struct TargetSample {
+  kernel::Moments value;
+  std::optional<kernel::Moments> exists = {};
+  kernel::Moments joint = {};
+};
+
+struct Level {
+  std::int64_t steps = 0;
+  double cost = 0;  // the steps of one path, on both grids
+  std::uint64_t paths = 0;
+  double failed = 0;
+  double stopped = 0;
+  // By target: what this level adds to the sum, and the value on its own grid.
+  std::vector<TargetSample> added = {};
+  std::vector<TargetSample> own = {};
+
+  [[nodiscard]] double work() const { return cost * static_cast<double>(paths); }
+  // Takes in more paths of the same level.
+  void merge(const Level& more);
+};
+
+struct Term {
+  Estimate mean;
+  double variance = none;
+};
+
+struct Telescope {
+  std::vector<Term> terms;  // by level
+  Estimate mean;
+  std::optional<Estimate> probability;  // that the value exists
+  double plain_variance = none;         // of the value on one path
+
+  Estimate order;  // the weak one, if at least two differences stand out from their noise
+  double cautious_order = none;
+  double bias = none;        // the size of all that finer levels would add
+  double least_bias = none;  // the same, with every difference two standard errors smaller
+};
+
+// There are at least two levels. Without randomness a single path has no variance.
+Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool is_random);
+
+}  // namespace stiction::analysis

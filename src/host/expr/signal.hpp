@@ -1,0 +1,28 @@
+// A recorded signal: linear between its samples, and zero outside them.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace stiction::expr {
+
+class Signal {
+ public:
+  // The times rise, and there are at least two.
+  Signal(std::vector<double> times, std::vector<double> values);
+
+  [[nodiscard]] double at(double time) const;
+  [[nodiscard]] double slope(double time) const;
+  [[nodiscard]] double end() const { return times_.back(); }
+  [[nodiscard]] double mean_spacing() const { return spacing_; }
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> interval_of(double time) const;
+
+  std::vector<double> times_;
+  std::vector<double> values_;
+  double spacing_;
+};
+
+}  // namespace stiction::expr

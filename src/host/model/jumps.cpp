@@ -1,0 +1,129 @@
+#include "host/model/jumps.hpp"
+
+#include <array>
+#include <cmath>
+#include <random>
+
+#include "host/expr/evaluate.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+namespace on = expr::on;
+
+constexpr int lines = 384;
+constexpr int enough_crossings = 48;
+constexpr int coarse_halvings = 24;
+constexpr int all_halvings = 50;
+
+// What tells the two sides of this node's switch apart, if it has one.
+std::optional<Expr> side_of(Expr node) {
+  const Op op = node.op();
+  const auto as_truth = [&](int position) -> std::optional<Expr> {
+    const Expr operand = node.operand(position);
+    if (is_condition(operand.op())) return std::nullopt;
+    return equal(operand, node.graph().constant(0));
+  };
+  if (op == Op::If || op == Op::Not) return as_truth(0);
+  if (op == Op::And || op == Op::Or) return as_truth(0) ? as_truth(0) : as_truth(1);
+  if (op == Op::Atan2) return node.operand(0) > 0.0;
+  if (is_condition(op) || op == Op::Sign || op == Op::Floor) return node;
+  return std::nullopt;
+}
+
+class Probe {
+ public:
+  Probe(const Model& model, const Grid& grid, Expr root, Expr side)
+      : grid_(grid), parameters_(model.parameter_values()) {
+    program_ = expr::Program(
+        expr::substitute(std::array{side, root}, [&](Expr node) -> std::optional<Expr> {
+          if (node.depends_only_on(on::point)) return node;
+          if (info(node.op()).arity > 0 || node.op() == Op::StepSize) return std::nullopt;
+          leaves_.push_back(node);
+          return model.argument(leaves_.size() - 1);
+        }));
+  }
+
+  bool shows_continuity() {
+    int crossings = 0;
+    for (int line = 0; line < lines && crossings < enough_crossings; ++line) {
+      const double scale = std::pow(10.0, line % 12 - 3);
+      from_ = random_point(scale);
+      to_ = random_point(scale);
+      const std::optional<bool> jumps = jumps_along_line();
+      if (jumps.value_or(false)) return false;
+      crossings += jumps ? 1 : 0;
+    }
+    return crossings > 0;
+  }
+
+ private:
+  struct Sample {
+    double place;
+    double side;
+    double value;
+  };
+
+  std::vector<double> random_point(double scale) {
+    std::vector<double> point;
+    for (const Expr leaf : leaves_) {
+      const double uniform = static_cast<double>(random_() >> 11U) * 0x1p-53;
+      point.push_back(leaf.op() == Op::Time
+                          ? grid_.start() + uniform * (grid_.end() - grid_.start())
+                      : leaf.op() != Op::Draw ? scale * (2 * uniform - 1)
+                      : leaf.index() % 2 == 1 ? uniform
+                                              : 12 * uniform - 6);
+    }
+    return point;
+  }
+
+  Sample at(double place) {
+    std::vector<double> point;
+    for (std::size_t i = 0; i < from_.size(); ++i) {
+      point.push_back(from_[i] + place * (to_[i] - from_[i]));
+    }
+    const auto values =
+        program_({.parameters = parameters_, .step = grid_.step(0), .arguments = point});
+    return {place, values[0], values[1]};
+  }
+
+  // The gap across a jump stays as the bracket closes. Nothing, if the line shows neither.
+  std::optional<bool> jumps_along_line() {
+    Sample low = at(0);
+    Sample high = at(1);
+    if (!(std::abs(low.side - high.side) > 0)) return std::nullopt;
+    double coarse_gap = 0;
+    for (int halving = 0; halving < all_halvings; ++halving) {
+      if (halving == coarse_halvings) coarse_gap = std::abs(high.value - low.value);
+      const Sample middle = at((low.place + high.place) / 2);
+      (middle.side == low.side ? low : high) = middle;
+    }
+    const double gap = std::abs(high.value - low.value);
+    if (!std::isfinite(gap + coarse_gap)) return std::nullopt;
+    return gap > 0.1 * coarse_gap && gap > 1e-12 * std::abs(low.value);
+  }
+
+  const Grid& grid_;
+  std::vector<double> parameters_;
+  std::vector<Expr> leaves_;
+  expr::Program program_;
+  std::mt19937_64 random_;
+  std::vector<double> from_;
+  std::vector<double> to_;
+};
+
+}  // namespace
+
+std::optional<Expr> find_jump(const Model& model, const Grid& grid, Expr root,
+                              const expr::Predicate& moves) {
+  const auto is_same_for_all = [](Expr node) { return node.depends_only_on(on::point); };
+  for (const Expr node : expr::postorder({&root, 1}, is_same_for_all)) {
+    const std::optional<Expr> side = side_of(node);
+    if (!side || is_same_for_all(*side) || !moves(*side)) continue;
+    if (!Probe(model, grid, root, *side).shows_continuity()) return node;
+  }
+  return std::nullopt;
+}
+
+}  // namespace stiction::model

@@ -1,0 +1,15 @@
+// Whether an expression jumps. A choice need not: the force of a wall, max(0, x)^2, is made of one.
+#pragma once
+
+#include "host/model/grid.hpp"
+#include "host/model/model.hpp"
+
+namespace stiction::model {
+
+// A comparison, sign or floor in `root` whose argument `moves`, and across which `root` jumps or
+// cannot be shown not to. It looks on both sides of points where the switch flips, which it finds
+// by bisection between random states and times.
+std::optional<Expr> find_jump(const Model& model, const Grid& grid, Expr root,
+                              const expr::Predicate& moves);
+
+}  // namespace stiction::model

@@ -1,0 +1,52 @@
+#include "host/model/pooling.hpp"
+
+#include <algorithm>
+
+namespace stiction::model {
+namespace {
+
+bool have_same_times(const Timing& a, const Timing& b) {
+  return a.grid.steps() == b.grid.steps() && a.grid.start() == b.grid.start() &&
+         a.grid.end() == b.grid.end() && a.outputs.first == b.outputs.first &&
+         a.outputs.intervals == b.outputs.intervals;
+}
+
+bool have_same_observables(const Model& a, const Model& b) {
+  return std::equal(a.observables.begin(), a.observables.end(), b.observables.begin(),
+                    b.observables.end(), [](const Observable& x, const Observable& y) {
+                      return x.name == y.name && x.histogram_edges == y.histogram_edges;
+                    });
+}
+
+}  // namespace
+
+void match_pooled_variants(Study& study, Purpose purpose) {
+  if (!study.sweep.is_pooled()) return;
+  const Field pool = study.source.at("pool");
+  std::vector<const Variant*> first_of_entry(study.sweep.entries());
+  bool share_times = true;
+  for (const Variant& variant : study.variants) {
+    const Variant*& first = first_of_entry[study.sweep.entry_of(variant.points[0])];
+    if (first == nullptr) first = &variant;
+    share_times = share_times && have_same_times(first->timing, variant.timing);
+    if (!have_same_observables(first->model, variant.model)) {
+      pool.fail(
+          "the records' observables or histograms differ, so they make no one sample. Keep "
+          "duration(...) out of them.");
+    }
+  }
+  if (share_times) return;
+  if (purpose == Purpose::Converge || purpose == Purpose::Temperature) {
+    pool.fail(
+        "the records have different grids, and this command needs one. Give them all the same "
+        "\"end\".");
+  }
+  if (study.source.at("time").find("outputs") && study.variants[0].timing.outputs.intervals > 0) {
+    study.warnings.push_back(pool.place() +
+                             ": the records have different grids, so there are no series. For "
+                             "those, give them all the same \"end\".");
+  }
+  for (Variant& variant : study.variants) variant.timing.outputs.intervals = 0;
+}
+
+}  // namespace stiction::model

@@ -1,0 +1,11 @@
+// What the records of a "pool" must have in common to make one sample.
+#pragma once
+
+#include "host/model/study.hpp"
+
+namespace stiction::model {
+
+// Takes the series from records whose grids differ, and refuses what cannot do without one grid.
+void match_pooled_variants(Study& study, Purpose purpose);
+
+}  // namespace stiction::model

@@ -1,0 +1,181 @@
+#include "host/model/sensitivities.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/model/equations.hpp"
+#include "host/model/jumps.hpp"
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+
+constexpr std::string_view use_a_sweep =
+    "Sweep the value instead: sweep points share their noise, so the differences between them are "
+    "sharp.";
+
+// The grid's points follow the start, less and less, up to the first time at which something is
+// observed. Without noise the first step alone changes, so that nothing moves across a jump in
+// time. With noise that would put all the change into one increment, and swell the variance.
+Sensitivity to_start(Model& model, const Grid& grid, const Field& place) {
+  if (!model.filters.empty()) {
+    place.fail(fmt::format(
+        "a filtered input starts afresh at the start, so it has no derivative for that. {}",
+        use_a_sweep));
+  }
+  std::int64_t fixed_point = model.has_noise() ? grid.steps() : 1;
+  for (const double window : model.windows) {
+    fixed_point = std::clamp<std::int64_t>(grid.first_at_or_after(window), 1, fixed_point);
+  }
+  const Expr start = model.run_time_value(grid.start());
+  model.initial = expr::substitute(model.initial, [&](Expr node) {
+    return node.op() == Op::Time ? std::optional(start) : std::nullopt;
+  });
+
+  const Expr time = model.graph->leaf(Op::Time);
+  const Expr fixed = model.run_time_value(grid.time(fixed_point));
+  const auto while_moving = [&](Expr length) {
+    return choose(time < fixed, length / (fixed - start), model.constant(0));
+  };
+  return {"start",
+          {time, model.step_size()},
+          {while_moving(fixed - time), while_moving(-model.step_size())}};
+}
+
+Sensitivity to_value(Scope& scope, const std::string& name, const Field& place) {
+  const Model& model = scope.model();
+  const auto shown = model.states.begin() + static_cast<std::ptrdiff_t>(model.shown_states());
+  if (!scope.is_parameter(name) && std::find(model.states.begin(), shown, name) == shown) {
+    std::vector<std::string> known = scope.parameter_names();
+    known.insert(known.end(), model.states.begin(), shown);
+    known.emplace_back("start");
+    place.fail(fmt::format("{} is not a parameter, a variable or \"start\". {}", quote(name),
+                           suggestion(name, known)));
+  }
+  const auto offset = scope.offsets().find(name);
+  if (offset == scope.offsets().end() || scope.has_fixed(offset->second)) {
+    place.fail(fmt::format(
+        "{} is used where a value is fixed before the run, as in a time, an index, a histogram's "
+        "range or a coupled damping, and the derivative would miss that use. {}",
+        quote(name), use_a_sweep));
+  }
+  return {name, {offset->second}, {model.constant(1)}};
+}
+
+class JumpCheck {
+ public:
+  JumpCheck(const Model& model, const Grid& grid, const Field& place)
+      : model_(model), grid_(grid), place_(place) {}
+
+  void dynamics() const {
+    // Turning one calculus into the other puts the noise's derivative into the drift.
+    const bool is_plain =
+        model_.stepper.name == "euler" && model_.equations.calculus == Calculus::Ito;
+    for (const Calculus calculus : {Calculus::Ito, Calculus::Stratonovich}) {
+      const std::vector<Expr> drift = drift_in(model_, is_plain ? Calculus::Ito : calculus);
+      for (std::size_t i = 0; i < drift.size(); ++i) {
+        require_continuous(drift[i], "the drift of " + quote(model_.states[i]));
+      }
+    }
+    for (const auto& column : model_.equations.noise) {
+      for (const auto& [state, value] : column) {
+        require_continuous(value, "the noise of " + quote(model_.states[state]));
+      }
+    }
+    for (std::size_t i = 0; i < model_.initial.size(); ++i) {
+      require_continuous(model_.initial[i], "the initial value of " + quote(model_.states[i]));
+    }
+    for (const Law& law : model_.laws) {
+      for (const Expr coefficient : law.coefficients) {
+        require_continuous(coefficient, "the law " + law.description);
+      }
+      if (!law.function.empty()) require_continuous(law.function[0], "the law " + law.description);
+    }
+  }
+
+  void observable(const Observable& observable) const {
+    const std::string what = "the observable " + quote(observable.name);
+    std::vector<Expr> parts{observable.value};
+    std::set<int> seen;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const Expr part = parts[i];
+      require_continuous(part, what);
+      for (const int slot : expr::leaves({&part, 1}, Op::Memory)) {
+        const Tracker& tracker = model_.trackers[static_cast<std::size_t>(slot / 2)];
+        if (tracker.kind == Tracker::Kind::FirstTime) {
+          refuse(what + " holds a hitting time, which jumps from one grid point to another");
+        }
+        if (seen.insert(slot / 2).second) parts.push_back(tracker.input);
+      }
+    }
+  }
+
+  [[noreturn]] void refuse(const std::string& cause, std::string_view hint = "") const {
+    place_.fail(fmt::format("{}, so a derivative along each path would be wrong. {}{}", cause,
+                            use_a_sweep, hint));
+  }
+
+ private:
+  // The time that an average has covered is the same on all paths, whatever moves.
+  [[nodiscard]] bool is_elapsed_time(Expr leaf) const {
+    const Tracker& tracker = model_.trackers[static_cast<std::size_t>(leaf.index() / 2)];
+    return tracker.kind == Tracker::Kind::Integral && tracker.input.is_constant();
+  }
+
+  [[nodiscard]] bool moves(Expr value) const {
+    const std::vector<Expr> parts = expr::postorder({&value, 1});
+    return std::any_of(parts.begin(), parts.end(), [&](Expr part) {
+      const Op op = part.op();
+      if (op == Op::Memory) return !is_elapsed_time(part);
+      if (op == Op::State || op == Op::Argument || op == Op::Filtered) return true;
+      if (op == Op::Time && !model_.has_noise()) return false;
+      return std::any_of(
+          model_.sensitivities.begin(), model_.sensitivities.end(),
+          [&](const Sensitivity& wanted) { return wanted.variables[0].same_as(part); });
+    });
+  }
+
+  void require_continuous(Expr value, const std::string& what) const {
+    if (const auto jump =
+            find_jump(model_, grid_, value, [this](Expr side) { return moves(side); })) {
+      refuse(fmt::format("{} jumps at {}", what, printable(model_.formula(*jump), 100)),
+             jump->op() == Op::Sign ? " For dry friction, use the law \"friction\"." : "");
+    }
+  }
+
+  const Model& model_;
+  const Grid& grid_;
+  const Field& place_;
+};
+
+}  // namespace
+
+void read_sensitivities(Scope& scope, const Grid& grid, const Field& study) {
+  const std::vector<std::string> names = scope.differentiated();
+  if (names.empty()) return;
+  const Field place = study.at("sensitivities");
+  if (names.size() > limits::sensitivities) {
+    place.fail(
+        fmt::format("there are more sensitivities than the limit of {}. Ask for fewer in one run.",
+                    limits::sensitivities));
+  }
+  Model& model = scope.model();
+  for (const std::string& name : names) {
+    if (std::count(names.begin(), names.end(), name) > 1) {
+      place.fail(fmt::format("{} is listed twice. Keep one.", quote(name)));
+    }
+    model.sensitivities.push_back(name == "start" ? to_start(model, grid, place)
+                                                  : to_value(scope, name, place));
+  }
+
+  const JumpCheck check(model, grid, place);
+  if (model.stop) check.refuse("with \"stop\" a path's end jumps from one grid point to another");
+  check.dynamics();
+  for (const Observable& observable : model.observables) check.observable(observable);
+}
+
+}  // namespace stiction::model

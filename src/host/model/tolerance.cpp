@@ -1,0 +1,75 @@
+#include "host/model/tolerance.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction::model {
+namespace {
+
+double positive(const Field& field) {
+  if (!(field.number() > 0)) {
+    field.fail(fmt::format("{} is not possible here. Give a positive number.", field.number()));
+  }
+  return field.number();
+}
+
+}  // namespace
+
+void check_estimate_keys(const Field& study) {
+  if (const auto settings = study.find("estimate")) settings->allow_only({"tolerance", "max_work"});
+}
+
+Tolerance read_tolerance(const Field& study, std::size_t sweep_points) {
+  if (sweep_points > limits::estimated_points) {
+    study.fail(
+        fmt::format("\"estimate\" chooses levels for each sweep point, and there are more than the "
+                    "limit of {}. Sweep fewer values, or use \"run\".",
+                    limits::estimated_points));
+  }
+  const auto settings = study.find("estimate");
+  if (!settings || !settings->find("tolerance")) {
+    study.fail("\"estimate\" needs the error to reach. Add --tolerance E.");
+  }
+  if (const auto pool = study.find("pool")) {
+    pool->fail("\"estimate\" works on each record apart. Remove \"pool\", or use \"run\".");
+  }
+  Tolerance tolerance{positive(settings->at("tolerance"))};
+  if (const auto work = settings->find("max_work")) tolerance.most_work = positive(*work);
+  return tolerance;
+}
+
+// The differences between levels add up only for means over all paths.
+Convergence prepare_levels(Scope& scope) {
+  Model& model = scope.model();
+  for (const Observable& observable : std::exchange(model.observables, {})) {
+    if (observable.is_tallied()) {
+      scope.warn(fmt::format(
+          "\"estimate\" gives the mean of {} alone. For its histogram or quantiles, use \"run\".",
+          quote(observable.name)));
+    }
+    Target& target = model.targets.emplace_back(Target{observable.name, model.observables.size()});
+    if (!observable.is_missing) {
+      model.observables.push_back({observable.name, observable.value});
+      continue;
+    }
+    const Expr exists = either(is_finite(observable.value), negation(*observable.is_missing));
+    model.observables.push_back(
+        {observable.name, choose(exists, observable.value, model.constant(0))});
+    model.observables.push_back({observable.name, exists});
+    target.exists = target.value + 1;
+    target.covariance = model.covariances.size();
+    model.covariances.emplace_back(target.value, target.value + 1);
+  }
+  Convergence pair;
+  pair.levels = 1;
+  pair.finest = model.stepper;
+  pair.compared = {model.constant(0)};
+  pair.observables = model.observables;
+  return pair;
+}
+
+}  // namespace stiction::model
