@@ -23,6 +23,7 @@ class SavedPaths {
   [[nodiscard]] std::size_t points() const { return job_of_point_.size(); }
   [[nodiscard]] std::uint64_t paths() const { return paths_; }
   [[nodiscard]] std::size_t most_outputs() const { return most_outputs_; }
+  [[nodiscard]] const std::vector<backend::Job>& jobs() const { return jobs_; }
 
   // In order of point, then path.
   void run(const Engine& engine, const OnPath& on_path);

@@ -56,6 +56,7 @@ void summary_rows(const Json& point, const Emit& emit) {
     for (const auto& [key, value] : figures.items()) {
       if (value.is_number()) row[key] = value;
     }
+    if (figures.contains("interval")) row.update(figures["interval"]);
     for (const Json& quantile : figures.value("quantiles", Json::array())) {
       row[quantile_heading(quantile)] = quantile["value"];
     }
@@ -167,7 +168,12 @@ Layout summary_layout(const Json& result) {
   if (result["command"] == "temperature") {
     layout.headings.insert(layout.headings.begin() + 3, {"target", "verdict"});
   }
-  for (const Json& figures : result["results"][0]["observables"]) {
+  const Json& first = result["results"][0]["observables"];
+  if (std::any_of(first.begin(), first.end(),
+                  [](const Json& figures) { return figures.contains("interval"); })) {
+    layout.headings.insert(layout.headings.end(), {"lower", "upper"});
+  }
+  for (const Json& figures : first) {
     for (const Json& quantile : figures.value("quantiles", Json::array())) {
       if (std::count(layout.headings.begin(), layout.headings.end(), quantile_heading(quantile)) ==
           0) {

@@ -52,6 +52,19 @@ void add_distribution(const model::Observable& observable, const ensemble::Count
   }
 }
 
+// Wilson's 95% interval, which unlike the standard error has a width where no path or every path
+// meets the condition.
+Json interval_json(const Moments& moments) {
+  constexpr double z = 1.959963984540054;
+  const double p = moments.mean;
+  const double prior = z * z / moments.count;
+  const double reach = std::sqrt(prior * (p * (1 - p) + prior / 4));
+  const auto bound = [&](double sign) {
+    return figure(std::clamp((p + prior / 2 + sign * reach) / (1 + prior), 0.0, 1.0));
+  };
+  return {{"lower", bound(-1)}, {"upper", bound(1)}};
+}
+
 Json observables_json(const Variant& variant, const PointSummary& summary, double survivors) {
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
   Json all = Json::object();
@@ -64,6 +77,9 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
     entry["variance"] = figure(analysis::variance(moments));
     entry["min"] = moments.count > 0 ? figure(moments.least) : Json();
     entry["max"] = moments.count > 0 ? figure(moments.greatest) : Json();
+    if (is_condition(observable.value.op()) && moments.count > 1) {
+      entry["interval"] = interval_json(moments);
+    }
     if (observable.is_missing) {
       const double probability = moments.count / survivors;
       entry["probability"] = figure(probability);

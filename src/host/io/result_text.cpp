@@ -95,9 +95,9 @@ std::string multilevel_text(const std::vector<const Json*>& points) {
 }
 
 std::string run_text(const std::vector<const Json*>& points) {
-  std::vector<Row> rows{
-      headings((*points[0])["point"], {"observable", "mean ± stderr", "variance", "min", "max",
-                                       "probability", "quantiles", "stopped", "failed"})};
+  std::vector<Row> rows{headings((*points[0])["point"],
+                                 {"observable", "mean ± stderr", "95% interval", "variance", "min",
+                                  "max", "probability", "quantiles", "stopped", "failed"})};
   bool has_histogram = false;
   for (const Json* point : points) {
     for (const auto& [name, figures] : (*point)["observables"].items()) {
@@ -114,8 +114,13 @@ std::string run_text(const std::vector<const Json*>& points) {
           figures.contains("probability")
               ? with_error(number(figures["probability"]), number(figures["probability_stderr"]))
               : "";
+      const std::string interval =
+          figures.contains("interval")
+              ? fmt::format("{} to {}", rounded(number(figures["interval"]["lower"]), 3),
+                            rounded(number(figures["interval"]["upper"]), 3))
+              : "";
       rows.push_back(cells((*point)["point"],
-                           {printable(name), estimate_text(figures), spread("variance"),
+                           {printable(name), estimate_text(figures), interval, spread("variance"),
                             spread("min"), spread("max"), probability, quantiles,
                             count_text((*point)["stopped"]), count_text((*point)["failed"])}));
       has_histogram = has_histogram || figures.contains("histogram");
