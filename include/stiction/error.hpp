@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace stiction {
 
@@ -25,7 +26,13 @@ class MachineError : public Error {
 // Options::interrupt was set during a run.
 class Interrupted : public Error {
  public:
-  Interrupted() : Error("interrupted") {}
+  explicit Interrupted(const std::string& message = "interrupted") : Error(message) {}
+};
+
+// The same, or Options::deadline has passed, and there is a checkpoint to resume from.
+class Stopped : public Interrupted {
+ public:
+  using Interrupted::Interrupted;
 };
 
 }  // namespace stiction

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -41,6 +42,20 @@ class Study {
 
 enum class Backend { Auto, Cpu, Cuda };
 
+// One of `count` parts of a run, for merge. The index counts from 0.
+struct Shard {
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+};
+
+// The processes that an MPI launcher has started together.
+class Ranks;
+
+// Calls `work` with the Options::ranks to use, which is null for a lone process. Every rank must
+// make the same calls with it. Only the rank that leads gets results, and every rank's errors are
+// thrown there. A process may call this once.
+void on_ranks(const std::function<void(Ranks* ranks, bool leads)>& work);
+
 struct Options {
   Backend backend = Backend::Auto;
   unsigned threads = 0;  // on the CPU; 0 is one for each core
@@ -53,6 +68,15 @@ struct Options {
 
   // Setting this, from any thread or a signal handler, makes the call throw Interrupted.
   const std::atomic<bool>* interrupt = nullptr;
+
+  // A run resumes from this file, and writes it at intervals, at its end, and before it throws
+  // Stopped.
+  std::filesystem::path checkpoint = {};
+  double checkpoint_seconds = 0;  // the interval; 0 is automatic
+  std::optional<std::chrono::steady_clock::time_point> deadline = {};
+
+  std::optional<Shard> shard = {};
+  Ranks* ranks = nullptr;
 };
 
 enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
@@ -96,6 +120,9 @@ Result estimate(const Study& study, const Options& options = {});
 
 // The mean response spectrum of the study's filtered input, as its "spectrum" asks.
 Result spectrum(const Study& study, const Options& options = {});
+
+// The result of the whole run, from the .json results of all its shards.
+Result merge(const std::vector<std::filesystem::path>& shards, const Options& options = {});
 
 // A column of a table is its heading, or its number from 1.
 struct SpectrumSettings {
@@ -145,6 +172,11 @@ struct Report {
 
 // Validates the study, and gives the model as understood. Only Options::on_warning is used.
 Report check(const Study& study, const Options& options = {});
+
+// Fills the cache for a target such as x86-64-v3 or sm_90, or with "" for Options::backend here. No
+// `commands` means all that the study fits.
+Report compile(const Study& study, const std::string& target = {},
+               const std::vector<Command>& commands = {}, const Options& options = {});
 
 Report devices();
 

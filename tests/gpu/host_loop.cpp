@@ -96,6 +96,9 @@ namespace {
 
 using Memory = HostLoopGpu::Memory;
 
+// As cudaSetDevice leaves it.
+thread_local const Memory* current = nullptr;
+
 // What CUDA gives a kernel, with the lanes layer in its scalar form.
 constexpr std::string_view prologue = R"(
 #undef STICTION_VECTOR_BYTES
@@ -105,7 +108,7 @@ constexpr std::string_view prologue = R"(
 #define __launch_bounds__(threads)
 struct uint2 { unsigned x, y; };
 struct uint4 { unsigned x, y, z, w; };
-static struct { unsigned x; } blockIdx, blockDim, threadIdx;
+static thread_local struct { unsigned x; } blockIdx, blockDim, threadIdx;
 )";
 
 // Backwards, since a GPU promises no order.
@@ -121,32 +124,32 @@ extern "C" __attribute__((visibility("default"))) void launch_grid(
 
 class LoopKernel final : public backend::GpuKernel {
  public:
-  LoopKernel(const std::string& binary, std::shared_ptr<Memory> memory)
-      : library_(binary), memory_(std::move(memory)) {}
+  explicit LoopKernel(const std::string& binary) : library_(binary) {}
 
  private:
   using Entry = void(unsigned, unsigned, const kernel::Launch*);
 
   void launch_grid(unsigned blocks, unsigned threads, const kernel::Launch& launch) const override {
-    const Memory::Call call(*memory_);
+    const Memory::Call call(*current);
     if (blocks == 0 || threads > kernel::threads_per_block) {
       throw std::logic_error("a GPU would refuse this grid");
     }
-    memory_->require(launch.keys);
-    memory_->require(launch.points);
-    memory_->require(launch.carried);
-    memory_->require(launch.samples);
-    memory_->require(launch.tables[0]);
+    current->require(launch.keys);
+    current->require(launch.points);
+    current->require(launch.carried);
+    current->require(launch.samples);
+    current->require(launch.tables[0]);
     reinterpret_cast<Entry*>(library_.symbol("launch_grid"))(blocks, threads, &launch);
   }
 
   jit::LoadedLibrary library_;
-  std::shared_ptr<Memory> memory_;
 };
 
 class LoopDevice final : public backend::Device, private backend::Reducer {
  public:
-  explicit LoopDevice(std::shared_ptr<Memory> memory) : memory_(std::move(memory)) {}
+  explicit LoopDevice(std::shared_ptr<Memory> memory) : memory_(std::move(memory)) {
+    current = memory_.get();
+  }
 
   void* allocate(std::size_t bytes) override { return memory_->allocate(bytes); }
   void release(void* memory) noexcept override { memory_->release(memory); }
@@ -187,15 +190,23 @@ class LoopDevice final : public backend::Device, private backend::Reducer {
 
 }  // namespace
 
-HostLoopGpu::HostLoopGpu(std::size_t free_bytes, BeforeCall before)
-    : memory_(std::make_shared<Memory>(free_bytes, std::move(before))) {}
-
-std::unique_ptr<backend::Device> HostLoopGpu::open(std::size_t /*worker*/) const {
-  return std::make_unique<LoopDevice>(memory_);
+HostLoopGpu::HostLoopGpu(std::size_t free_bytes, const BeforeCall& before, std::size_t devices) {
+  while (memories_.size() < devices) {
+    memories_.push_back(std::make_shared<Memory>(free_bytes, before));
+  }
 }
 
-std::size_t HostLoopGpu::bytes_in_use() const { return memory_->used(); }
-std::size_t HostLoopGpu::free_bytes() const { return memory_->free(); }
+std::unique_ptr<backend::Device> HostLoopGpu::open(std::size_t worker) const {
+  return std::make_unique<LoopDevice>(memories_.at(worker));
+}
+
+std::size_t HostLoopGpu::bytes_in_use() const {
+  std::size_t bytes = 0;
+  for (const auto& memory : memories_) bytes += memory->used();
+  return bytes;
+}
+
+std::size_t HostLoopGpu::free_bytes() const { return memories_.front()->free(); }
 
 std::shared_ptr<const backend::GpuKernel> HostLoopGpu::load(const std::string& source,
                                                             jit::Cache& cache) const {
@@ -203,7 +214,7 @@ std::shared_ptr<const backend::GpuKernel> HostLoopGpu::load(const std::string& s
   target.flags.insert(target.flags.end(), {"-DQUALIFIERS=static inline",
                                            "-I" STICTION_CURAND_INCLUDE, "-I" STICTION_NV_INCLUDE});
   const std::string whole = std::string(prologue).append(source).append(epilogue);
-  return std::make_shared<LoopKernel>(jit::HostCompiler(target).compile(whole, cache), memory_);
+  return std::make_shared<LoopKernel>(jit::HostCompiler(target).compile(whole, cache));
 }
 
 }  // namespace stiction::test

@@ -8,21 +8,25 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "host/backend/gpu.hpp"
 
 namespace stiction::test {
 
-// One thread at a time may use it, as one worker drives a GPU.
+// One thread at a time may use each of its devices, as one worker drives a GPU.
 class HostLoopGpu final : public backend::GpuBackend {
  public:
   // Told of each call to the device before it is made, and may throw as a failing GPU would.
   using BeforeCall = std::function<void()>;
 
   explicit HostLoopGpu(
-      std::size_t free_bytes = std::size_t{1} << 30U, BeforeCall before = [] {});
+      std::size_t free_bytes = std::size_t{1} << 30U, const BeforeCall& before = [] {},
+      std::size_t devices = 1);
 
   [[nodiscard]] std::string device_name() const override { return "a loop on the host"; }
+  [[nodiscard]] std::string target() const override { return "loop"; }
+  [[nodiscard]] std::size_t workers() const override { return memories_.size(); }
   [[nodiscard]] std::unique_ptr<backend::Device> open(std::size_t worker) const override;
 
   [[nodiscard]] std::size_t bytes_in_use() const;
@@ -34,7 +38,7 @@ class HostLoopGpu final : public backend::GpuBackend {
   std::shared_ptr<const backend::GpuKernel> load(const std::string& source,
                                                  jit::Cache& cache) const override;
 
-  std::shared_ptr<Memory> memory_;
+  std::vector<std::shared_ptr<Memory>> memories_;
 };
 
 }  // namespace stiction::test

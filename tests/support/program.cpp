@@ -44,6 +44,8 @@ std::filesystem::path source_folder() {
   return location("STICTION_TEST_ROOT", STICTION_SOURCE_FOLDER);
 }
 
+std::filesystem::path program_file() { return location("STICTION_TEST_PROGRAM", STICTION_PROGRAM); }
+
 void Folder::write(const std::string& name, std::string_view bytes) const {
   write_file(path() / name, bytes);
 }
@@ -62,9 +64,10 @@ std::vector<std::string> Folder::names() const {
 }
 
 Program::Program(const Folder& working_folder, std::vector<std::string> arguments,
-                 std::vector<std::string> variables) {
-  const std::string program = location("STICTION_TEST_PROGRAM", STICTION_PROGRAM);
-  arguments.insert(arguments.begin(), program);
+                 std::vector<std::string> variables, const std::vector<std::string>& launcher) {
+  if (launcher.empty()) arguments.insert(arguments.begin(), program_file());
+  arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
+  const std::string program = arguments[0];
   inherit_the_rest(variables);
   const std::string out = streams_ / "out";
   const std::string err = streams_ / "err";
@@ -75,8 +78,8 @@ Program::Program(const Folder& working_folder, std::vector<std::string> argument
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addchdir_np(&actions, working_folder.path().c_str());
   const int error =
-      posix_spawn(&id_, program.c_str(), &actions, nullptr, null_terminated(arguments).data(),
-                  null_terminated(variables).data());
+      posix_spawnp(&id_, program.c_str(), &actions, nullptr, null_terminated(arguments).data(),
+                   null_terminated(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), program);
 }
@@ -85,6 +88,19 @@ Program::~Program() {
   if (id_ == 0) return;
   ::kill(id_, SIGKILL);
   ::waitpid(id_, nullptr, 0);
+}
+
+bool Program::has_ended() const {
+  siginfo_t state{};
+  ::waitid(P_PID, static_cast<id_t>(id_), &state, WEXITED | WNOHANG | WNOWAIT);
+  return state.si_pid != 0;
+}
+
+void Program::await_change(const std::filesystem::path& file, const std::string& before) const {
+  while (!has_ended() && (!std::filesystem::exists(file) ||
+                          read_file(file, std::numeric_limits<int>::max()) == before)) {
+    ::usleep(3000);
+  }
 }
 
 Outcome Program::wait() {

@@ -13,6 +13,7 @@
 namespace stiction::test {
 
 std::filesystem::path source_folder();
+std::filesystem::path program_file();
 
 // A temporary folder, removed with all that it holds.
 class Folder {
@@ -40,13 +41,19 @@ struct Outcome {
 class Program {
  public:
   // `variables` are NAME=value, and replace inherited ones of the same name.
+  // A `launcher` is the whole command up to the arguments, such as mpirun and the program.
   Program(const Folder& working_folder, std::vector<std::string> arguments,
-          std::vector<std::string> variables = {});
+          std::vector<std::string> variables = {}, const std::vector<std::string>& launcher = {});
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
 
   [[nodiscard]] pid_t id() const { return id_; }
+  [[nodiscard]] bool has_ended() const;
+
+  // Returns once the file exists and is not as `before`, or the program has ended.
+  void await_change(const std::filesystem::path& file, const std::string& before = {}) const;
+
   Outcome wait();
 
  private:

@@ -44,6 +44,13 @@ struct BatchSize {
   std::size_t bytes;
   std::size_t bytes_for_long_paths;  // where a larger batch spreads the cost of its time tables
   std::size_t lanes;
+  std::size_t filling_lanes = 64;  // fewer leave part of the device idle
+};
+
+// A process's place among those that share something, such as a machine's GPUs.
+struct Seat {
+  std::size_t index = 0;
+  std::size_t count = 1;
 };
 
 // Everything here throws MachineError.
@@ -56,6 +63,8 @@ class Backend {
 
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::string device_name() const = 0;
+  // What it compiles for, such as "avx2" or "sm_90".
+  [[nodiscard]] virtual std::string target() const = 0;
   [[nodiscard]] virtual std::size_t workers() const = 0;
   [[nodiscard]] virtual BatchSize batch_size() const = 0;
 

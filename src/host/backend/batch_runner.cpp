@@ -49,8 +49,7 @@ void BatchRunner::begin(const Batch& batch) {
   launch_.lanes = batch.lanes();
   launch_.paths_per_point = batch.paths;
   launch_.first_path = batch.first_path;
-  launch_.stride = (std::size_t{batch.lanes()} + kernel::lane_padding - 1) / kernel::lane_padding *
-                   kernel::lane_padding;
+  launch_.stride = batch.stride();
   launch_.steps = job.schedule.steps();
   launch_.moment = job.moment;
   launch_.points = points_.assign(job.point_table.data() + batch.first_point * point_size,
@@ -102,6 +101,29 @@ void BatchRunner::run(const Batch& batch, const AfterSpan& after_span) {
   for (std::int64_t step = 0; step < launch_.steps;) step = advance_span(step, after_span);
 }
 
+BatchState BatchRunner::state(std::int64_t step) {
+  const std::size_t carried = batch_.job->carried * launch_.stride;
+  BatchState saved{step, std::vector<double>(batch_.job->state_columns() * launch_.stride)};
+  device_->download(saved.values.data(), launch_.carried, carried * sizeof(double));
+  device_->download(saved.values.data() + carried, launch_.samples,
+                    (saved.values.size() - carried) * sizeof(double));
+  return saved;
+}
+
+std::int64_t BatchRunner::restore(BatchState state) {
+  std::vector<double>& values = state.values;
+  // The lanes of the padding are stepped too, and a solver should find a real state in them.
+  for (std::size_t column = 0; column < values.size(); column += launch_.stride) {
+    double* padding = values.data() + column + launch_.lanes;
+    std::fill_n(padding, launch_.stride - launch_.lanes, padding[-1]);
+  }
+  const std::size_t carried = batch_.job->carried * launch_.stride;
+  device_->upload(launch_.carried, values.data(), carried * sizeof(double));
+  device_->upload(launch_.samples, values.data() + carried,
+                  (values.size() - carried) * sizeof(double));
+  return state.step;
+}
+
 BatchSummary BatchRunner::summarise() {
   const Job& job = *batch_.job;
   const kernel::Samples samples{launch_.samples, launch_.stride, batch_.points, batch_.paths,
@@ -117,11 +139,16 @@ BatchSummary BatchRunner::summarise() {
   }
   Reducer& reducer = device_->reducer();
   summary.moments = reducer.reduce(samples, job.statistics, roots);
-  for (u32 point = 0; point < batch_.points; ++point) {
-    for (const Tally& tally : job.tallies) {
-      summary.distributions.push_back(reducer.tally(samples, point, tally));
+  const auto count = [&](u32 first_path, u32 paths, std::vector<Distribution>& found) {
+    for (u32 point = 0; paths > 0 && point < batch_.points; ++point) {
+      const kernel::Samples part{samples.column(point, 0) + first_path, samples.stride, 1, paths,
+                                 0};
+      for (const Tally& tally : job.tallies) found.push_back(reducer.tally(part, 0, tally));
     }
-  }
+  };
+  const u32 in_full_leaves = samples.full_leaves() * kernel::leaf_paths;
+  count(0, in_full_leaves, summary.of_full_leaves);
+  count(in_full_leaves, batch_.paths - in_full_leaves, summary.of_short_leaf);
   return summary;
 }
 

@@ -40,6 +40,12 @@ class BatchRunner {
 
   void run(const Batch& batch, const AfterSpan& after_span);
 
+  // The same, span by span. restore and advance_span give the step that is reached.
+  void begin(const Batch& batch);
+  std::int64_t restore(BatchState state);
+  std::int64_t advance_span(std::int64_t from, const AfterSpan& after_span);
+  BatchState state(std::int64_t step);
+
   // Of the last batch. The samples lie by column, stride() apart.
   BatchSummary summarise();
   std::vector<double> samples();
@@ -50,8 +56,6 @@ class BatchRunner {
   std::optional<std::int64_t> find_failure(const Batch& batch, const AfterSpan& after_span);
 
  private:
-  void begin(const Batch& batch);
-  std::int64_t advance_span(std::int64_t from, const AfterSpan& after_span);
   void advance(std::int64_t from, std::int64_t to);
   void turn_to_page(std::int64_t step);
   std::vector<double> download(const double* columns, std::size_t count);

@@ -14,6 +14,7 @@ namespace stiction::backend {
 namespace {
 
 constexpr std::align_val_t cache_line{64};
+constexpr std::string_view entry_point = "\n#include \"kernels/entry/cpu.hpp\"\n";
 
 class CpuKernel final : public Kernel {
  public:
@@ -31,7 +32,10 @@ class CpuKernel final : public Kernel {
 
 class CpuDevice final : public Device {
  public:
-  void* allocate(std::size_t bytes) override { return ::operator new(bytes, cache_line); }
+  // Cleared, since a checkpoint takes the columns that are not yet written too.
+  void* allocate(std::size_t bytes) override {
+    return std::memset(::operator new(bytes, cache_line), 0, bytes);
+  }
   void release(void* memory) noexcept override { ::operator delete(memory, cache_line); }
   void upload(void* to, const void* from, std::size_t bytes) override {
     std::memcpy(to, from, bytes);
@@ -48,10 +52,11 @@ class CpuDevice final : public Device {
 class CpuBackend final : public Backend {
  public:
   CpuBackend(std::size_t threads, const jit::CpuTarget& target)
-      : threads_(threads), device_name_(cpu_name(target)), compiler_(target) {}
+      : threads_(threads), target_(target), device_name_(cpu_name(target)), compiler_(target) {}
 
   [[nodiscard]] std::string name() const override { return "cpu"; }
   [[nodiscard]] std::string device_name() const override { return device_name_; }
+  [[nodiscard]] std::string target() const override { return target_.name; }
   [[nodiscard]] std::size_t workers() const override { return threads_; }
 
   // Samples should still be in the second-level cache when they are reduced.
@@ -61,8 +66,15 @@ class CpuBackend final : public Backend {
 
   std::shared_ptr<const Kernel> compile(const std::string& source,
                                         jit::Cache& cache) const override {
-    return std::make_shared<CpuKernel>(
-        compiler_.compile(source + "\n#include \"kernels/entry/cpu.hpp\"\n", cache));
+    const std::string whole = source + std::string(entry_point);
+    // With no compiler, what was compiled ahead for narrower vectors gives the same bits.
+    for (const jit::CpuTarget& other : jit::cpu_targets()) {
+      if (compiler_.is_installed() || other.vector_bytes > target_.vector_bytes) continue;
+      if (const auto binary = jit::HostCompiler(other).find(whole, cache)) {
+        return std::make_shared<CpuKernel>(*binary);
+      }
+    }
+    return std::make_shared<CpuKernel>(compiler_.compile(whole, cache));
   }
 
   [[nodiscard]] std::unique_ptr<Device> open(std::size_t /*worker*/) const override {
@@ -71,6 +83,7 @@ class CpuBackend final : public Backend {
 
  private:
   std::size_t threads_;
+  jit::CpuTarget target_;
   std::string device_name_;
   jit::HostCompiler compiler_;
 };
@@ -84,6 +97,17 @@ std::size_t available_cores() {
     return static_cast<std::size_t>(CPU_COUNT(&allowed));
   }
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+std::string core_mask() {
+  cpu_set_t allowed{};
+  ::sched_getaffinity(0, sizeof allowed, &allowed);
+  return {reinterpret_cast<const char*>(&allowed), sizeof allowed};
+}
+
+void precompile_for_cpu(const std::string& source, const jit::CpuTarget& target,
+                        jit::Cache& cache) {
+  jit::HostCompiler(target).compile(source + std::string(entry_point), cache);
 }
 
 std::string cpu_name(const jit::CpuTarget& target) {

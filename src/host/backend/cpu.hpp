@@ -9,6 +9,12 @@ namespace stiction::backend {
 // The cores that this process may use.
 std::size_t available_cores();
 
+// Equal for two processes of a machine if they may use the same cores.
+std::string core_mask();
+
+// Fills the cache, for a target that need not run here.
+void precompile_for_cpu(const std::string& source, const jit::CpuTarget& target, jit::Cache& cache);
+
 // The processor's name and the target's, as in "AMD EPYC, avx2".
 std::string cpu_name(const jit::CpuTarget& target);
 

@@ -26,6 +26,12 @@ struct Job {
   std::size_t columns = 0;
   std::vector<kernel::Statistic> statistics;
   std::vector<Tally> tallies;
+
+  // Of each point.
+  [[nodiscard]] std::uint64_t leaves() const {
+    return (paths + kernel::leaf_paths - 1) / kernel::leaf_paths;
+  }
+  [[nodiscard]] std::size_t state_columns() const { return carried + columns; }
 };
 
 // The same paths of consecutive points of a job. To be summarised it must begin at a leaf, and end
@@ -38,6 +44,18 @@ struct Batch {
   kernel::u32 paths = 1;
 
   [[nodiscard]] kernel::u32 lanes() const { return points * paths; }
+
+  // Between two columns of its values.
+  [[nodiscard]] std::size_t stride() const {
+    return (std::size_t{lanes()} + kernel::lane_padding - 1) / kernel::lane_padding *
+           kernel::lane_padding;
+  }
+};
+
+// A batch in the middle of its paths. It is the same on every backend.
+struct BatchState {
+  std::int64_t step = 0;
+  std::vector<double> values = {};  // the carried columns, then the samples' columns
 };
 
 // A node of the fixed tree. The last leaf of a point, if it is not full, stays apart.
@@ -45,12 +63,16 @@ struct Subtree {
   std::uint64_t first_leaf;
   std::uint64_t leaves;
   bool is_full;
+
+  [[nodiscard]] std::uint64_t end() const { return first_leaf + leaves; }
 };
 
 struct BatchSummary {
   std::vector<Subtree> subtrees;
-  std::vector<kernel::Moments> moments;     // by point, then subtree, then statistic
-  std::vector<Distribution> distributions;  // by point, then tally
+  std::vector<kernel::Moments> moments;  // by point, then subtree, then statistic
+  // By point, then tally. A last leaf that is not full is apart, as more paths would replace it.
+  std::vector<Distribution> of_full_leaves;
+  std::vector<Distribution> of_short_leaf;
 };
 
 }  // namespace stiction::backend

@@ -6,7 +6,16 @@ namespace stiction::backend {
 
 GpuSurvey find_gpus() { return {{}, "this stiction was built without the CUDA Toolkit"}; }
 
-std::unique_ptr<Backend> make_cuda_backend() {
+void require_gpu_compiler() {
+  throw MachineError(find_gpus().why_none + ". Build it again with nvcc on PATH.");
+}
+
+void precompile_for_gpu(const std::string& /*source*/, int /*architecture*/,
+                        jit::Cache& /*cache*/) {
+  require_gpu_compiler();
+}
+
+std::unique_ptr<Backend> make_cuda_backend(Seat /*seat*/) {
   throw MachineError("the CUDA backend needs a GPU, but " + find_gpus().why_none +
                      ". Build it again with nvcc on PATH, or use --backend cpu.");
 }

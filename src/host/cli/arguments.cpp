@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -22,6 +23,11 @@ struct Words {
   std::optional<std::string> damping;
   std::optional<std::string> scale;
   std::optional<std::string> input;
+  std::optional<std::string> checkpoint;
+  std::optional<std::string> checkpoint_every;
+  std::optional<std::string> max_time;
+  std::optional<std::string> shard;
+  std::vector<std::string> shards;
   std::pair<std::string, std::string> save_paths;
   std::string table;
   std::string backend = "auto";
@@ -63,6 +69,46 @@ std::vector<double> read_numbers(const std::string& option, const std::string& t
     values.push_back(read_number(option, CLI::detail::trim(item)));
   }
   return values;
+}
+
+// Such as 90s, 45m, 1h30m or 2d. A bare number is seconds. Slurm's 1:30 is ambiguous, its 1:30:00
+// not.
+double read_duration(const std::string& option, const std::string& text) {
+  const std::map<std::string, double> units{{"", 1},     {"ms", 1e-3}, {"s", 1},    {"m", 60},
+                                            {"min", 60}, {"h", 3600},  {"d", 86400}};
+  const std::vector<std::string> clock = CLI::detail::split(text, ':');
+  const std::string spelled =
+      clock.size() == 3 ? fmt::format("{}h{}m{}s", clock[0], clock[1], clock[2]) : text;
+  const char* end = spelled.data() + spelled.size();
+  double seconds = 0;
+  for (const char* part = spelled.data(); part != end;) {
+    double value = 0;
+    const auto [stop, error] = std::from_chars(part, end, value);
+    const char* next = std::find_if(stop, end, [](char c) { return c >= '0' && c <= '9'; });
+    const auto unit = units.find(CLI::detail::trim_copy(std::string(stop, next)));
+    if (error != std::errc() || value < 0 || unit == units.end() ||
+        (unit->first.empty() && (part != spelled.data() || next != end))) {
+      seconds = 0;
+      break;
+    }
+    seconds += value * unit->second;
+    part = next;
+  }
+  if (seconds > 0 && seconds <= 1e9) return seconds;
+  throw InputError(option + ": \"" + text +
+                   "\" is not a length of time. Write one such as 90s, 45m, 23h or 1:30:00.");
+}
+
+Shard read_shard(const std::string& text) {
+  Shard shard;
+  const char* end = text.data() + text.size();
+  if (const auto [slash, error] = std::from_chars(text.data(), end, shard.index);
+      error == std::errc() && slash != end && *slash == '/') {
+    const auto [stop, second_error] = std::from_chars(slash + 1, end, shard.count);
+    if (second_error == std::errc() && stop == end) return shard;
+  }
+  throw InputError("--shard: \"" + text +
+                   "\" is not I/N. Write 0/8 for the first of eight shards.");
 }
 
 // Job arrays number their tasks 007, which JSON does not allow.
@@ -107,6 +153,46 @@ CLI::App* add_result_options(CLI::App* command, Words& words) {
       ->transform(CLI::IsMember(tables, CLI::ignore_case))
       ->type_name("");
   return command;
+}
+
+CLI::App* add_cluster_options(CLI::App* command, Words& words) {
+  command->add_option("--checkpoint", words.checkpoint, "Save the work here, and resume from it")
+      ->type_name("FILE");
+  command
+      ->add_option("--checkpoint-every", words.checkpoint_every,
+                   "The time between checkpoints; by default about a minute")
+      ->type_name("TIME");
+  command
+      ->add_option("--max-time", words.max_time,
+                   "Stop with a checkpoint after this long, such as 23h, and exit with 75")
+      ->type_name("TIME");
+  command->add_option("--shard", words.shard, "Run part I of N, counted from 0, for merge")
+      ->type_name("I/N");
+  return command;
+}
+
+void add_merge_command(CLI::App& app, Arguments& arguments, Words& words) {
+  CLI::App* command = add_result_options(app.add_subcommand("merge", "Join shards"), words);
+  command->add_option("RESULT", words.shards, "The .json results of all the shards")
+      ->required()
+      ->type_name("");
+  command->add_flag("--json", arguments.json, "Print JSON in place of the table");
+  command->add_flag("--quiet", arguments.quiet, "No table where -o is given; warnings stay");
+  command->add_flag("--allow-failed", arguments.allow_failed,
+                    "Exit with 0, not 3, when some paths failed");
+}
+
+void add_compile_options(CLI::App* command, Arguments& arguments) {
+  command
+      ->add_option("--target", arguments.target,
+                   "Such as x86-64-v3 or sm_90; by default what --backend would use here")
+      ->type_name("TARGET");
+  command
+      ->add_option("--for", arguments.compiled_commands,
+                   "Only for this command; by default for all that the study fits")
+      ->check(CLI::IsMember({"run", "converge", "temperature", "estimate", "spectrum"}))
+      ->type_name("")
+      ->allow_extra_args(false);
 }
 
 void add_spectrum_options(CLI::App* command, Arguments& arguments, Words& words) {
@@ -182,7 +268,29 @@ void interpret_spectrum(const Words& words, Arguments& arguments) {
   if (words.input) settings.emplace_back("spectrum.input", *words.input);
 }
 
+void interpret_cluster(const Words& words, Arguments& arguments) {
+  if (words.checkpoint == "") throw InputError("--checkpoint: the name is empty. Give a file.");
+  arguments.checkpoint = words.checkpoint.value_or("");
+  if (words.checkpoint_every) {
+    arguments.checkpoint_seconds = read_duration("--checkpoint-every", *words.checkpoint_every);
+  }
+  if (words.max_time) arguments.max_seconds = read_duration("--max-time", *words.max_time);
+  if ((words.max_time || words.checkpoint_every) && !words.checkpoint) {
+    throw InputError(fmt::format("{} needs a file to keep the work in. Add --checkpoint FILE.",
+                                 words.max_time ? "--max-time" : "--checkpoint-every"));
+  }
+  if (words.shard) arguments.shard = read_shard(*words.shard);
+  if ((words.shard || words.checkpoint) && arguments.command == "spectrum" &&
+      !is_study_file(arguments.file)) {
+    throw InputError(arguments.file +
+                     ": --shard and --checkpoint are for a .json study, and this is a record. "
+                     "Leave them out.");
+  }
+  arguments.shards.assign(words.shards.begin(), words.shards.end());
+}
+
 void interpret(const Words& words, Arguments& arguments) {
+  interpret_cluster(words, arguments);
   for (const std::string& setting : words.settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) {
@@ -228,7 +336,8 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   app.footer(
       "To begin:  stiction example coulomb-oscillator > study.json && stiction run study.json");
   const auto add_paths_command = [&](const std::string& name, const std::string& about) {
-    return add_result_options(add_study_command(app, name, about, arguments, typed), typed);
+    CLI::App* command = add_study_command(app, name, about, arguments, typed);
+    return add_cluster_options(add_result_options(command, typed), typed);
   };
   CLI::App* run = add_paths_command("run", "Ensemble statistics");
   add_paths_command("converge", "Strong and weak errors, and their orders");
@@ -248,6 +357,10 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   add_plot_command(app, arguments, typed);
   add_study_command(app, "check", "Validate a study, and print the model as understood", arguments,
                     typed);
+  add_compile_options(add_study_command(app, "compile", "Fill the cache of kernels ahead of a job",
+                                        arguments, typed),
+                      arguments);
+  add_merge_command(app, arguments, typed);
   CLI::App* example = app.add_subcommand("example", "List the examples, or print one");
   example->add_option("NAME", arguments.example)->type_name("");
   for (CLI::App* command : {example, app.add_subcommand("devices", "List the CPU and the GPUs")}) {

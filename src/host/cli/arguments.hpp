@@ -26,6 +26,14 @@ struct Arguments {
   LoopColumns columns;
   PlotAxes axes;
 
+  std::filesystem::path checkpoint;
+  double checkpoint_seconds = 0;
+  std::optional<double> max_seconds;
+  std::optional<Shard> shard;
+  std::vector<std::filesystem::path> shards;  // to merge
+  std::string target;
+  std::vector<std::string> compiled_commands;
+
   Backend backend = Backend::Auto;
   unsigned threads = 0;
   bool quiet = false;

@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include <chrono>
 #include <csignal>
 #include <iostream>
 #include <map>
@@ -19,10 +20,12 @@ enum Status : int {
   MachineFailed = 1,
   BadInput = 2,
   PathsFailed = 3,
+  CanResume = 75,
   WasInterrupted = 130
 };
 
 std::atomic<bool> interrupted = false;
+std::atomic<bool> by_keyboard = false;
 
 const std::map<std::string, std::pair<Command, Result (*)(const Study&, const Options&)>> commands{
     {"run", {Command::Run, run}},
@@ -31,12 +34,18 @@ const std::map<std::string, std::pair<Command, Result (*)(const Study&, const Op
     {"estimate", {Command::Estimate, estimate}},
     {"spectrum", {Command::Spectrum, spectrum}}};
 
-// The first signal asks for a clean end. A second one kills.
+// A signal asks for a clean end. A second Ctrl-C kills; a second SIGTERM does not, since a batch
+// system and a launcher may each send one. SIGUSR1 is the one that mpirun passes on.
 void catch_interruptions() {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-  for (const int number : {SIGINT, SIGTERM}) ::sigaction(number, &action, nullptr);
+  action.sa_handler = [](int number) {
+    if (number == SIGINT) by_keyboard = true;
+    interrupted = true;
+  };
+  for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
+    action.sa_flags = static_cast<int>(SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0));
+    ::sigaction(number, &action, nullptr);
+  }
 }
 
 void print(const std::string& text) {
@@ -61,11 +70,18 @@ void require_sound_outputs(const Study& study, Command command, const Arguments&
         "--table and --json would both be printed. Add -o FILE.csv for the table, or drop one of "
         "them.");
   }
-  if (arguments.output && arguments.paths_file &&
-      fs::weakly_canonical(fs::absolute(*arguments.output)) ==
-          fs::weakly_canonical(fs::absolute(*arguments.paths_file))) {
-    throw InputError(arguments.output->string() +
-                     ": -o and --save-paths name the same file. Give each its own.");
+  if (arguments.shard && !arguments.json && (!arguments.output || is_csv(arguments.output))) {
+    throw InputError("--shard: merge needs each shard's result as JSON. Add -o FILE.json.");
+  }
+  std::map<fs::path, std::string> written;
+  for (const auto& [option, file] : {std::pair("-o", arguments.output.value_or("")),
+                                     std::pair("--save-paths", arguments.paths_file.value_or("")),
+                                     std::pair("--checkpoint", arguments.checkpoint)}) {
+    if (file.empty()) continue;
+    const auto [first, is_new] = written.emplace(fs::weakly_canonical(fs::absolute(file)), option);
+    if (is_new) continue;
+    throw InputError(file.string() + ": " + first->second + " and " + option +
+                     " name the same file. Give each its own.");
   }
 }
 
@@ -79,32 +95,10 @@ void print_result(const Result& result, const Arguments& arguments) {
   }
 }
 
-Status run_study(const Arguments& arguments) {
-  Study study = Study::from_file(arguments.file);
-  for (const auto& [key, value] : arguments.settings) study.set(key, value);
-  ProgressBar bar(!arguments.quiet);
-  std::set<std::string> warned;
-  const auto warn = [&](const std::string& warning) {
-    bar.clear();
-    if (warned.insert(warning).second) std::cerr << "stiction: warning: " << warning << '\n';
-  };
-  const Options options{arguments.backend, arguments.threads,
-                        [&](double fraction) { bar.show(fraction); }, warn, &interrupted};
-  if (arguments.command == "check") {
-    print(check(study, options), arguments);
-    return Done;
-  }
-
-  const auto [command, perform] = commands.at(arguments.command);
-  require_sound_outputs(study, command, arguments);
-  catch_interruptions();
-  if (arguments.paths_file) {
-    save_paths(study, arguments.saved_paths, *arguments.paths_file, options);
-  }
-  const Result result = perform(study, options);
+Status deliver(const Result& result, const Arguments& arguments) {
   try {
     if (arguments.output) result.save(*arguments.output, arguments.table);
-  } catch (const Error&) {
+  } catch (const MachineError&) {
     // The run's work should not be lost with the file.
     print(result.json());
     throw;
@@ -113,11 +107,71 @@ Status run_study(const Arguments& arguments) {
   return result.failed_paths() > 0 && !arguments.allow_failed ? PathsFailed : Done;
 }
 
+Study read_study(const Arguments& arguments) {
+  Study study = Study::from_file(arguments.file);
+  for (const auto& [key, value] : arguments.settings) study.set(key, value);
+  return study;
+}
+
+void warn(const std::string& warning) { std::cerr << "stiction: warning: " + warning + '\n'; }
+
+Options options_of(const Arguments& arguments) {
+  Options options{.backend = arguments.backend,
+                  .threads = arguments.threads,
+                  .on_warning = warn,
+                  .interrupt = &interrupted,
+                  .checkpoint = arguments.checkpoint,
+                  .checkpoint_seconds = arguments.checkpoint_seconds,
+                  .shard = arguments.shard};
+  if (arguments.max_seconds) {
+    options.deadline = std::chrono::steady_clock::now() +
+                       std::chrono::duration_cast<std::chrono::nanoseconds>(
+                           std::chrono::duration<double>(*arguments.max_seconds));
+  }
+  return options;
+}
+
+Status run_study(const Arguments& arguments) {
+  Options options = options_of(arguments);
+  ProgressBar bar(!arguments.quiet);
+  std::set<std::string> warned;
+  options.on_progress = [&](double fraction) { bar.show(fraction); };
+  options.on_warning = [&](const std::string& warning) {
+    bar.clear();
+    if (warned.insert(warning).second) warn(warning);
+  };
+  Status status = Done;
+  on_ranks([&](Ranks* ranks, bool leads) {
+    const Study study = read_study(arguments);
+    const auto [command, perform] = commands.at(arguments.command);
+    if (leads) require_sound_outputs(study, command, arguments);
+    catch_interruptions();
+    if (leads && arguments.paths_file) {
+      save_paths(study, arguments.saved_paths, *arguments.paths_file, options);
+    }
+    options.ranks = ranks;
+    const Result result = perform(study, options);
+    if (leads) status = deliver(result, arguments);
+  });
+  return status;
+}
+
+// The commands that take a study and run none of its paths.
+void prepare_study(const Arguments& arguments) {
+  const Study study = read_study(arguments);
+  if (arguments.command == "check") return print(check(study, options_of(arguments)), arguments);
+  std::vector<Command> wanted;
+  for (const std::string& name : arguments.compiled_commands) {
+    wanted.push_back(commands.at(name).first);
+  }
+  catch_interruptions();
+  const Report report = compile(study, arguments.target, wanted, options_of(arguments));
+  if (arguments.json || !arguments.quiet) print(report, arguments);
+}
+
 // The commands that run no paths.
 void work_on_file(const Arguments& arguments) {
-  const Options options{.on_warning = [](const std::string& warning) {
-    std::cerr << "stiction: warning: " << warning << '\n';
-  }};
+  const Options options = options_of(arguments);
   if (arguments.command == "plot") {
     return plot(arguments.file, arguments.output.value_or(""), arguments.axes, options);
   }
@@ -138,6 +192,10 @@ Status dispatch(int count, const char* const* words) {
   } else if (arguments->command == "plot" || arguments->command == "identify" ||
              (arguments->command == "spectrum" && !is_study_file(arguments->file))) {
     work_on_file(*arguments);
+  } else if (arguments->command == "check" || arguments->command == "compile") {
+    prepare_study(*arguments);
+  } else if (arguments->command == "merge") {
+    return deliver(merge(arguments->shards, options_of(*arguments)), *arguments);
   } else if (arguments->command != "example") {
     return run_study(*arguments);
   } else if (arguments->example.empty()) {
@@ -158,10 +216,15 @@ Status complain(const char* message, Status status) {
 
 int main(int count, char** words) {
   using namespace stiction::cli;
+  // A limit on the size of files is then reported as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return dispatch(count, words);
   } catch (const stiction::InputError& error) {
     return complain(error.what(), BadInput);
+  } catch (const stiction::Stopped& error) {
+    // A script that resubmits on 75 should not outlive a Ctrl-C.
+    return complain(error.what(), by_keyboard ? WasInterrupted : CanResume);
   } catch (const stiction::Interrupted& error) {
     return complain(error.what(), WasInterrupted);
   } catch (const std::bad_alloc&) {

@@ -23,13 +23,18 @@ ProgressBar::ProgressBar(bool is_wanted) : is_enabled_(is_wanted && ::isatty(STD
 void ProgressBar::show(double fraction) {
   constexpr std::size_t width = 30;
   const auto now = std::chrono::steady_clock::now();
-  if (fraction == 0) started_ = now;
+  if (fraction < last_fraction_) {
+    started_ = now;
+    first_fraction_ = fraction;
+  }
+  last_fraction_ = fraction;
   const double elapsed = std::chrono::duration<double>(now - started_).count();
-  if (!is_enabled_ || elapsed < 0.3 || fraction == 1) return clear();
+  if (!is_enabled_ || elapsed < 0.3 || fraction == 1 || fraction == first_fraction_) return clear();
   const auto filled = static_cast<std::size_t>(fraction * width);
-  const std::string line = fmt::format("\r[{}{}] {:3.0f}%  {} left\x1b[K", std::string(filled, '#'),
-                                       std::string(width - filled, '.'), std::floor(100 * fraction),
-                                       duration_text(elapsed * (1 - fraction) / fraction));
+  const std::string line =
+      fmt::format("\r[{}{}] {:3.0f}%  {} left\x1b[K", std::string(filled, '#'),
+                  std::string(width - filled, '.'), std::floor(100 * fraction),
+                  duration_text(elapsed * (1 - fraction) / (fraction - first_fraction_)));
   std::fputs(line.c_str(), stderr);
   is_drawn_ = true;
 }

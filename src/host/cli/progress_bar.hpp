@@ -12,13 +12,15 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }
 
-  // A fraction of 0 starts the clock.
+  // The first fraction starts the clock, and so does one that is less than the last.
   void show(double fraction);
   void clear();
 
  private:
   bool is_enabled_;
   bool is_drawn_ = false;
+  double first_fraction_ = 0;
+  double last_fraction_ = 1;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 

@@ -1,10 +1,10 @@
-// Cutting jobs into batches.
+// Cutting the work of one process into batches.
 #pragma once
 
-#include <optional>
+#include <deque>
 #include <span>
 
-#include "host/backend/job.hpp"
+#include "host/ensemble/work.hpp"
 
 namespace stiction::ensemble {
 
@@ -13,7 +13,14 @@ class BatchQueue {
  public:
   BatchQueue(std::span<const backend::Job> jobs, backend::BatchSize size, std::size_t workers);
 
-  std::optional<backend::Batch> next();
+  void add(std::span<const Stretch> stretches);
+  [[nodiscard]] bool empty() const { return stretches_.empty(); }
+
+  struct Item {
+    backend::Batch batch;
+    bool is_paused;
+  };
+  Item next();
 
   // Fewer than were offered, if there is little work or if the smallest batches are very large.
   [[nodiscard]] std::size_t workers() const { return workers_; }
@@ -25,9 +32,8 @@ class BatchQueue {
   std::span<const backend::Job> jobs_;
   backend::BatchSize size_;
   std::size_t workers_;
-  std::uint64_t fair_lanes_;
-  std::size_t point_ = 0;
-  std::uint64_t path_ = 0;
+  std::uint64_t fair_lanes_ = 0;
+  std::deque<Stretch> stretches_;
 };
 
 }  // namespace stiction::ensemble

@@ -1,51 +1,55 @@
 #include "host/ensemble/engine.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <future>
 #include <mutex>
 #include <unordered_map>
 
 #include "host/backend/cpu.hpp"
-#include "host/ensemble/batch_queue.hpp"
+#include "host/ensemble/checkpoint.hpp"
+#include "host/ensemble/ranks.hpp"
+#include "host/ensemble/rounds.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::ensemble {
 namespace {
 
-using backend::Batch;
 using backend::Job;
 
-// Ends a worker because another has failed.
-struct Abandoned {};
+// Once a task has thrown, no more are begun.
+void in_parallel(std::size_t tasks, std::size_t threads,
+                 const std::function<void(std::size_t)>& task) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    try {
+      for (std::size_t i = next++; i < tasks; i = next++) task(i);
+    } catch (...) {
+      next = tasks;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> futures;
+  while (futures.size() < std::min(tasks, threads)) {
+    futures.push_back(std::async(std::launch::async, work));
+  }
+  for (std::future<void>& future : futures) future.get();
+}
 
-// The points that have begun and not yet ended.
-class OpenPoints {
+class DeferredKernel final : public backend::Kernel {
  public:
-  // Gives the points that this batch completes.
-  std::vector<std::pair<std::size_t, Accumulator>> add(const Batch& batch,
-                                                       const backend::BatchSummary& summary) {
-    std::vector<std::pair<std::size_t, Accumulator>> complete;
-    if (batch.paths == batch.job->paths) {
-      for (std::size_t i = 0; i < batch.points; ++i) {
-        complete.emplace_back(batch.job->points[batch.first_point + i], Accumulator())
-            .second.add(batch, summary, i);
-      }
-      return complete;
-    }
-    const std::size_t point = batch.job->points[batch.first_point];
+  using Compile = std::function<std::shared_ptr<const Kernel>()>;
+  explicit DeferredKernel(Compile compile) : compile_(std::move(compile)) {}
+
+  void launch(const kernel::Launch& launch) const override {
     const std::scoped_lock lock(mutex_);
-    Accumulator& accumulator = open_[point];
-    accumulator.add(batch, summary, 0);
-    if (accumulator.paths() == batch.job->paths) {
-      complete.emplace_back(point, std::move(open_.extract(point).mapped()));
-    }
-    return complete;
+    if (!kernel_) kernel_ = compile_();
+    kernel_->launch(launch);
   }
 
  private:
-  std::mutex mutex_;
-  std::unordered_map<std::size_t, Accumulator> open_;
+  Compile compile_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Kernel> kernel_;
 };
 
 }  // namespace
@@ -53,8 +57,10 @@ class OpenPoints {
 Engine::Engine(const backend::Backend& backend, jit::Cache& cache, Control control)
     : backend_(backend), cache_(cache), control_(std::move(control)) {}
 
+bool Engine::leads() const { return control_.ranks == nullptr || control_.ranks->leads(); }
+
 void Engine::throw_if_interrupted() const {
-  if (control_.interrupt != nullptr && control_.interrupt->load()) throw Interrupted();
+  if (control_.is_interrupted()) throw Interrupted();
 }
 
 backend::BatchRunner Engine::runner(std::size_t worker) const {
@@ -68,95 +74,85 @@ backend::BatchRunner::AfterSpan Engine::interruption() const {
 backend::BatchSize Engine::batch_size() const {
   backend::BatchSize size = backend_.batch_size();
   size.lanes = std::min(size.lanes, control_.largest_batch);
+  size.bytes = std::min(size.bytes, control_.largest_batch_bytes);
+  size.bytes_for_long_paths = std::min(size.bytes_for_long_paths, control_.largest_batch_bytes);
   return size;
 }
 
-void Engine::in_parallel(std::size_t threads,
-                         const std::function<void(std::size_t, const std::atomic<bool>&)>& work,
-                         const std::function<void()>& while_waiting) const {
-  std::atomic<bool> abandoned = false;
-  const auto guarded = [&](std::size_t thread) {
-    try {
-      work(thread, abandoned);
-    } catch (const Abandoned&) {
-      return;
-    } catch (...) {
-      abandoned = true;
-      throw;
-    }
-  };
-  std::vector<std::future<void>> futures;
-  try {
-    for (std::size_t thread = 0; thread < threads; ++thread) {
-      futures.push_back(std::async(std::launch::async, guarded, thread));
-    }
-    for (std::future<void>& future : futures) {
-      while (future.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        while_waiting();
-      }
-      future.get();
-    }
-  } catch (...) {
-    abandoned = true;
-    // Ctrl-C reaches a running compiler too, whose failure is then not the news.
-    throw_if_interrupted();
-    throw;
-  }
-  throw_if_interrupted();
-}
-
-void Engine::compile(std::span<Job> jobs) const {
+void Engine::compile_here(std::span<Job> jobs) const {
   std::unordered_map<std::string_view, Job*> first_with;
   std::vector<Job*> distinct;
   for (Job& job : jobs) {
     if (first_with.try_emplace(job.source, &job).second) distinct.push_back(&job);
   }
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&](std::size_t /*thread*/, const std::atomic<bool>& abandoned) {
-    for (std::size_t i = next++; i < distinct.size() && !abandoned; i = next++) {
-      throw_if_interrupted();
-      distinct[i]->kernel = backend_.compile(distinct[i]->source, cache_);
-    }
+  // Another rank passes its signal on to the leader, once the run has begun.
+  const auto heed_interrupt = [this] {
+    if (leads()) throw_if_interrupted();
   };
-  in_parallel(std::min(distinct.size(), backend::available_cores()), work, [] {});
+  try {
+    in_parallel(distinct.size(), backend::available_cores(), [&](std::size_t i) {
+      heed_interrupt();
+      const auto make = [this, source = distinct[i]->source] {
+        return backend_.compile(source, cache_);
+      };
+      distinct[i]->kernel =
+          control_.compiles_on_launch ? std::make_shared<DeferredKernel>(make) : make();
+    });
+  } catch (...) {
+    // Ctrl-C reaches a running compiler too, whose failure is then not the news.
+    heed_interrupt();
+    throw;
+  }
+  heed_interrupt();
   for (Job& job : jobs) job.kernel = first_with.at(job.source)->kernel;
 }
 
-void Engine::run(std::span<const Job> jobs, const OnPoint& on_point, Audience /*audience*/) const {
-  double all_work = 0;
-  for (const Job& job : jobs) {
-    all_work += static_cast<double>(job.points.size() * job.paths) *
-                static_cast<double>(job.schedule.steps());
+// One rank of each kind goes first, so that the rest find its kernels in the cache. One on each
+// machine goes second, in case machines do not share their cache.
+void Engine::compile(std::span<Job> jobs) const {
+  if (control_.ranks == nullptr) return compile_here(jobs);
+  Ranks& ranks = *control_.ranks;
+  const bool is_first = ranks.seat_among(backend_.target()).index == 0;
+  const bool is_first_here = ranks.seat_here(backend_.target()).index == 0;
+  for (const bool is_turn : {is_first, is_first_here && !is_first, !is_first_here}) {
+    if (is_turn) compile_here(jobs);
+    ranks.wait_for_all();
   }
-  std::atomic<double> work_done = 0;
-  BatchQueue queue(jobs, batch_size(), backend_.workers());
-  std::mutex queue_mutex;
-  const auto next_batch = [&] {
-    const std::scoped_lock lock(queue_mutex);
-    return queue.next();
-  };
-  OpenPoints open;
+}
 
-  const auto work = [&](std::size_t worker, const std::atomic<bool>& abandoned) {
-    backend::BatchRunner own = runner(worker);
-    const backend::BatchRunner::AfterSpan after_span = [&](double path_steps) {
-      work_done += path_steps;
-      throw_if_interrupted();
-      if (abandoned) throw Abandoned{};
-    };
-    while (const std::optional<Batch> batch = next_batch()) {
-      own.run(*batch, after_span);
-      for (auto& [point, accumulator] : open.add(*batch, own.summarise())) {
-        on_point(static_cast<std::size_t>(batch->job - jobs.data()), point,
-                 std::move(accumulator).finish());
-      }
-    }
-  };
-  const auto report = [&] {
-    if (control_.on_progress) control_.on_progress(std::min(work_done / all_work, 1.0));
-  };
-  report();
-  in_parallel(queue.workers(), work, report);
+void Engine::hand_on(std::span<const Job> jobs, const Work& work, const OnPoint& on_point) const {
+  std::vector<Work::key_type> places;
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    for (std::size_t i = 0; i < jobs[job].points.size(); ++i) places.emplace_back(job, i);
+  }
+  in_parallel(places.size(), backend_.workers(), [&](std::size_t i) {
+    const auto [job, point] = places[i];
+    const auto found = work.find(places[i]);
+    Accumulator done = found == work.end() ? Accumulator() : found->second.done;
+    on_point(job, jobs[job].points[point], std::move(done).finish(jobs[job]));
+  });
+}
+
+void Engine::run(std::span<const Job> jobs, const OnPoint& on_point, Audience audience) const {
+  const Workshop workshop{jobs, backend_, batch_size(), control_.longest_span};
+  if (!leads()) {
+    const Work all = follow_rounds(workshop, control_);
+    if (audience == Audience::Everyone) hand_on(jobs, all, on_point);
+    return;
+  }
+  Work own;
+  Checkpoint* checkpoint = control_.checkpoint;
+  Work& work = checkpoint == nullptr ? own : checkpoint->next_stage(jobs, control_.shard);
+  // Otherwise each point is handed on as it completes, so that memory does not grow with a sweep.
+  const bool keeps_points = checkpoint != nullptr || audience == Audience::Everyone;
+  Ledger ledger(jobs, work, keeps_points ? OnPoint() : on_point);
+  lead_rounds(workshop, control_, work, ledger);
+  if (control_.ranks != nullptr) {
+    ByteWriter writer;
+    if (audience == Audience::Everyone) write_work(work, writer);
+    control_.ranks->send_to_others(Topic::Done, writer.bytes);
+  }
+  if (keeps_points) hand_on(jobs, work, on_point);
   if (control_.on_progress) control_.on_progress(1);
 }
 

@@ -1,15 +1,18 @@
-// Compiles jobs and runs them on all the workers of a backend.
+// Compiles jobs and runs them on all the workers of a backend, and of the other ranks.
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <limits>
 #include <span>
 
 #include "host/backend/batch_runner.hpp"
-#include "host/ensemble/accumulator.hpp"
+#include "host/ensemble/work.hpp"
 
 namespace stiction::ensemble {
+
+class Checkpoint;
 
 struct Control {
   std::function<void(double fraction)> on_progress = {};  // on the calling thread
@@ -18,12 +21,26 @@ struct Control {
   // Results never depend on these. They are here so that the tests can show it.
   std::size_t largest_batch = std::numeric_limits<std::size_t>::max();
   std::int64_t longest_span = std::numeric_limits<std::int64_t>::max();
+
+  Ranks* ranks = nullptr;
+  Shard shard = {};
+  // The leader's. A shard needs one, if only in memory.
+  Checkpoint* checkpoint = nullptr;
+  double checkpoint_seconds = 0;  // 0 is automatic
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::size_t largest_batch_bytes = std::numeric_limits<std::size_t>::max();
+  // For merging, which runs a path only to explain its failure.
+  bool compiles_on_launch = false;
+
+  [[nodiscard]] bool is_interrupted() const { return interrupt != nullptr && interrupt->load(); }
 };
 
-// Its methods throw Interrupted and MachineError.
+// Its methods throw Interrupted and MachineError. Where there are ranks, all of them must call
+// compile and run alike.
 class Engine {
  public:
-  // Given each point once all its paths are in, on any thread, and perhaps on several at once.
+  // Given each point once all its paths are in, on any thread, and perhaps on several at once. A
+  // shard is given every point, with those of its paths that are the shard's, which may be none.
   using OnPoint =
       std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
 
@@ -38,7 +55,7 @@ class Engine {
            Audience audience = Audience::Leader) const;
 
   // Whether this process is the one that reports.
-  [[nodiscard]] bool leads() const { return true; }
+  [[nodiscard]] bool leads() const;
 
   // For work on the calling thread: a runner, and what to give it after each span.
   [[nodiscard]] backend::BatchRunner runner(std::size_t worker = 0) const;
@@ -48,9 +65,8 @@ class Engine {
   [[nodiscard]] const backend::Backend& backend() const { return backend_; }
 
  private:
-  void in_parallel(std::size_t threads,
-                   const std::function<void(std::size_t, const std::atomic<bool>& abandoned)>& work,
-                   const std::function<void()>& while_waiting) const;
+  void compile_here(std::span<backend::Job> jobs) const;
+  void hand_on(std::span<const backend::Job> jobs, const Work& work, const OnPoint& on_point) const;
   void throw_if_interrupted() const;
 
   const backend::Backend& backend_;

@@ -43,6 +43,10 @@ std::uintmax_t default_size_limit() {
   return std::uintmax_t{megabytes} << 20U;
 }
 
+std::string entry_name(const std::string& recipe, const std::string& compiler) {
+  return fmt::format("{}-{:.8}{}", content_hash(recipe), content_hash(compiler), extension);
+}
+
 // An entry is code that we will run, so it must be ours, and closed to others.
 bool is_trusted(const Descriptor& file) {
   struct stat status {};
@@ -58,14 +62,16 @@ Cache::Cache(fs::path folder, std::uintmax_t size_limit, Warn warn)
 
 Cache::Cache(Warn warn) : Cache(default_folder(), default_size_limit(), std::move(warn)) {}
 
+std::optional<std::string> Cache::find(const std::string& recipe,
+                                       const std::optional<std::string>& compiler) const {
+  return compiler ? read(entry_name(recipe, *compiler)) : read_any(content_hash(recipe) + "-");
+}
+
 std::string Cache::get(const std::string& recipe, const std::optional<std::string>& compiler,
                        const std::function<std::string()>& compile) {
-  const std::string prefix = content_hash(recipe) + "-";
-  const std::string name =
-      fmt::format("{}{:.8}{}", prefix, content_hash(compiler.value_or("")), extension);
-  if (auto binary = compiler ? read(name) : read_any(prefix)) return *std::move(binary);
+  if (auto binary = find(recipe, compiler)) return *std::move(binary);
   std::string binary = compile();
-  write(name, binary);
+  write(entry_name(recipe, compiler.value_or("")), binary);
   return binary;
 }
 

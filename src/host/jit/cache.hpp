@@ -28,6 +28,10 @@ class Cache {
   // `compiler`, as on a node that has none, any compiler's entry will do.
   std::string get(const std::string& recipe, const std::optional<std::string>& compiler,
                   const std::function<std::string()>& compile);
+  [[nodiscard]] std::optional<std::string> find(const std::string& recipe,
+                                                const std::optional<std::string>& compiler) const;
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
  private:
   [[nodiscard]] std::optional<std::string> read(const std::string& name) const;

@@ -31,6 +31,19 @@ const std::vector<CpuTarget>& cpu_targets() {
   return targets;
 }
 
+const CpuTarget* find_cpu_target(const std::string& name) {
+  std::string own = name;
+#if defined(__x86_64__)
+  if (name == "x86-64-v4") own = "avx512";
+  if (name == "x86-64-v3") own = "avx2";
+  if (name == "x86-64-v2" || name == "x86-64") own = "portable";
+#endif
+  for (const CpuTarget& target : cpu_targets()) {
+    if (target.name == own) return &target;
+  }
+  return nullptr;
+}
+
 const CpuTarget& chosen_cpu_target() {
   const std::string wanted = lowercase(environment("STICTION_SIMD"));
   std::vector<std::string> choices;

@@ -21,4 +21,7 @@ const std::vector<CpuTarget>& cpu_targets();
 // The one that STICTION_SIMD names, or else the widest that runs here.
 const CpuTarget& chosen_cpu_target();
 
+// By its own name or by its x86-64 level, as in x86-64-v3. Null if there is none.
+const CpuTarget* find_cpu_target(const std::string& name);
+
 }  // namespace stiction::jit

@@ -80,12 +80,18 @@ HostCompiler::HostCompiler(CpuTarget target)
        "-pipe", "-w", fmt::format("-DSTICTION_VECTOR_BYTES={}", target.vector_bytes)});
 }
 
+std::string HostCompiler::recipe(const std::string& source) const {
+  return fmt::format("{}\n{} {}\n{}\n{}", architecture(), fmt::join(optimisation_for(source), " "),
+                     fmt::join(flags_, " "), kernel_headers_hash(), source);
+}
+
+std::optional<std::string> HostCompiler::find(const std::string& source, const Cache& cache) const {
+  return cache.find(recipe(source), version_);
+}
+
 std::string HostCompiler::compile(const std::string& source, Cache& cache) const {
   keep_source(source);
-  const std::string recipe =
-      fmt::format("{}\n{} {}\n{}\n{}", architecture(), fmt::join(optimisation_for(source), " "),
-                  fmt::join(flags_, " "), kernel_headers_hash(), source);
-  return cache.get(recipe, version_, [&] { return run_compiler(source); });
+  return cache.get(recipe(source), version_, [&] { return run_compiler(source); });
 }
 
 std::string HostCompiler::run_compiler(const std::string& source) const {

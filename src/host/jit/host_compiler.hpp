@@ -18,7 +18,14 @@ class HostCompiler {
   // The bytes of a shared library. Throws MachineError.
   std::string compile(const std::string& source, Cache& cache) const;
 
+  // The same, only from the cache.
+  [[nodiscard]] std::optional<std::string> find(const std::string& source,
+                                                const Cache& cache) const;
+
+  [[nodiscard]] bool is_installed() const { return version_.has_value(); }
+
  private:
+  [[nodiscard]] std::string recipe(const std::string& source) const;
   [[nodiscard]] std::string run_compiler(const std::string& source) const;
 
   std::string program_;

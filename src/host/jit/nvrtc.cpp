@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "host/jit/host_compiler.hpp"
@@ -86,23 +87,25 @@ std::string target_option(int architecture) {
                      *(after - 1));
 }
 
-std::vector<std::string> options_for(const std::string& source, int architecture) {
+std::vector<std::string> options_for(const std::string& source) {
   constexpr std::size_t very_large = 400'000;
-  std::vector<std::string> options{target_option(architecture),
-                                   "--std=c++20",
-                                   "--fmad=false",
-                                   "--ftz=false",
-                                   "--prec-div=true",
-                                   "--prec-sqrt=true",
-                                   "--device-as-default-execution-space",
-                                   "--disable-warnings",
-                                   "--ptxas-options=--verbose"};
+  std::vector<std::string> options{"--std=c++20",        "--fmad=false",
+                                   "--ftz=false",        "--prec-div=true",
+                                   "--prec-sqrt=true",   "--device-as-default-execution-space",
+                                   "--disable-warnings", "--ptxas-options=--verbose"};
   if (CUDART_VERSION < 13000) return options;
   // Where there is a driver, NVRTC would keep a second copy of what our own cache holds.
   options.emplace_back("--no-cache");
   // Optimising a very large model in full takes half a minute.
   if (source.size() > very_large) options.emplace_back("--Ofast-compile=mid");
   return options;
+}
+
+// A node without NVRTC can still run what is in the cache.
+std::optional<std::string> installed_version() try {
+  return nvrtc_version();
+} catch (const MachineError&) {
+  return std::nullopt;
 }
 
 template <class GetSize, class Get>
@@ -140,7 +143,8 @@ GpuBinary compile_with_nvrtc(const std::string& source, int architecture) {
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
       &program, STICTION_NVRTC(nvrtcDestroyProgram));
 
-  const std::vector<std::string> options = options_for(source, architecture);
+  std::vector<std::string> options = options_for(source);
+  options.push_back(target_option(architecture));
   std::vector<const char*> arguments;
   for (const std::string& option : options) arguments.push_back(option.c_str());
   const nvrtcResult result = STICTION_NVRTC(nvrtcCompileProgram)(
@@ -164,9 +168,9 @@ GpuBinary compile_with_nvrtc(const std::string& source, int architecture) {
 std::string compile_for_gpu(const std::string& source, int architecture, Cache& cache) {
   keep_source(source);
   const std::string recipe =
-      fmt::format("cuda {}\n{}\n{}\n{}", CUDART_VERSION,
-                  fmt::join(options_for(source, architecture), " "), kernel_headers_hash(), source);
-  return cache.get(recipe, nvrtc_version(),
+      fmt::format("cuda {} sm_{}\n{}\n{}\n{}", CUDART_VERSION, architecture,
+                  fmt::join(options_for(source), " "), kernel_headers_hash(), source);
+  return cache.get(recipe, installed_version(),
                    [&] { return compile_with_nvrtc(source, architecture).image; });
 }
 

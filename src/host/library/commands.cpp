@@ -2,14 +2,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <chrono>
+#include <optional>
 
 #include "host/backend/cpu.hpp"
 #include "host/backend/gpu.hpp"
 #include "host/ensemble/plan.hpp"
+#include "host/ensemble/ranks.hpp"
 #include "host/io/path_files.hpp"
+#include "host/jit/host_compiler.hpp"
+#include "host/library/identity.hpp"
 #include "host/library/internals.hpp"
+#include "host/library/shards.hpp"
 #include "host/support/files.hpp"
 
 namespace stiction {
@@ -17,25 +20,89 @@ namespace {
 
 constexpr unsigned most_threads = 4096;
 
+// A paused batch goes to the leader's memory, and to the disk.
+constexpr std::size_t largest_saved_batch = std::size_t{1} << 30U;
+
 // What one call runs on.
 struct Machine {
-  Machine(const Options& options, Warnings& warnings)
+  Machine(const Options& options, Warnings& warnings, ensemble::Control control)
       : backend(choose_backend(options, warnings)),
         cache(warnings.sink()),
-        engine(*backend, cache, {options.on_progress, options.interrupt}) {}
+        engine(*backend, cache, std::move(control)) {}
 
   std::unique_ptr<backend::Backend> backend;
   jit::Cache cache;
   ensemble::Engine engine;
 };
 
+ensemble::Control control_of(const Options& options, ensemble::Checkpoint* checkpoint) {
+  ensemble::Control control{.on_progress = options.on_progress,
+                            .interrupt = options.interrupt,
+                            .ranks = options.ranks,
+                            .shard = options.shard.value_or(Shard{}),
+                            .checkpoint = checkpoint,
+                            .checkpoint_seconds = options.checkpoint_seconds};
+  if (options.deadline) control.deadline = *options.deadline;
+  if (!options.checkpoint.empty()) control.largest_batch_bytes = largest_saved_batch;
+  return control;
+}
+
+// A rank that does not lead warns only of its own machine. The study's warnings are the leader's.
+void follow(const model::Study& study, Command command, std::vector<backend::Job> jobs,
+            const Options& options) {
+  const Options own{.on_warning = [&](const std::string& warning) {
+    if (options.on_warning) {
+      options.on_warning(fmt::format("rank {}: {}", options.ranks->rank(), warning));
+    }
+  }};
+  Warnings warnings(own);
+  const Machine machine(options, warnings, control_of(options, nullptr));
+  const Options silent;
+  Warnings unheard(silent);
+  execute(study, command, std::move(jobs), machine.engine, unheard);
+}
+
+io::Json lead(const model::Study& study, Command command, std::vector<backend::Job> jobs,
+              const Options& options) {
+  Warnings warnings(options);
+  std::optional<ensemble::Checkpoint> checkpoint;
+  if (!options.checkpoint.empty() || options.shard) {
+    checkpoint.emplace(open_checkpoint(
+        options.checkpoint, identity_of(study, command, options.shard), warnings.sink()));
+  }
+  const Machine machine(options, warnings,
+                        control_of(options, checkpoint ? &*checkpoint : nullptr));
+  io::Json file;
+  try {
+    file = execute(study, command, std::move(jobs), machine.engine, warnings);
+  } catch (const Stopped&) {
+    throw;
+  } catch (const Interrupted&) {
+    if (options.checkpoint.empty()) throw;
+    // It came while compiling or reporting, which add nothing to a checkpoint.
+    if (!std::filesystem::exists(options.checkpoint)) checkpoint->save();
+    throw Stopped("stopped. The same command resumes from " + options.checkpoint.string() + ".");
+  }
+  if (options.ranks != nullptr) file["execution"]["ranks"] = options.ranks->size();
+  if (!options.checkpoint.empty()) file["execution"]["resumed"] = checkpoint->resumed();
+  if (options.shard) add_shard(file, *options.shard, checkpoint->snapshot());
+  return file;
+}
+
 Result perform(Command command, const Study& study, const Options& options) {
+  if (options.shard) require_possible(*options.shard, command);
   const model::Study checked = checked_study(study, command);
   std::vector<backend::Job> jobs = ensemble::plan(checked, purpose_of(command));
-  Warnings warnings(options);
-  const Machine machine(options, warnings);
-  return Internals::result(execute(checked, command, std::move(jobs), machine.engine, warnings),
-                           study);
+  if (options.ranks != nullptr) {
+    options.ranks->require_same_study(
+        fmt::format("{} {} {} {}", version(), jit::kernel_headers_hash(), checked.paths,
+                    identity_of(checked, command, options.shard).dump()));
+    if (!options.ranks->leads()) {
+      follow(checked, command, std::move(jobs), options);
+      return Internals::result({}, study);
+    }
+  }
+  return Internals::result(lead(checked, command, std::move(jobs), options), study);
 }
 
 }  // namespace
@@ -45,16 +112,26 @@ std::unique_ptr<backend::Backend> choose_backend(const Options& options, Warning
     throw InputError(fmt::format("--threads: {} is more than the limit of {}. Give fewer.",
                                  options.threads, most_threads));
   }
-  if (options.backend == Backend::Cuda) return backend::make_cuda_backend();
+  // Ranks that are offered the same GPUs or cores divide them.
+  const auto seat_at = [&](const std::string& offer) {
+    return options.ranks == nullptr ? backend::Seat{} : options.ranks->seat_here(offer);
+  };
+  const backend::Seat at_gpus =
+      seat_at(options.backend == Backend::Cpu ? "none" : environment("CUDA_VISIBLE_DEVICES"));
+  const backend::Seat at_cores = seat_at(backend::core_mask());
+  if (options.backend == Backend::Cuda) return backend::make_cuda_backend(at_gpus);
   if (options.backend == Backend::Auto && !backend::find_gpus().gpus.empty()) {
     try {
-      return backend::make_cuda_backend();
+      backend::require_gpu_compiler();
+      return backend::make_cuda_backend(at_gpus);
     } catch (const MachineError& error) {
       warnings.add(fmt::format("there is a GPU, but the CPU is used, because {}", error.what()));
     }
   }
+  const std::size_t cores =
+      (backend::available_cores() + at_cores.count - 1 - at_cores.index) / at_cores.count;
   return backend::make_cpu_backend(
-      options.threads == 0 ? backend::available_cores() : options.threads,
+      options.threads == 0 ? std::max<std::size_t>(cores, 1) : options.threads,
       jit::chosen_cpu_target());
 }
 
@@ -91,7 +168,8 @@ void save_paths(const Study& study, std::uint64_t count, const std::filesystem::
     warnings.add(fmt::format("--save-paths: the study has only {} paths, so that many are saved.",
                              checked.paths));
   }
-  const Machine machine(options, warnings);
+  const Machine machine({.backend = options.backend, .threads = options.threads}, warnings,
+                        {options.on_progress, options.interrupt});
   io::write_paths(paths, machine.engine, path,
                   extension == ".csv" ? io::PathFormat::Csv : io::PathFormat::Npy);
 }

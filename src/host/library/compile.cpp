@@ -1,0 +1,98 @@
+// Filling the cache ahead of a job.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "host/backend/cpu.hpp"
+#include "host/backend/gpu.hpp"
+#include "host/ensemble/plan.hpp"
+#include "host/ensemble/saved_paths.hpp"
+#include "host/library/internals.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction {
+namespace {
+
+using Precompile = std::function<void(const std::string& source, jit::Cache& cache)>;
+
+Precompile precompiler_for(const std::string& target) {
+  if (const jit::CpuTarget* cpu = jit::find_cpu_target(target)) {
+    return [cpu](const std::string& source, jit::Cache& cache) {
+      backend::precompile_for_cpu(source, *cpu, cache);
+    };
+  }
+  int architecture = 0;
+  const char* end = target.data() + target.size();
+  if (target.starts_with("sm_") &&
+      std::from_chars(target.data() + 3, end, architecture).ptr == end && architecture >= 50 &&
+      architecture < 1000) {
+    return [architecture](const std::string& source, jit::Cache& cache) {
+      backend::precompile_for_gpu(source, architecture, cache);
+    };
+  }
+  std::vector<std::string> names;
+  for (const char* name : {"x86-64-v4", "x86-64-v3", "x86-64", "portable"}) {
+    if (jit::find_cpu_target(name) != nullptr) names.emplace_back(name);
+  }
+  throw InputError(fmt::format("--target: there is no target {}. Give {}, or a GPU such as sm_90.",
+                               quote(target), listed(names, "or")));
+}
+
+void add_sources(Study study, Command command, std::set<std::string>& sources) {
+  // The tolerance may come only on the job's command line, and changes no kernel.
+  if (command == Command::Estimate) study.set("estimate.tolerance", "1");
+  const model::Study checked = checked_study(study, command);
+  for (backend::Job& job : ensemble::plan(checked, purpose_of(command))) {
+    sources.insert(std::move(job.source));
+  }
+}
+
+// Those of --save-paths, which some studies cannot have.
+void add_saving_sources(const Study& study, std::set<std::string>& sources) try {
+  const ensemble::SavedPaths paths(checked_study(study, Command::Run), 1);
+  for (const backend::Job& job : paths.jobs()) sources.insert(job.source);
+} catch (const InputError&) {
+  return;
+}
+
+}  // namespace
+
+Report compile(const Study& study, const std::string& target, const std::vector<Command>& commands,
+               const Options& options) {
+  Warnings warnings(options);
+  const std::string name =
+      target.empty() ? choose_backend(options, warnings)->target() : lowercase(target);
+  const Precompile precompile = precompiler_for(name);
+
+  const std::vector<Command> all{Command::Run, Command::Converge, Command::Temperature,
+                                 Command::Estimate, Command::Spectrum};
+  std::set<std::string> sources;
+  std::vector<std::string> served;
+  for (const Command command : commands.empty() ? all : commands) {
+    try {
+      add_sources(study, command, sources);
+      served.push_back(name_of(command));
+    } catch (const InputError&) {
+      if (!commands.empty()) throw;
+    }
+  }
+  if (served.empty()) add_sources(study, Command::Run, sources);  // to say what is wrong
+  if (std::count(served.begin(), served.end(), "run") > 0) add_saving_sources(study, sources);
+
+  jit::Cache cache([](const std::string& trouble) { throw MachineError(trouble); });
+  for (const std::string& source : sources) {
+    if (options.interrupt != nullptr && options.interrupt->load()) throw Interrupted();
+    precompile(source, cache);
+  }
+  const std::string folder = cache.folder().string();
+  return {fmt::format("{} kernel{} for {} in {}, for {}.\n", sources.size(),
+                      sources.size() == 1 ? "" : "s", name, folder, listed(served)),
+          io::to_text({{"target", name},
+                       {"commands", served},
+                       {"kernels", sources.size()},
+                       {"cache", folder}})};
+}
+
+}  // namespace stiction

@@ -1,0 +1,135 @@
+#include "host/library/identity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/io/result_json.hpp"
+#include "host/library/internals.hpp"
+#include "host/support/files.hpp"
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+constexpr std::size_t largest_checkpoint = std::size_t{1} << 40U;
+
+std::optional<Command> command_named(const json& name) {
+  for (const Command command : {Command::Run, Command::Converge, Command::Temperature,
+                                Command::Estimate, Command::Spectrum}) {
+    if (name == name_of(command)) return command;
+  }
+  return std::nullopt;
+}
+
+// A later version may fill in defaults that the writer left out.
+json as_read_today(json identity) try {
+  const Command command = command_in(identity);
+  const Study study = Study::from_json(identity["study"].dump());
+  const bool has_paths = identity["study"].contains("paths");
+  identity["study"] = json(io::study_as_run(checked_study(study, command), purpose_of(command)));
+  if (!has_paths) identity["study"].erase("paths");
+  return identity;
+} catch (const InputError&) {
+  return identity;
+}
+
+std::string first_difference(const json& stored, const json& wanted) {
+  if (stored["command"] != wanted["command"]) {
+    return fmt::format("its command is {}, not {}", stored["command"].dump(),
+                       wanted["command"].dump());
+  }
+  const auto part = [](const json& identity) {
+    return identity.contains("shard")
+               ? fmt::format("shard {}/{}", identity["shard"].dump(), identity["shards"].dump())
+               : "the whole run";
+  };
+  if (part(stored) != part(wanted)) {
+    return fmt::format("it is {}, not {}", part(stored), part(wanted));
+  }
+  const json changes = json::diff(stored["study"], wanted["study"]);
+  if (changes.empty()) {
+    return stored["records"] == wanted["records"] ? "" : "a record that it read has changed since";
+  }
+  const std::string pointer = changes[0]["path"];
+  const auto value = [&](const json& identity) {
+    const json::json_pointer place(pointer);
+    return identity["study"].contains(place) ? printable(identity["study"][place].dump())
+                                             : "absent";
+  };
+  std::string key = pointer.substr(1);
+  std::replace(key.begin(), key.end(), '/', '.');
+  if (key.ends_with(".-")) {
+    return fmt::format("its list {} is shorter", printable(key.substr(0, key.size() - 2)));
+  }
+  return fmt::format("its {} is {}, not {}", printable(key), value(stored), value(wanted));
+}
+
+}  // namespace
+
+json identity_of(const model::Study& study, Command command, const std::optional<Shard>& shard) {
+  json identity{{"command", name_of(command)},
+                {"study", json(io::study_as_run(study, purpose_of(command)))},
+                {"records", json::array()}};
+  for (const model::InputFile& input : study.input_files) identity["records"].push_back(input.hash);
+  // More paths would move a shard's bounds, and change which levels an estimate takes.
+  if (!shard && command != Command::Estimate) identity["study"].erase("paths");
+  if (shard) identity.update({{"shard", shard->index}, {"shards", shard->count}});
+  return identity;
+}
+
+json identity_in(const ensemble::Snapshot& snapshot, const std::string& name) {
+  bool is_shallow = true;
+  const auto watch = [&](int depth, json::parse_event_t /*event*/, json& /*value*/) {
+    return is_shallow = is_shallow && depth <= 2 * limits::json_depth;
+  };
+  json identity = json::parse(snapshot.identity, watch, false);
+  const auto has = [&](const char* key, json::value_t type) {
+    return identity.contains(key) && identity[key].type() == type;
+  };
+  using Type = json::value_t;
+  if (is_shallow && has("command", Type::string) && command_named(identity["command"]) &&
+      has("study", Type::object) && has("records", Type::array) &&
+      (!identity.contains("shard") ||
+       (has("shard", Type::number_unsigned) && has("shards", Type::number_unsigned)))) {
+    return identity;
+  }
+  throw InputError(fmt::format(
+      "{}: this version of stiction cannot tell which study the file is of. Use the version that "
+      "wrote it.",
+      name));
+}
+
+Command command_in(const json& identity) {
+  return command_named(identity["command"]).value_or(Command::Run);
+}
+
+std::string difference(const json& stored, const json& wanted) {
+  return stored == wanted ? "" : first_difference(as_read_today(stored), wanted);
+}
+
+ensemble::Checkpoint open_checkpoint(const fs::path& file, const json& identity,
+                                     const jit::Warn& warn) {
+  const std::string name = file.string();
+  ensemble::Snapshot snapshot;
+  if (!file.empty()) require_writable(file);
+  if (!file.empty() && fs::exists(file)) {
+    // A pipe or a device is not read, and so is no checkpoint.
+    snapshot = ensemble::parse_snapshot(
+        fs::is_regular_file(file) ? read_file(file, largest_checkpoint) : "-", name);
+    if (const std::string why = difference(identity_in(snapshot, name), identity); !why.empty()) {
+      throw InputError(
+          fmt::format("{}: this checkpoint belongs to another study: {}. It is left as it is. Give "
+                      "another file, or remove it to start again.",
+                      name, why));
+    }
+  }
+  snapshot.identity = identity.dump();
+  return {std::move(snapshot), name, file, warn};
+}
+
+}  // namespace stiction

@@ -1,0 +1,32 @@
+// Which run a checkpoint or a shard belongs to. That is told by the study's meaning, and not by its
+// kernels, so that a later version can take up the work.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "host/ensemble/checkpoint.hpp"
+#include "host/model/study.hpp"
+#include "stiction/stiction.hpp"
+
+namespace stiction {
+
+// "command", "study", "records" (their hashes), and for a shard "shard" and "shards".
+nlohmann::json identity_of(const model::Study& study, Command command,
+                           const std::optional<Shard>& shard);
+
+// Throws InputError, in which `name` stands for the file.
+nlohmann::json identity_in(const ensemble::Snapshot& snapshot, const std::string& name);
+
+Command command_in(const nlohmann::json& identity);
+
+// Such as "its seed is 1, not 2". Empty if they are the same run.
+std::string difference(const nlohmann::json& stored, const nlohmann::json& wanted);
+
+// Reads `file` if it exists. Throws InputError if it cannot be resumed or written.
+ensemble::Checkpoint open_checkpoint(const std::filesystem::path& file,
+                                     const nlohmann::json& identity, const jit::Warn& warn);
+
+}  // namespace stiction

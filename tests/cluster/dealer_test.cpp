@@ -1,0 +1,100 @@
+// Dividing the work between ranks and GPUs, in simulated time.
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "cluster/common.hpp"
+#include "cluster/simulation.hpp"
+#include "host/backend/gpu.hpp"
+#include "host/ensemble/plan.hpp"
+#include "host/library/internals.hpp"
+
+namespace stiction::test {
+namespace {
+
+using ensemble::Stretch;
+
+std::vector<backend::Job> jobs_of(const Settings& settings) {
+  const Study study = make_study(cluster_study, settings);
+  return ensemble::plan(checked_study(study, Command::Run), model::Purpose::Run);
+}
+
+Verdict cover_once(const std::vector<std::vector<Stretch>>& parts,
+                   const std::vector<backend::Job>& jobs) {
+  std::vector<Stretch> all;
+  for (const std::vector<Stretch>& part : parts) all.insert(all.end(), part.begin(), part.end());
+  std::sort(all.begin(), all.end(), [](const Stretch& a, const Stretch& b) {
+    return std::tie(a.job, a.begin) < std::tie(b.job, b.begin);
+  });
+  std::vector<std::uint64_t> reached(jobs.size());
+  for (const Stretch& stretch : all) {
+    if (std::exchange(reached[stretch.job], stretch.end) != stretch.begin) {
+      return ::testing::AssertionFailure() << "a gap or an overlap at leaf " << stretch.begin;
+    }
+  }
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    if (reached[job] != jobs[job].points.size() * jobs[job].leaves()) {
+      return ::testing::AssertionFailure() << "job " << job << " ends at leaf " << reached[job];
+    }
+  }
+  return ::testing::AssertionSuccess();
+}
+
+const std::vector<Settings> shapes{
+    {{"paths", "1e9"}, {"sigma", "1"}},
+    {{"paths", "123456789"}},
+    {{"paths", "1000"},
+     {"time.steps", "60000"},
+     {"sweep.sigma", R"({"from":1,"to":2,"count":9000})"}},
+    {{"paths", "3"}, {"time.steps", "6e6"}, {"sweep.sigma", R"({"from":1,"to":2,"count":9000})"}},
+    {{"paths", "3e6"}, {"sweep.steps", "[100, 40000, 900]"}}};
+
+TEST(Dealing, RanksOfVeryDifferentSpeedsEndTogetherAndDoEveryLeafOnce) {
+  for (const Settings& shape : shapes) {
+    const std::vector<backend::Job> jobs = jobs_of(shape);
+    const Simulation run = simulate(jobs, {1e8, 1e10, 3e9, 1e8, 7e8});
+    EXPECT_TRUE(cover_once(run.stretches, jobs)) << shape[0].second;
+    EXPECT_GT(run.efficiency, 0.97) << shape[0].second;
+  }
+}
+
+TEST(Dealing, TheNodesThatARankSendsGrowWithTheLogarithmOfThePaths) {
+  for (const double paths : {1e6, 1e8, 1e10, 1e12}) {
+    const auto jobs = jobs_of({{"paths", std::to_string(paths)}, {"sigma", "1"}});
+    for (const std::vector<Stretch>& own : simulate(jobs, {1e8, 3e8, 2e9}).stretches) {
+      std::size_t nodes = 0;
+      for (const Stretch& stretch : own) nodes += subtrees_of(stretch).size();
+      EXPECT_LT(static_cast<double>(nodes), 4 * std::log2(paths)) << paths;
+    }
+  }
+}
+
+TEST(Dealing, FewLongPathsGoToEveryGpuAtOnce) {
+  const auto jobs = jobs_of({{"paths", "1024"}, {"sigma", "1"}, {"time.steps", "1e9"}});
+  EXPECT_NEAR(simulate(jobs, std::vector(4, 1e9), 1U << 18U).efficiency, 1, 1e-9);
+}
+
+TEST(Dealing, ShardsAreEvenAndDoEveryLeafOnce) {
+  for (const Settings& shape : shapes) {
+    const std::vector<backend::Job> jobs = jobs_of(shape);
+    const double share = ensemble::path_steps(ensemble::work_left({}, jobs, {}), jobs) / 7;
+    std::vector<std::vector<Stretch>> parts;
+    for (std::uint64_t index = 0; index < 7; ++index) {
+      parts.push_back(ensemble::work_left({}, jobs, {index, 7}));
+      EXPECT_NEAR(ensemble::path_steps(parts.back(), jobs) / share, 1, 0.01);
+    }
+    EXPECT_TRUE(cover_once(parts, jobs));
+  }
+}
+
+TEST(Dealing, RanksShareAGpuOnlyWhereThereAreTooFew) {
+  using Ordinals = std::vector<int>;
+  EXPECT_EQ(backend::gpus_of({0, 1}, 3), (Ordinals{0, 1, 2}));
+  EXPECT_EQ(backend::gpus_of({2, 4}, 4), Ordinals{2});
+  EXPECT_EQ(backend::gpus_of({0, 2}, 3), (Ordinals{0, 2}));
+  EXPECT_EQ(backend::gpus_of({1, 2}, 3), Ordinals{1});
+  EXPECT_EQ(backend::gpus_of({3, 5}, 2), Ordinals{1});
+}
+
+}  // namespace
+}  // namespace stiction::test
