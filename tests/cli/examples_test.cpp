@@ -50,7 +50,11 @@ TEST_P(Example, IsListedPrintedAndRunsWithNoWarningButItsOwn) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const bool is_meant_to_warn = text.substr(0, text.find('\n')).find("warns") != std::string::npos;
   EXPECT_EQ(outcome.err.empty(), !is_meant_to_warn) << outcome.err;
-  EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "256");
+  if (command_of(text) == "estimate") {
+    EXPECT_EQ(json_at(outcome.out, "/results/0/reached"), "true");
+  } else {
+    EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "256");
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Example, ::testing::ValuesIn(example_names()), as_test_name);

@@ -1,0 +1,121 @@
+// "estimate": its error against limits that are known, and what it says when it falls short.
+#include <cmath>
+#include <numbers>
+
+#include "support/refusals.hpp"
+
+namespace stiction::test {
+namespace {
+
+Result estimated(std::string_view study, const Settings& settings = {}) {
+  return estimate(make_study(study, settings), test_options());
+}
+
+constexpr std::string_view reflected = R"json({
+  "model": {"parameters": {"sigma": 0.8, "rate": 0}, "equations": ["dx = -rate*x*dt + sigma*dW"],
+            "laws": [{"law": "box", "on": "x", "lower": 0}]},
+  "time": {"end": 1.5, "steps": 4},
+  "estimate": {"tolerance": 0.02}
+})json";
+
+const double reflected_mean = 0.8 * std::sqrt(3 / std::numbers::pi);
+
+TEST(Estimate, KeepsItsToleranceOverAHundredSeeds) {
+  double squared_errors = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    const Result result = estimated(reflected, {{"seed", std::to_string(seed)}});
+    squared_errors += std::pow(observed(result, "x/mean") - reflected_mean, 2);
+    EXPECT_LE(std::hypot(observed(result, "x/bias"), observed(result, "x/stderr")), 0.02);
+  }
+  EXPECT_LE(std::sqrt(squared_errors / 100), 0.02);
+}
+
+TEST(Estimate, MeasuresTheOrderOfAWallAndAccountsForItsWork) {
+  const Result result = estimated(reflected, {{"estimate.tolerance", "0.004"}});
+  EXPECT_TRUE(
+      within_errors(observed(result, "x/order/value"), 0.5, observed(result, "x/order/stderr")));
+  EXPECT_NEAR(observed(result, "x/mean"), reflected_mean, 3 * 0.004);
+  EXPECT_GT(figure(result, "saving"), 30);
+
+  const Csv levels(result.csv(Table::Levels));
+  double sum = 0;
+  double work = 0;
+  for (std::size_t i = 0; i < levels.rows(); ++i) {
+    EXPECT_EQ(levels.numbers("steps")[i], 4 << i);
+    sum += levels.numbers("mean")[i];
+    work += levels.numbers("paths")[i] * levels.numbers("steps")[i] * (i == 0 ? 1 : 1.5);
+  }
+  EXPECT_NEAR(sum, observed(result, "x/mean"), 1e-12);
+  EXPECT_EQ(work, figure(result, "work"));
+  EXPECT_TRUE(mentions(result.text(), {"weak order", "reached"}));
+}
+
+TEST(Estimate, ChoosesLevelsForEachSweepPoint) {
+  const Result result = estimated(reflected, {{"sweep.sigma", "[0.1, 1.6]"}});
+  EXPECT_NEAR(observed(result, "x/mean", 0), reflected_mean / 8, 0.06);
+  EXPECT_NEAR(observed(result, "x/mean", 1), reflected_mean * 2, 0.06);
+  EXPECT_GT(figure(result, "work", 1), 10 * figure(result, "work", 0));
+}
+
+TEST(Estimate, SaysSoWhenTheToleranceIsOutOfReach) {
+  const Result result = estimated(reflected, {{"estimate.tolerance", "1e-9"}});
+  EXPECT_EQ(json_at(result.json(), "/results/0/reached"), "false");
+  EXPECT_TRUE(mentions(result.warnings().at(0), {"not reached", "max_work"}));
+  EXPECT_GT(observed(result, "x/bias"), 0.03);
+}
+
+TEST(Estimate, LeavesOutGridsThatAreUnstable) {
+  constexpr std::string_view stiff = R"json({
+    "model": {"equations": ["dx = -90*x*dt + 3*dW"]},
+    "time": {"end": 1, "steps": 2},
+    "observe": {"square": "x^2"},
+    "estimate": {"tolerance": 0.002}
+  })json";
+  const Result result = estimated(stiff);
+  EXPECT_NEAR(observed(result, "square/mean"), 0.05, 3 * 0.002);
+  EXPECT_GE(figure(result, "levels/0/steps"), 64);
+  EXPECT_TRUE(result.warnings().empty());
+}
+
+TEST(Estimate, GivesAHittingTimeOverThePathsThatHit) {
+  constexpr std::string_view passage = R"json({
+    "model": {"equations": ["dx = 1.3*dW"]},
+    "time": {"end": 0.8, "steps": 8},
+    "observe": {"hit": {"first_time": "x >= 1"}},
+    "estimate": {"tolerance": 0.005}
+  })json";
+  // With a the level over sigma, P = erfc(a / sqrt(2 T)) and E[time; hit] follows by parts.
+  constexpr double a = 1 / 1.3;
+  const double probability = std::erfc(a / std::sqrt(1.6));
+  const double time =
+      a * std::sqrt(1.6 / std::numbers::pi) * std::exp(-a * a / 1.6) / probability - a * a;
+  const Result result = estimated(passage);
+  EXPECT_NEAR(observed(result, "hit/mean"), time, 3 * 0.005);
+  EXPECT_NEAR(observed(result, "hit/probability"), probability, 0.02);
+}
+
+TEST(Estimate, RefinesAnOdeAlone) {
+  constexpr std::string_view decay = R"json({
+    "model": {"equations": ["dx = -1.7*x*dt"], "initial": {"x": 3}},
+    "time": {"end": 1, "steps": 8},
+    "estimate": {"tolerance": 1e-4}
+  })json";
+  const Result result = estimated(decay);
+  const double error = std::abs(observed(result, "x/mean") - 3 * std::exp(-1.7));
+  EXPECT_LT(error, 1e-4);
+  EXPECT_NEAR(observed(result, "x/bias"), error, 0.05 * error);
+  EXPECT_NEAR(observed(result, "x/order/value"), 1, 0.01);
+  EXPECT_EQ(figure(result, "levels/0/paths"), 1);
+}
+
+TEST(Estimate, NeedsAPositiveTolerance) {
+  EXPECT_TRUE(refuses([] { estimated(sound_study); }, {"--tolerance"}));
+  EXPECT_TRUE(refuses(
+      [] {
+        estimated(reflected, {{"estimate.tolerance", "0"}});
+      },
+      {"estimate.tolerance", "positive"}));
+}
+
+}  // namespace
+}  // namespace stiction::test
