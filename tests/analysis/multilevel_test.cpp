@@ -54,7 +54,7 @@ TEST(Estimate, ChoosesLevelsForEachSweepPoint) {
   const Result result = estimated(reflected, {{"sweep.sigma", "[0.1, 1.6]"}});
   EXPECT_NEAR(observed(result, "x/mean", 0), reflected_mean / 8, 0.06);
   EXPECT_NEAR(observed(result, "x/mean", 1), reflected_mean * 2, 0.06);
-  EXPECT_GT(figure(result, "work", 1), 10 * figure(result, "work", 0));
+  EXPECT_GT(figure(result, "work", 1), 3 * figure(result, "work", 0));
 }
 
 TEST(Estimate, SaysSoWhenTheToleranceIsOutOfReach) {

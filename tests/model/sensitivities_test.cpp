@@ -118,7 +118,7 @@ TEST(Sensitivities, PassThroughTheOtherLawsAndFunctions) {
     "time": {"end": 1, "steps": 8},
     "paths": 200,
     "observe": {"ball": "a^2", "corner": "c + e", "f": "f", "graph": "g^2", "m": "m", "r": "r",
-                "functions": "tan(a) + asin(a) + 2*acos(b) + atan(c) + sinh(a) + cosh(b) + tanh(e) + erf(c) + log(f) + exp(m) + sin(g) + cos(g) + f^p + atan2(f, c)"},
+                "functions": "tan(a) + asin(a) + 2*acos(b) + atan(c) + sinh(a) + cosh(b) + tanh(e) + erf(c) + log(f) + exp(m) + sin(g) + cos(g) + f^p + atan2(c, 1 + f^2)"},
     "sensitivities": ["p"]
   })json";
   expect_differences(many, "p", "p", 0.7, {"ball", "corner", "f", "graph", "m", "functions"});

@@ -22,6 +22,9 @@ constexpr std::uint64_t least_first_paths = 32;
 constexpr std::size_t patient_levels = 14;
 constexpr std::int64_t most_steps = std::int64_t{1} << 30U;
 
+constexpr double wild =
+    30;  // a factor between two grids that is no longer an error but instability
+
 double root_mean_square(const kernel::Moments& moments) {
   return std::sqrt(moments.mean * moments.mean + moments.comoment / moments.count);
 }
@@ -32,6 +35,16 @@ bool is_broken(const Level& level) {
   };
   return 2 * level.failed > static_cast<double>(level.paths) ||
          std::any_of(level.added.begin(), level.added.end(), overflows);
+}
+
+bool has_unrelated_grids(const Level& level) {
+  for (std::size_t target = 0; target < level.own.size(); ++target) {
+    if (2 * root_mean_square(level.added[target].value) >
+        root_mean_square(level.own[target].value)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -87,9 +100,22 @@ std::vector<Request> Multilevel::begin(std::size_t dropped_levels) {
   return requests;
 }
 
+// An explicit scheme's values grow from one grid to the next until its steps are stable. On few
+// paths a rare value may do the same, but not so far.
+bool Multilevel::is_swelling() const {
+  const Level& before = levels_[levels_.size() - 2];
+  for (std::size_t target = 0; target < before.own.size(); ++target) {
+    const double earlier = root_mean_square(before.own[target].value);
+    if (earlier > 0 &&
+        root_mean_square(levels_.back().own[target].value) > wild * (earlier + tolerance_.error)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Grids that are unstable would drown the sum in their noise, or bias it by their failures.
 std::size_t Multilevel::first_stable_level() const {
-  constexpr double wild = 30;
   constexpr double many_failures = 0.02;
   for (std::size_t index = levels_.size() - 1; index > 0; --index) {
     const Level& level = levels_[index];
@@ -188,11 +214,11 @@ std::vector<Request> Multilevel::lower_bias(const Telescope& sum, const std::str
 
 std::vector<Request> Multilevel::next() {
   if (levels_.empty()) return begin(0);
-  if (is_broken(levels_.back())) {
-    return levels_.size() < patient_levels
-               ? deepen()
-               : give_up(
-                     "most paths fail or overflow on every grid. Check the model with \"run\".");
+  if (is_broken(levels_.back()) || is_swelling()) {
+    return levels_.size() < patient_levels ? deepen()
+                                           : give_up(
+                                                 "on every grid the paths fail or grow without "
+                                                 "bound. Check the model with \"run\".");
   }
   if (const std::size_t stable = first_stable_level(); stable > 0) {
     return steps_of(stable + first_levels) <= most_steps
@@ -205,7 +231,12 @@ std::vector<Request> Multilevel::next() {
   const double allowed_bias = share_of_bias * tolerance_.error;
   // Paths are shared out only once the levels that are surely needed are there.
   std::vector<Request> more_paths = lower_variance(paths_needed(all));
-  if (!shortfall_.empty()) return {};
+  if (!shortfall_.empty()) {
+    // The variance may be that of grids that are all unstable.
+    if (levels_.size() >= patient_levels || !has_unrelated_grids(levels_.back())) return {};
+    shortfall_.clear();
+    return deepen();
+  }
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (all[i].least_bias > allowed_bias) return lower_bias(all[i], targets[i].name);
   }
