@@ -1,6 +1,6 @@
 #include "host/model/structures/parts.hpp"
 
-#include <fmt/core.h>
+#include <numbers>
 
 namespace stiction::model {
 namespace {
@@ -38,17 +38,28 @@ void require_not_negative(Scope& scope, Expr value, const Field& place, const st
                 what + " must not be negative. Give a finite number, 0 or more.", value);
 }
 
-// At 20 steps a period, Euler's scheme multiplies an undamped amplitude by 2.6 in each period.
+// Euler's scheme takes h omega / 2 from a vibration's damping ratio, and the implicit one adds as
+// much. A structure has only a few percent of its own.
 void warn_of_coarse_step(Model& model, Expr squared_frequency, const Field& place) {
-  constexpr double fewest_steps = 20;
-  constexpr double turn = 6.283185307179586;
-  const Expr steps = turn / (model.step_size() * call(expr::Op::Sqrt, squared_frequency));
+  const Expr angle = model.step_size() * call(expr::Op::Sqrt, squared_frequency);
   model.requirements.push_back(
-      {negation(steps < model.constant(fewest_steps)), place.place(),
-       fmt::format("a period of the fastest vibration has fewer than {} steps, so the scheme "
-                   "changes its amplitude greatly. Take shorter steps.",
-                   fewest_steps),
-       steps, Requirement::When::AtStart, true});
+      {negation(angle > 0.02),
+       place.place(),
+       "at this step the scheme changes the damping ratio of the fastest vibration by more than "
+       "0.01. Take shorter steps, or set \"scheme\": \"heun\".",
+       0.5 * angle,
+       Requirement::When::AtStart,
+       true,
+       {"euler", "milstein", "implicit-euler"}});
+  const Expr steps = 2 * std::numbers::pi / angle;
+  model.requirements.push_back(
+      {negation(steps < model.constant(20)),
+       place.place(),
+       "a period of the fastest vibration has fewer than 20 steps. Take shorter steps.",
+       steps,
+       Requirement::When::AtStart,
+       true,
+       {"heun"}});
 }
 
 Expr running_integral(Model& model, Expr rate) {

@@ -165,10 +165,14 @@ void add_element(Model& model, const Element& element, Expr rate) {
   // The slider would keep the unstable stretch within bounds, and so hide it.
   const Expr steps = *element.dashpot / (element.stiffness * model.step_size());
   model.requirements.push_back(
-      {negation(steps < model.constant(1)), element.place.place(),
+      {negation(steps < model.constant(1)),
+       element.place.place(),
        "the relaxation time, dashpot/stiffness, is less than one step, so an explicit scheme "
        "overshoots. Take shorter steps.",
-       steps, Requirement::When::AtStart, true});
+       steps,
+       Requirement::When::AtStart,
+       true,
+       {"euler", "milstein", "heun"}});
 }
 
 }  // namespace
