@@ -14,6 +14,8 @@ from peers.programs import Setting, Trial
 from peers.workloads import LEVELS, Workload
 
 jax.config.update("jax_enable_x64", True)
+# The default is for sharding across devices, and costs half as much again on one core.
+jax.config.update("jax_threefry_partitionable", jax.default_backend() != "cpu")
 
 Ensemble = Callable[[Workload, int, Array], Array]
 
@@ -211,14 +213,14 @@ def growth(workload: Workload, paths: int, key: Array) -> Array:
 
 # With the paths of one call on a CPU, whose arrays then stay in the cache, and on a GPU.
 ENSEMBLES: dict[str, tuple[Ensemble, int, int]] = {
-    "coulomb": (coulomb, 4096, 1 << 20),
+    "coulomb": (coulomb, 16384, 1 << 20),
     "converge": (converge, 256, 1 << 16),
-    "sphere": (sphere, 2048, 1 << 20),
-    "pendulum": (pendulum, 1024, 1 << 20),
-    "prandtl": (prandtl, 1024, 1 << 19),
+    "sphere": (sphere, 4096, 1 << 20),
+    "pendulum": (pendulum, 4096, 1 << 20),
+    "prandtl": (prandtl, 4096, 1 << 19),
     "lattice": (lattice, 256, 1 << 16),
     "sweep": (coulomb, 1, 8),
-    "growth": (growth, 2048, 1 << 20),
+    "growth": (growth, 8192, 1 << 20),
 }
 
 

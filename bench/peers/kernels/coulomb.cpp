@@ -11,9 +11,7 @@
 #define BITS(name) _mm512_##name##_si512
 #define AS_FLOATS _mm512_castsi512_ps
 #define SPLAT_64 _mm512_set1_epi64
-#define ODD_WORDS(a) _mm512_shuffle_epi32(a, _MM_PERM_DDBB)
-#define EVEN_WORDS(a) _mm512_shuffle_epi32(a, _MM_PERM_CCAA)
-#define BLEND_WORDS(even, odd) _mm512_mask_blend_epi32(0xAAAA, even, odd)
+#define HIGH_WORDS(a) _mm512_shuffle_epi32(a, _MM_PERM_DDBB)
 #define LOAD_WIDENED(floats) _mm512_cvtps_pd(_mm256_load_ps(floats))
 using Ints = __m512i;
 using Floats = __m512;
@@ -23,9 +21,7 @@ using Doubles = __m512d;
 #define BITS(name) _mm256_##name##_si256
 #define AS_FLOATS _mm256_castsi256_ps
 #define SPLAT_64 _mm256_set1_epi64x
-#define ODD_WORDS(a) _mm256_shuffle_epi32(a, 0xF5)
-#define EVEN_WORDS(a) _mm256_shuffle_epi32(a, 0xA0)
-#define BLEND_WORDS(even, odd) _mm256_blend_epi32(even, odd, 0xAA)
+#define HIGH_WORDS(a) _mm256_shuffle_epi32(a, 0xF5)
 #define LOAD_WIDENED(floats) _mm256_cvtps_pd(_mm_load_ps(floats))
 using Ints = __m256i;
 using Floats = __m256;
@@ -43,23 +39,36 @@ constexpr int tile_steps = 64;
 Ints words(std::uint32_t value) { return SIMD(set1_epi32)(static_cast<int>(value)); }
 Floats floats(float value) { return SIMD(set1_ps)(value); }
 
-// Philox4x32-10 on the counter (step / 4, 0, path, 0). Even and odd paths run apart in 64-bit
-// lanes.
+template <int Picks>
+Ints join(Ints one, Ints other) {
+  return BITS(castps)(SIMD(shuffle_ps)(AS_FLOATS(one), AS_FLOATS(other), Picks));
+}
+
+// Philox4x32-10 on the counter (step / 4, 0, path, 0). The paths run in two halves, in 64-bit lanes.
 void philox(const Ints (&keys)[10][2], std::uint32_t counter, Ints paths, Ints* random) {
-  Ints c[2][4] = {{words(counter), words(0), paths, words(0)},
-                  {words(counter), words(0), ODD_WORDS(paths), words(0)}};
-#pragma GCC unroll 10
-  for (const auto& key : keys) {
+  constexpr int low = 0x88;
+  constexpr int high = 0xDD;
+  const Ints factors[] = {SPLAT_64(0xCD9E8D57), SPLAT_64(0xD2511F53)};
+  Ints c[2][4] = {{words(counter), words(0), SIMD(unpacklo_epi32)(paths, paths), words(0)},
+                  {words(counter), words(0), SIMD(unpackhi_epi32)(paths, paths), words(0)}};
+#pragma GCC unroll 9
+  for (int round = 0; round < 9; ++round) {
     for (auto& w : c) {
-      const Ints first = SIMD(mul_epu32)(w[0], SPLAT_64(0xD2511F53));
-      const Ints second = SIMD(mul_epu32)(w[2], SPLAT_64(0xCD9E8D57));
-      w[0] = BITS(xor)(ODD_WORDS(second), BITS(xor)(w[1], key[0]));
-      w[2] = BITS(xor)(ODD_WORDS(first), BITS(xor)(w[3], key[1]));
+      const Ints first = SIMD(mul_epu32)(w[0], factors[1]);
+      const Ints second = SIMD(mul_epu32)(w[2], factors[0]);
+      w[0] = BITS(xor)(HIGH_WORDS(second), BITS(xor)(w[1], keys[round][0]));
+      w[2] = BITS(xor)(HIGH_WORDS(first), BITS(xor)(w[3], keys[round][1]));
       w[1] = second;
       w[3] = first;
     }
   }
-  for (int i = 0; i < 4; ++i) random[i] = BLEND_WORDS(c[0][i], EVEN_WORDS(c[1][i]));
+  for (int i = 0; i < 4; i += 2) {
+    const Ints one = SIMD(mul_epu32)(c[0][2 - i], factors[i / 2]);
+    const Ints other = SIMD(mul_epu32)(c[1][2 - i], factors[i / 2]);
+    const Ints keyed = BITS(xor)(join<low>(c[0][i + 1], c[1][i + 1]), keys[9][i / 2]);
+    random[i] = BITS(xor)(join<high>(one, other), keyed);
+    random[i + 1] = join<low>(one, other);
+  }
 }
 
 Floats unsigned_to_floats(Ints word) {

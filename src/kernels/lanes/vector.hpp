@@ -157,6 +157,41 @@ STICTION_INLINE Longs multiply_low_words(Longs a, Longs factor) {
 #endif
 }
 
+// Each lane's high 32 bits as its low ones. What is above them is junk. A shift would compete with
+// the multiplications for a port.
+STICTION_INLINE Longs lower_high_words(Longs a) {
+#if STICTION_AVX
+  Longs lowered;
+  asm("vpshufd $0xF5, %1, %0" : "=v"(lowered) : "v"(a));
+  return lowered;
+#else
+  return a >> 32;
+#endif
+}
+
+// Deals the words out to the low halves of the lanes of two vectors, in an order of its own.
+STICTION_INLINE void spread_words(Words words, Longs& one, Longs& other) {
+#if STICTION_AVX
+  asm("vpunpckldq %1, %1, %0" : "=v"(one) : "v"(words));
+  asm("vpunpckhdq %1, %1, %0" : "=v"(other) : "v"(words));
+#else
+  one = bit_cast<Longs>(words);
+  other = one >> 32;
+#endif
+}
+
+// The low (0) or high (1) halves of the lanes, back in the order that spread_words found.
+template <int Half>
+STICTION_INLINE Words gather_words(Longs one, Longs other) {
+#if STICTION_AVX
+  Words words;
+  asm("vshufps %3, %2, %1, %0" : "=v"(words) : "v"(one), "v"(other), "n"(Half == 0 ? 0x88 : 0xDD));
+  return words;
+#else
+  return bit_cast<Words>(((one >> (32 * Half)) & 0xFFFFFFFFU) | ((other >> (32 * Half)) << 32));
+#endif
+}
+
 template <ManyLanes Real>
 STICTION_INLINE Scalar<Real> lane(const Real& value, int index) {
   return value[index];
@@ -231,12 +266,19 @@ STICTION_INLINE void fill(double from, DoublePair& to) {
   to = {from - Doubles{}, from - Doubles{}};
 }
 
-STICTION_INLINE Floats unsigned_to_float(Words word) {
-  return __builtin_convertvector(word, Floats);
-}
+
 
 STICTION_INLINE Floats signed_to_float(Words word) {
   return __builtin_convertvector(bit_cast<SignedWords>(word), Floats);
+}
+
+// AVX2 converts only signed words. The two halves are exact, and their sum is rounded once.
+STICTION_INLINE Floats unsigned_to_float(Words word) {
+#if STICTION_AVX && STICTION_VECTOR_BYTES == 32
+  return fma(signed_to_float(word >> 16), Floats{} + 0x1p16F, signed_to_float(word & 0xFFFFU));
+#else
+  return __builtin_convertvector(word, Floats);
+#endif
 }
 
 }  // namespace stiction::kernel

@@ -24,17 +24,17 @@ STICTION_INLINE void polynomials(const Float* x, Float* sums, float highest, Low
 // radius in [0, 6.7637].
 template <int Count, class Float>
 STICTION_INLINE void gaussian_radii(const Bits<Float>* words, Float* radii) {
-  constexpr u32 one = 0x3F800000U;
+  // u = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
   constexpr u32 root_half = 0x3F3504F3U;
-  constexpr u32 fraction = 0x007FFFFFU;
-  Float exponent[Count];
+  constexpr u32 above_fraction = 0xFF800000U;
+  Float exponent[Count];  // 2^23 k
   Float f[Count];
   STICTION_UNROLLED
   for (int i = 0; i < Count; ++i) {
     const Float u = fma(unsigned_to_float(words[i]), splat<Float>(0x1p-32), splat<Float>(0x1p-33));
-    const Bits<Float> shifted = bit_cast<Bits<Float>>(u) + (one - root_half);
-    exponent[i] = signed_to_float((shifted >> 23) - 127U);
-    f[i] = bit_cast<Float>((shifted & fraction) + root_half) - splat<Float>(1.0);
+    const Bits<Float> k = (bit_cast<Bits<Float>>(u) - root_half) & above_fraction;
+    exponent[i] = signed_to_float(k);
+    f[i] = bit_cast<Float>(bit_cast<Bits<Float>>(u) - k) - splat<Float>(1.0);
   }
   // A Chebyshev fit to -2 ln(1 + f) / f, good to 7e-8.
   Float ratio[Count];
@@ -42,7 +42,7 @@ STICTION_INLINE void gaussian_radii(const Bits<Float>* words, Float* radii) {
                      -0.399118662F, 0.500027061F, -0.666683853F, 0.99999994F, -2.0F);
   STICTION_UNROLLED
   for (int i = 0; i < Count; ++i) {
-    radii[i] = sqrt(fma(exponent[i], splat<Float>(-0x1.62e43p+0), f[i] * ratio[i]));
+    radii[i] = sqrt(fma(exponent[i], splat<Float>(-0x1.62e43p-23), f[i] * ratio[i]));
   }
 }
 

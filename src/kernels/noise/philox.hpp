@@ -45,49 +45,75 @@ class Philox<u32> {
 #endif
   }
 
+  STICTION_INLINE void operator()(u32 first, u32 second, u32 third, u32 fourth, u32* words) const {
+    words[0] = first;
+    words[1] = second;
+    words[2] = third;
+    words[3] = fourth;
+    (*this)(words);
+  }
+
  private:
   u32 low_;
   u32 high_;
 };
 
 #if defined(STICTION_VECTOR_BYTES)
-// Even and odd lanes run apart, each word in the low half of a 64-bit lane, so that the rounds need
-// no shuffles. The high halves hold junk, which the multiplication ignores.
+// The lanes run in two halves, each word in the low half of a 64-bit lane, where the multiplication
+// wants it. The high halves hold junk, which it ignores.
 template <>
 class Philox<Words> {
  public:
   STICTION_INLINE explicit Philox(u64 key) {
     for (u32 round = 0; round < philox_rounds; ++round) {
-      keys_[round][0] = Longs{} + (static_cast<u32>(key) + round * philox_key_step_0);
-      keys_[round][1] = Longs{} + (static_cast<u32>(key >> 32) + round * philox_key_step_1);
+      keys_[round][0] = bit_cast<Longs>(Words{} + (static_cast<u32>(key) + round * philox_key_step_0));
+      keys_[round][1] = bit_cast<Longs>(Words{} + (static_cast<u32>(key >> 32) + round * philox_key_step_1));
     }
   }
 
   STICTION_INLINE void operator()(Words* words) const {
-    Longs even[4];
-    Longs odd[4];
-    for (int i = 0; i < 4; ++i) {
-      even[i] = bit_cast<Longs>(words[i]);
-      odd[i] = even[i] >> 32;
-    }
-    STICTION_PRAGMA(GCC unroll 10)
-    for (const auto& key : keys_) {
-      round(even, key);
-      round(odd, key);
-    }
-    for (int i = 0; i < 4; ++i) {
-      words[i] = bit_cast<Words>((even[i] & 0xFFFFFFFFU) | (odd[i] << 32));
-    }
+    Longs halves[2][4];
+    for (int i = 0; i < 4; ++i) spread_words(words[i], halves[0][i], halves[1][i]);
+    finish(halves[0], halves[1], words);
+  }
+
+  // The halves share the work on the two words that are the same in every lane.
+  STICTION_INLINE void operator()(u32 first, u32 second, Words third, Words fourth, Words* words) const {
+    Longs one[4] = {bit_cast<Longs>(Words{} + first), bit_cast<Longs>(Words{} + second)};
+    Longs other[4] = {one[0], one[1]};
+    spread_words(third, one[2], other[2]);
+    spread_words(fourth, one[3], other[3]);
+    finish(one, other, words);
   }
 
  private:
+  static STICTION_INLINE Longs product(const Longs* words, int index) {
+    return multiply_low_words(words[index], Longs{} + (index == 0 ? philox_multiplier_0 : philox_multiplier_1));
+  }
+
   static STICTION_INLINE void round(Longs* words, const Longs* key) {
-    const Longs first = multiply_low_words(words[0], Longs{} + philox_multiplier_0);
-    const Longs second = multiply_low_words(words[2], Longs{} + philox_multiplier_1);
-    words[0] = (second >> 32) ^ (words[1] ^ key[0]);
-    words[2] = (first >> 32) ^ (words[3] ^ key[1]);
+    const Longs first = product(words, 0);
+    const Longs second = product(words, 2);
+    words[0] = lower_high_words(second) ^ (words[1] ^ key[0]);
+    words[2] = lower_high_words(first) ^ (words[3] ^ key[1]);
     words[1] = second;
     words[3] = first;
+  }
+
+  // The last round joins the halves first, and so has half as much to mix.
+  STICTION_INLINE void finish(Longs* one, Longs* other, Words* words) const {
+    STICTION_UNROLLED
+    for (int r = 0; r < philox_rounds - 1; ++r) {
+      round(one, keys_[r]);
+      round(other, keys_[r]);
+    }
+    STICTION_UNROLLED
+    for (int i = 0; i < 4; i += 2) {
+      const Longs own = product(one, 2 - i);
+      const Longs others = product(other, 2 - i);
+      words[i] = gather_words<1>(own, others) ^ gather_words<0>(one[i + 1], other[i + 1]) ^ bit_cast<Words>(keys_[philox_rounds - 1][i / 2]);
+      words[i + 1] = gather_words<0>(own, others);
+    }
   }
 
   Longs keys_[philox_rounds][2];

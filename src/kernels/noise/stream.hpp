@@ -24,11 +24,7 @@ class Stream {
 
   STICTION_INLINE void words(Word path_low, Word path_high, u32 counter, u32 component,
                              Word* random) const {
-    random[0] = Word{} + counter;
-    random[1] = Word{} + component;
-    random[2] = path_low;
-    random[3] = path_high;
-    philox_(random);
+    philox_(counter, component, path_low, path_high, random);
   }
 
   template <int Steps = steps_per_counter>
