@@ -52,11 +52,13 @@ def parse(listing: str) -> list[Instruction]:
 
 
 def way_round(code: list[Instruction], first: int, last: int) -> list[str]:
-    """The way through a loop that takes the most steps, and of those the shortest. That leaves
-    out the writing of outputs and the square root's rare cases."""
+    """The way through a loop that takes the most steps, and of those the shortest, which writes
+    no output. It calls nothing, as only the square root's rare cases do."""
     best: dict[int, tuple[int, int, list[str]]] = {last: (0, -1, [code[last].name])}
     for at in reversed(range(first, last)):
         one = code[at]
+        if one.name.startswith("CALL"):
+            continue
         onward = [] if one.target is None else [one.target]
         if one.target is None or one.is_conditional:
             onward.append(at + 1)

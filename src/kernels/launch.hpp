@@ -18,7 +18,9 @@ inline constexpr int time = 0;
 inline constexpr int step = 1;  // to the next grid point
 inline constexpr int root_step = 2;
 inline constexpr int output = 3;  // its index, or -1
-inline constexpr int header = 4;
+// How many of the next steps are as long as the first, and end at no output.
+inline constexpr int steady = 4;
+inline constexpr int header = 5;
 }  // namespace row
 
 // The samples are columns of doubles, one value a lane. Infinity marks a value that does not exist.

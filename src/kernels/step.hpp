@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/lanes/lanes.hpp"
+#include "kernels/lanes/shared_sine.hpp"
 #include "kernels/launch.hpp"
 
 namespace stiction::kernel {
@@ -35,6 +36,7 @@ struct Instant {
   const Real* constants;
   const double* row;
   const Real* filtered = nullptr;  // the outputs of the filters
+  SharedSine<Real>* angles = nullptr;
 
   [[nodiscard]] STICTION_INLINE Real cell(int index) const { return splat<Real>(row[index]); }
   [[nodiscard]] STICTION_INLINE Real signal(int index) const {
@@ -47,6 +49,7 @@ struct Step {
   Instant<Real> begin;
   Instant<Real> end;
   Real h;
+  Real* remembered = nullptr;  // by the scheme, where the job has room for it
 };
 
 template <class Real>
@@ -55,10 +58,19 @@ STICTION_INLINE const Real* no_values() {
 }
 
 // A scheme takes one step of the state x, given the step's Brownian increments. It writes what each
-// law added to `shares`, and marks a path that it cannot advance by a NaN in the state.
+// law added to `shares`, and marks a path that it cannot advance by a NaN in the state. A
+// function that it calls at the step's end must take the step's length as an argument.
 template <class S, class Real>
 concept Scheme = requires(const Step<Real>& step, Real* x, const Real* dw, Real* shares) {
   S::advance(step, x, dw, shares);
 };
+
+// A scheme may hand `remembered` values on to the next step, if remember(at, x, values) gives the
+// same bits from the state alone.
+template <class S>
+inline constexpr int remembered_by = 0;
+
+template <class S>
+requires(S::remembered > 0) inline constexpr int remembered_by<S> = S::remembered;
 
 }  // namespace stiction::kernel

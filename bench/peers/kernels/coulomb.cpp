@@ -44,7 +44,8 @@ Ints join(Ints one, Ints other) {
   return BITS(castps)(SIMD(shuffle_ps)(AS_FLOATS(one), AS_FLOATS(other), Picks));
 }
 
-// Philox4x32-10 on the counter (step / 4, 0, path, 0). The paths run in two halves, in 64-bit lanes.
+// Philox4x32-10 on the counter (step / 4, 0, path, 0). The paths run in two halves, in 64-bit
+// lanes.
 void philox(const Ints (&keys)[10][2], std::uint32_t counter, Ints paths, Ints* random) {
   constexpr int low = 0x88;
   constexpr int high = 0xDD;

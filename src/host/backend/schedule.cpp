@@ -27,6 +27,15 @@ void mark_outputs(const model::Outputs& outputs, std::int64_t first, std::int64_
   }
 }
 
+void count_steady_steps(std::size_t rows, std::size_t row_size, double* table) {
+  double* next = table + (rows - 1) * row_size;
+  for (next[row::steady] = 0; next != table; next -= row_size) {
+    double* own = next - row_size;
+    const double onward = next[row::step] == own[row::step] ? next[row::steady] : 0;
+    own[row::steady] = next[row::output] >= 0 ? 0 : 1 + onward;
+  }
+}
+
 void fill_table(const Schedule& schedule, const model::Grid& grid, std::int64_t first,
                 std::int64_t last, double* table) {
   std::vector<std::int64_t> openings;
@@ -76,6 +85,7 @@ void fill_page(const Schedule& schedule, std::int64_t begin, Page& page) {
     double* table = page.cells.data() + page.first_cells.back();
     fill_table(schedule, schedule.grids[grid], first, last, table);
     if (schedule.outputs) mark_outputs(*schedule.outputs, first, last, schedule.row_size(), table);
+    count_steady_steps(static_cast<std::size_t>(last - first + 1), schedule.row_size(), table);
   }
 }
 

@@ -23,11 +23,11 @@ class CppPrinter {
     spellings_.emplace(node.id(), Spelling{std::move(text), false});
   }
 
-  void define(Expr node) {
+  void define(Expr node, const std::string& scope) {
     const bool is_mask = is_condition(node.op());
     std::string name = fmt::format("{}{}", is_mask ? 'm' : 't', temporaries_++);
-    body_ +=
-        fmt::format("    const {} {} = {};\n", is_mask ? "Mask<R>" : "R", name, operation(node));
+    body_ += fmt::format("    const {} {} = {}{};\n", is_mask ? "Mask<R>" : "R", name, scope,
+                         operation(node));
     spellings_.emplace(node.id(), Spelling{std::move(name), is_mask});
   }
 
@@ -147,7 +147,7 @@ Formula formula_of(Expr node, const std::unordered_map<std::uint32_t, Formula>& 
 }  // namespace
 
 std::string print_cpp(std::span<const Expr> roots, const Predicate& is_supplied,
-                      const NodeText& text_of) {
+                      const NodeText& text_of, const NodeText& scope_of) {
   CppPrinter printer;
   const auto is_opaque = [&](Expr node) { return printer.knows(node) || is_supplied(node); };
   for (std::size_t i = 0; i < roots.size(); ++i) {
@@ -158,7 +158,7 @@ std::string print_cpp(std::span<const Expr> roots, const Predicate& is_supplied,
       } else if (info(node.op()).arity == 0 || is_supplied(node)) {
         printer.supply(node, text_of(node));
       } else {
-        printer.define(node);
+        printer.define(node, scope_of ? scope_of(node) : "");
       }
     }
     printer.output(i, roots[i]);

@@ -18,6 +18,14 @@ using ensemble::PointSummary;
 using kernel::Moments;
 using model::Variant;
 
+// An ordered object copies all its members each time that it grows, and a list in braces builds
+// each as an array first. Either would be most of what a sweep's point costs on the host.
+Json object_for(std::size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(members);
+  return object;
+}
+
 Json series_json(const Variant& variant, const PointSummary& summary, std::size_t observable) {
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
   Json series{{"t", Json::array()},
@@ -67,13 +75,16 @@ Json interval_json(const Moments& moments) {
 
 Json observables_json(const Variant& variant, const PointSummary& summary, double survivors) {
   const ensemble::RunLayout layout = ensemble::run_layout(variant);
-  Json all = Json::object();
+  Json all = object_for(layout.observables);
   std::size_t tally = 0;
   for (std::size_t i = 0; i < layout.observables && !variant.model.observables[i].is_internal;
        ++i) {
     const model::Observable& observable = variant.model.observables[i];
     const Moments& moments = summary.moments[layout.at_end(i)];
-    Json entry = estimate_json("mean", analysis::mean(moments));
+    const Estimate mean = analysis::mean(moments);
+    Json entry = object_for(6);
+    entry["mean"] = figure(mean.value);
+    entry["stderr"] = std::isfinite(mean.value) ? figure(mean.standard_error) : Json();
     entry["variance"] = figure(analysis::variance(moments));
     entry["min"] = moments.count > 0 ? figure(moments.least) : Json();
     entry["max"] = moments.count > 0 ? figure(moments.greatest) : Json();
@@ -199,7 +210,7 @@ Json estimate_json(const char* key, Estimate estimate) {
 }
 
 Json point_json(const model::Sweep& sweep, std::size_t point) {
-  Json values = Json::object();
+  Json values = object_for(sweep.axes().size());
   for (const model::Axis& axis : sweep.axes()) {
     if (axis.is_joined) continue;
     if (!axis.choices.empty()) {
@@ -216,10 +227,11 @@ Json point_json(const model::Sweep& sweep, std::size_t point) {
 Json point_result(const model::Study& study, model::Purpose purpose, const Variant& variant,
                   std::size_t point, const PointSummary& summary) {
   const double failed = summary.moments[ensemble::failures].count;
-  Json result{{"point", point_json(study.sweep, point)},
-              {"paths", summary.paths},
-              {"failed", std::llround(failed)},
-              {"stopped", std::llround(summary.moments[ensemble::stops].count)}};
+  Json result = object_for(7);
+  result["point"] = point_json(study.sweep, point);
+  result["paths"] = summary.paths;
+  result["failed"] = std::llround(failed);
+  result["stopped"] = std::llround(summary.moments[ensemble::stops].count);
   if (!variant.model.constraints.empty()) result["fallbacks"] = count_fallbacks(variant, summary);
   if (purpose == model::Purpose::Converge && variant.convergence) {
     add_convergence(study, variant, *variant.convergence, summary, result);

@@ -6,9 +6,12 @@
 #include <array>
 #include <limits>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "host/expr/derivative.hpp"
 #include "host/expr/print.hpp"
+#include "host/jit/shared_work.hpp"
 #include "host/model/requirements.hpp"
 #include "kernels/launch.hpp"
 
@@ -24,6 +27,15 @@ namespace on = expr::on;
 // A longer function is compiled once and called, which costs it little and saves seconds of
 // compiling.
 constexpr std::size_t longest_inlined = 300;
+
+// A model with no more statements than this, and no longer rows, is worth printing in two loops.
+constexpr std::size_t longest_brief = 200;
+constexpr std::size_t widest_brief_row = 24;
+
+// What a generated function finds ready among the constants: what is the same for a whole sweep
+// point, for a whole path, or for a path while the step keeps its length. Each includes those
+// before.
+enum class Ready { ForPoint, ForPath, ForStep };
 
 // Numbers the nodes that are worked out elsewhere, in order of first use.
 class Slots {
@@ -69,16 +81,22 @@ class Generator {
       signals_[model_.step_size()];
       signals_[call(Op::Sqrt, model_.step_size())];
     }
+    if (is_plain_run()) angles_ = shared_angles(model_);
     for (const model::Law& law : model_.laws) add_law(law);
     for (const model::Constraint& constraint : model_.constraints) shares_ += constraint.on.size();
     if (!model_.constraints.empty()) ++shares_;  // the count of fallbacks
-    for (const model::Tracker& tracker : model_.trackers) add_tracker(tracker);
+    for (std::span left(model_.trackers); !left.empty();) {
+      const std::size_t count = companions(left);
+      add_trackers(left.first(count));
+      left = left.subspan(count);
+    }
     const std::string job = add_job();
     // The constants are known only once everything that uses them has been printed.
     std::string body = start_functions() + report_functions();
     body += filter_functions();
     if (convergence_ != nullptr) body += convergence_members();
-    body += function("derive", std::vector(derived_.nodes()), false);
+    if (!paced_.nodes().empty()) body += function("pace", paced_.nodes());
+    body += function("derive", std::vector(derived_.nodes()), Ready::ForPoint);
     const std::size_t carried = carried_columns();
     add_struct("Model", shape(carried) + body);
 
@@ -86,8 +104,9 @@ class Generator {
     for (const std::string& header : headers_) text += fmt::format("#include \"{}\"\n", header);
     text += fmt::format(
         "\nnamespace stiction::kernel {{\n\nusing Number = {};\nconstexpr int first_derived = "
-        "{};\n\n",
-        precision == model::Precision::Double ? "double" : "float", constants_.nodes().size());
+        "{};\nconstexpr int first_paced = first_derived + {};\n\n",
+        precision == model::Precision::Double ? "double" : "float", constants_.nodes().size(),
+        derived_.nodes().size());
     text += fmt::format("template <class Plain>\nusing WithSlopes = {};\n\n",
                         parts() == 1 ? "Plain" : fmt::format("Dual<Plain, {}>", parts() - 1));
     text += fmt::format(
@@ -100,6 +119,9 @@ class Generator {
 
  private:
   [[nodiscard]] std::size_t parts() const { return 1 + sensitivities_.size(); }
+
+  // With several grids, or with slopes, what one step leaves would not serve the next.
+  [[nodiscard]] bool is_plain_run() const { return convergence_ == nullptr && parts() == 1; }
 
   [[nodiscard]] std::vector<Expr> with_slopes(const std::vector<Expr>& values) const {
     std::vector<std::vector<Expr>> columns{values};
@@ -133,7 +155,7 @@ class Generator {
         convergence_ == nullptr ? 0 : 2 * convergence_->compared.size() + model_.noises.size();
     const std::size_t levels =
         convergence_ == nullptr ? 0 : static_cast<std::size_t>(convergence_->levels);
-    return carried + levels * per_level +
+    return carried + levels * per_level + paced_.nodes().size() +
            parts() *
                (constants_.nodes().size() + derived_.nodes().size() + 2 * model_.draws.size());
   }
@@ -156,15 +178,32 @@ class Generator {
     }
   }
 
-  // What is the same for a whole sweep point, a whole path or a whole time is not printed here.
+  [[nodiscard]] std::string scope_of(Expr node) const {
+    const bool is_sine = node.op() == Op::Sin || node.op() == Op::Cos;
+    const auto angle = is_sine ? angles_.find(node.operand(0).id()) : angles_.end();
+    return angle == angles_.end() ? "" : fmt::format("at.angles[{}].", angle->second);
+  }
+
+  // What is ready, or the same for all paths at one time, is not printed here.
   std::string function(std::string_view name, std::span<const Expr> outputs,
-                       bool hoists_chance = true) {
-    const auto is_supplied = [&](Expr node) {
+                       Ready ready = Ready::ForPath) {
+    const bool hoists_chance = ready != Ready::ForPoint;
+    const auto is_unpaced = [&](Expr node) {
       return node.depends_only_on(hoists_chance ? on::path : on::point) ||
              node.depends_only_on(on::parameters | on::time);
     };
-    const std::string body = expr::print_cpp(outputs, is_supplied,
-                                             [&](Expr node) { return spell(node, hoists_chance); });
+    std::unordered_set<std::uint32_t> paced;
+    if (ready == Ready::ForStep && is_plain_run()) paced = paced_nodes(outputs);
+    const auto is_supplied = [&](Expr node) {
+      return is_unpaced(node) || paced.contains(node.id());
+    };
+    const auto text_of = [&](Expr node) {
+      return is_unpaced(node) || !paced.contains(node.id())
+                 ? spell(node, hoists_chance)
+                 : fmt::format("at.constants[first_paced + {}]", paced_[node]);
+    };
+    const std::string body = expr::print_cpp(outputs, is_supplied, text_of,
+                                             [this](Expr node) { return scope_of(node); });
     const auto statements = static_cast<std::size_t>(std::count(body.begin(), body.end(), '\n'));
     operations_ += statements;
     return fmt::format(
@@ -195,14 +234,22 @@ class Generator {
     if (model_.has_shares()) shares_ += law.on.size();
   }
 
-  void add_tracker(const model::Tracker& tracker) {
+  // The first one's function gives the inputs of all.
+  void add_trackers(std::span<const model::Tracker> group) {
     constexpr std::array kinds{"Maximum", "Snapshot", "Integral", "Sum", "FirstTime", "Clock"};
-    const std::string members =
-        fmt::format("  using Kind = {};\n", kinds.at(static_cast<std::size_t>(tracker.kind))) +
-        size("index", trackers_.size()) +
-        size("window", tracker.window < 0 ? tracker.window : kernel::row::header + tracker.window);
-    trackers_.push_back(fmt::format("Tracker{}", trackers_.size()));
-    add_struct(trackers_.back(), members + function("input", tracker.input));
+    std::vector<Expr> inputs;
+    for (const model::Tracker& tracker : group) inputs.push_back(tracker.input);
+    most_inputs_ = std::max(most_inputs_, inputs.size());
+    for (std::size_t place = 0; place < group.size(); ++place) {
+      const model::Tracker& tracker = group[place];
+      const std::string members =
+          fmt::format("  using Kind = {};\n", kinds.at(static_cast<std::size_t>(tracker.kind))) +
+          size("index", trackers_.size()) + size("place", place) +
+          size("window",
+               tracker.window < 0 ? tracker.window : kernel::row::header + tracker.window);
+      trackers_.push_back(fmt::format("Tracker{}", trackers_.size()));
+      add_struct(trackers_.back(), place == 0 ? members + function("inputs", inputs) : members);
+    }
   }
 
   // Gives the scheme's type. Two that would be printed alike are printed once.
@@ -217,7 +264,7 @@ class Generator {
       members += fmt::format("  using {} = {};\n", name, type);
     }
     for (const model::Routine& routine : stepper.routines) {
-      members += function(routine.name, routine.outputs);
+      members += function(routine.name, routine.outputs, Ready::ForStep);
     }
     const auto [entry, is_new] =
         dynamics_.try_emplace(members, fmt::format("Dynamics{}", dynamics_.size()));
@@ -312,7 +359,7 @@ class Generator {
       next.push_back(expr::dot(filter.weights, filter.next));
     }
     members += function("start_filters", initial);
-    return members + function("advance_filters", next);
+    return members + function("advance_filters", next, Ready::ForStep);
   }
 
   std::string convergence_members() {
@@ -327,14 +374,16 @@ class Generator {
   }
 
   [[nodiscard]] std::string shape(std::size_t carried) const {
+    const std::size_t row_size = first_signal() + parts() * signals_.nodes().size();
     return size("states", model_.states.size()) + size("noises", model_.noises.size()) +
            size("draws", model_.draws.size()) + size("point_constants", constants_.nodes().size()) +
            size("derived_constants", derived_.nodes().size()) +
-           size("first_signal", first_signal()) +
-           size("row_size", first_signal() + parts() * signals_.nodes().size()) +
+           size("first_signal", first_signal()) + size("row_size", row_size) +
+           size("paced_constants", paced_.nodes().size()) + size("shared_angles", angles_.size()) +
+           flag("is_brief", operations_ <= longest_brief && row_size <= widest_brief_row) +
            size("shares", shares_) + size("observables", observables_.size()) +
-           size("carried", carried) + alias("Trackers", "List", trackers_) +
-           alias("Projections", "List", projections_);
+           size("carried", carried) + size("most_inputs", most_inputs_) +
+           alias("Trackers", "List", trackers_) + alias("Projections", "List", projections_);
   }
 
   [[nodiscard]] Expr not_a_number() const {
@@ -347,13 +396,16 @@ class Generator {
   std::span<const model::Sensitivity> sensitivities_;
   Slots constants_;
   Slots derived_;
+  Slots paced_;
   Slots signals_;
+  std::unordered_map<std::uint32_t, std::size_t> angles_;
   std::set<std::string> headers_{"kernels/lanes/elementary.hpp"};
   std::vector<std::string> laws_;
   std::vector<std::string> projections_;
   std::vector<std::string> trackers_;
   std::map<std::string, std::string> dynamics_;
   std::size_t shares_ = 0;
+  std::size_t most_inputs_ = 1;
   std::size_t operations_ = 0;
   std::string structs_;
 };

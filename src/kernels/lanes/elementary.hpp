@@ -71,12 +71,21 @@ inline STICTION_OUTLINE double far_sine(double x, int quarter_turns) {
 }
 
 template <class Real>
+STICTION_INLINE bool is_out_of_reach(Real x) {
+  return __builtin_expect(any(abs(x) > splat<Real>(reach<Real>)), 0);
+}
+
+// `near` is the shifted sine, which stands wherever x is within reach.
+template <class Real>
+STICTION_OUTLINE Real mended(Real near, Real x, int quarter_turns) {
+  return select(abs(x) > splat<Real>(reach<Real>),
+                each_lane([=](double a, double) { return far_sine(a, quarter_turns); }, x), near);
+}
+
+template <class Real>
 STICTION_INLINE Real sine(Real x, int quarter_turns) {
   const Real near = shifted_sine(x, quarter_turns);
-  const Mask<Real> far = abs(x) > splat<Real>(reach<Real>);
-  if (__builtin_expect(!any(far), 1)) return near;
-  return select(far, each_lane([=](double a, double) { return far_sine(a, quarter_turns); }, x),
-                near);
+  return is_out_of_reach(x) ? mended(near, x, quarter_turns) : near;
 }
 
 }  // namespace elementary
@@ -89,6 +98,17 @@ STICTION_INLINE Real sin(Real x) {
 template <class Real>
 STICTION_INLINE Real cos(Real x) {
   return elementary::sine(x, 1);
+}
+
+// With no branch between the two, the compiler sums their series once.
+template <class Real>
+STICTION_INLINE void sin_and_cos(Real x, Real& sine, Real& cosine) {
+  using namespace elementary;
+  sine = shifted_sine(x, 0);
+  cosine = shifted_sine(x, 1);
+  if (!is_out_of_reach(x)) return;
+  sine = mended(sine, x, 0);
+  cosine = mended(cosine, x, 1);
 }
 
 template <class Real>

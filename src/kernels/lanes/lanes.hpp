@@ -31,7 +31,7 @@ STICTION_INLINE Real splat(double value) {
 template <class Real>
 STICTION_INLINE Real splat_with_slopes(const double* values) {
   Real lanes = splat<Real>(values[0]);
-  if constexpr (slopes < Real >> 0) {
+  if constexpr (slopes<Real> != 0) {
     for (int k = 0; k < slopes<Real>; ++k) fill(values[1 + k], lanes.slope[k]);
   }
   return lanes;
@@ -133,9 +133,18 @@ STICTION_INLINE Real dot(const Real* a, const Real* b) {
   return sum;
 }
 
+// Written out. g++ turns a loop into a memcpy, which goes through integer registers, and which it
+// cannot see through to drop.
 template <int Count, class Real>
-STICTION_INLINE void copy(const Real* from, Real* to) {
-  for (int i = 0; i < Count; ++i) to[i] = from[i];
+STICTION_INLINE void copy([[maybe_unused]] const Real* from, [[maybe_unused]] Real* to) {
+  if constexpr (Count > 64) {
+    for (int i = 0; i < Count; ++i) to[i] = from[i];
+  } else if constexpr (Count > 1) {
+    copy<Count / 2>(from, to);
+    copy<Count - Count / 2>(from + Count / 2, to + Count / 2);
+  } else if constexpr (Count == 1) {
+    *to = *from;
+  }
 }
 
 // Horner's rule, the highest power's coefficient first.

@@ -143,6 +143,22 @@ STICTION_INLINE Real sqrt(Real a) {
   return a;
 }
 
+#if STICTION_AVX
+// The same bits as the general one. Where a bound is a literal, g++ would compare and blend.
+template <ManyLanes Real>
+STICTION_INLINE Real clamp(Real a, Real lower, Real upper) {
+  Real raised;
+  if constexpr (sizeof(Scalar<Real>) == 8) {
+    asm("vmaxpd %2, %1, %0" : "=v"(raised) : "v"(lower), "v"(a));
+    asm("vminpd %2, %1, %0" : "=v"(a) : "v"(upper), "v"(raised));
+  } else {
+    asm("vmaxps %2, %1, %0" : "=v"(raised) : "v"(lower), "v"(a));
+    asm("vminps %2, %1, %0" : "=v"(a) : "v"(upper), "v"(raised));
+  }
+  return a;
+}
+#endif
+
 // The full product of each lane's low 32 bits and the factor's.
 STICTION_INLINE Longs multiply_low_words(Longs a, Longs factor) {
 #if STICTION_AVX
@@ -265,8 +281,6 @@ STICTION_INLINE void fill(double from, Floats& to) { to = static_cast<float>(fro
 STICTION_INLINE void fill(double from, DoublePair& to) {
   to = {from - Doubles{}, from - Doubles{}};
 }
-
-
 
 STICTION_INLINE Floats signed_to_float(Words word) {
   return __builtin_convertvector(bit_cast<SignedWords>(word), Floats);

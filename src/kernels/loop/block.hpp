@@ -17,8 +17,9 @@ class Block {
   static constexpr int float_width = Lanes<Float>::width;
   static constexpr int parts = 1 + slopes<Real>;  // of one number
   // A block lives on its thread's stack, which many trackers, levels or constants could overflow.
-  static constexpr bool is_vast =
-      Model::carried + parts * (Model::point_constants + Model::derived_constants) > 1024;
+  static constexpr int constants =
+      Model::point_constants + Model::derived_constants + Model::paced_constants;
+  static constexpr bool is_vast = Model::carried + parts * constants > 1024;
   // Small enough that state and noise stay in the first-level cache.
   static constexpr int vectors = width == 1                    ? 1
                                  : is_vast                     ? 2
@@ -33,6 +34,24 @@ class Block {
     used_ = left >= lanes ? vectors : static_cast<int>(left + width - 1) / width;
     identify(left);
     if constexpr (Model::derived_constants > 0) derive_constants();
+    if constexpr (Model::shared_angles > 0) {
+      for (int v = 0; v < used(); ++v) {
+        for (SharedSine<Real>& angle : angles_[v]) angle.clear();
+      }
+    }
+  }
+
+  // Before the step from `row`: brings the constants that depend on its length up to date.
+  STICTION_INLINE void pace([[maybe_unused]] const double* row) const {
+    if constexpr (Model::paced_constants > 0) {
+      if (row[row::step] == paced_for_) return;
+      paced_for_ = row[row::step];
+      STICTION_ROLLED_ON_CPU
+      for (int v = 0; v < used(); ++v) {
+        Model::pace(at(v, row), no_values<Real>(), no_values<Real>(),
+                    constants_[v] + constants - Model::paced_constants);
+      }
+    }
   }
 
   [[nodiscard]] STICTION_INLINE const Launch& launch() const { return launch_; }
@@ -42,8 +61,13 @@ class Block {
 
   [[nodiscard]] STICTION_INLINE int used_lanes() const { return used() * width; }
 
+  // Each lane has the noise of the one this many before it, as where sweep points of few paths
+  // share theirs. It is at least a vector of floats.
+  [[nodiscard]] STICTION_INLINE int noise_period() const { return lanes == 1 ? 1 : noise_period_; }
+
   STICTION_INLINE Instant<Real> at(int vector, const double* row) const {
-    return {constants_[vector], row};
+    return {constants_[vector], row, no_values<Real>(),
+            Model::shared_angles > 0 ? angles_[vector] : nullptr};
   }
 
   STICTION_INLINE Step<Real> step(int vector, const double* row) const {
@@ -105,10 +129,13 @@ class Block {
         }
       }
     } else if constexpr (lanes > 1) {
+      const double first_noise = point[0];
+      bool shares_noise = true;
       for (u32 l = 0; l < lanes; ++l, ++path) {
         if (path == launch_.paths_per_point && l < left) {
           path = 0;
           point += point_size;
+          shares_noise = shares_noise && point[0] == first_noise;
         }
         set_identity(static_cast<int>(l),
                      path_identity(launch_.first_path + path, static_cast<u64>(point[0])));
@@ -117,6 +144,8 @@ class Block {
                    splat_with_slopes<Scalar<Real>>(point + 1 + parts * i));
         }
       }
+      const u32 paths = launch_.paths_per_point;
+      if (shares_noise) noise_period_ = static_cast<int>((float_width + paths - 1) / paths * paths);
     } else {
       __builtin_unreachable();
     }
@@ -157,9 +186,13 @@ class Block {
   const Launch& launch_;
   u32 first_lane_;
   int used_;
+  int noise_period_ = lanes;
   alignas(Float) u32 path_low_[lanes];
   alignas(Float) u32 path_high_[lanes];
-  Real constants_[vectors][at_least_one<Model::point_constants + Model::derived_constants>];
+  // These change only to save work.
+  mutable Real constants_[vectors][at_least_one<constants>];
+  mutable double paced_for_ = STICTION_NAN;
+  mutable SharedSine<Real> angles_[vectors][at_least_one<Model::shared_angles>];
 };
 
 }  // namespace stiction::kernel

@@ -59,7 +59,8 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
         if (carries) {
           complete(l, v, this->row(l, n), handed[v]);
         } else {
-          halfway_[l][v] = handed[v];
+          copy<noises>(handed[v].dw, halfway_[l][v].dw);
+          copy<norm_size>(handed[v].target, halfway_[l][v].target);
         }
       }
     }

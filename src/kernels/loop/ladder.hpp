@@ -22,6 +22,7 @@ class Ladder {
   // Beyond this many kept values, unrolling the loops over levels spills a GPU's registers.
   static constexpr bool is_small =
       (levels + 1) * (Model::states + 2 * OnePath::trackers + 2 + Model::noises + norm_size) <= 80;
+  static constexpr bool coasts = false;
   static constexpr int unrolled_levels = is_small ? levels + 1 : 1;
 
   STICTION_INLINE explicit Ladder(const Owner& block) : block_(block) {}
@@ -60,6 +61,8 @@ class Ladder {
     }
     return found;
   }
+
+  static STICTION_INLINE void prepare(int /*v*/) {}
 
   static STICTION_INLINE bool skip(int /*n*/, int /*count*/) { return false; }
 

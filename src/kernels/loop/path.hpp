@@ -39,7 +39,9 @@ class Path<Model, Real, List<Trackers...>> {
   // `filtered` holds the filters' outputs at the step's end.
   template <Scheme<Real> S>
   STICTION_INLINE void advance(const Step<Real>& when, const Real* dw, const Real* filtered) {
-    const Step<Real> step{own(when.begin), {when.end.constants, when.end.row, filtered}, when.h};
+    Step<Real> step = when;
+    step.begin.filtered = filtered_;
+    step.end.filtered = filtered;
     if constexpr (Model::stops) {
       Path next = *this;
       next.template move<S>(step, dw);
@@ -48,6 +50,11 @@ class Path<Model, Real, List<Trackers...>> {
     } else {
       move<S>(step, dw);
     }
+  }
+
+  template <class S>
+  STICTION_INLINE void remember(const Instant<Real>& at, Real* values) const {
+    S::remember(own(at), x_, values);
   }
 
   [[nodiscard]] STICTION_INLINE Mask<Real> stopped() const {
@@ -72,9 +79,11 @@ class Path<Model, Real, List<Trackers...>> {
     Model::report(own(at), x_, no_values<Real>(), values);
     for (int i = 0; i < Model::observables; ++i) observables[i] = widen(values[i]);
     // Observables that are a wide tracker and nothing more do not pass through single precision.
-    Wide<Real> direct[at_least_one<Model::DirectTrackers::count>];
-    Model::DirectTrackers::gather(wide_, direct);
-    Model::DirectObservables::scatter(direct, observables);
+    if constexpr (!is_double<Real>) {
+      Wide<Real> direct[at_least_one<Model::DirectTrackers::count>];
+      Model::DirectTrackers::gather(wide_, direct);
+      Model::DirectObservables::scatter(direct, observables);
+    }
   }
 
   // Whether an observable that must exist at the end does not.
@@ -92,7 +101,7 @@ class Path<Model, Real, List<Trackers...>> {
 
  private:
   [[nodiscard]] STICTION_INLINE Instant<Real> own(const Instant<Real>& at) const {
-    return {at.constants, at.row, filtered_};
+    return {at.constants, at.row, filtered_, at.angles};
   }
 
   template <class Function>
@@ -108,7 +117,7 @@ class Path<Model, Real, List<Trackers...>> {
     constexpr int slot = states + 2 * Tracker::index;
     function(x_[slot], other.x_[slot]);
     if constexpr (Tracker::Kind::keeps_latest) function(x_[slot + 1], other.x_[slot + 1]);
-    if constexpr (Tracker::Kind::is_wide) {
+    if constexpr (Tracker::Kind::is_wide && !is_double<Real>) {
       function(wide_[Tracker::index], other.wide_[Tracker::index]);
     }
   }
@@ -128,14 +137,19 @@ class Path<Model, Real, List<Trackers...>> {
 
   template <bool First>
   STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* shares) {
-    (track<Trackers, First>(step, shares), ...);
+    [[maybe_unused]] Real inputs[Model::most_inputs];
+    (track<Trackers, First>(step, shares, inputs), ...);
     if constexpr (Model::stops) Model::continues(step.end, x_, no_values<Real>(), &running_);
   }
 
   template <class Tracker>
   STICTION_INLINE Memory<Real> memory() {
     constexpr int slot = states + 2 * Tracker::index;
-    return {x_[slot], x_[slot + 1], wide_[Tracker::index]};
+    if constexpr (is_double<Real>) {
+      return {x_[slot], x_[slot + 1], x_[slot]};
+    } else {
+      return {x_[slot], x_[slot + 1], wide_[Tracker::index]};
+    }
   }
 
   template <class Tracker>
@@ -156,23 +170,26 @@ class Path<Model, Real, List<Trackers...>> {
   }
 
   template <class Tracker, bool First>
-  STICTION_INLINE void track(const Step<Real>& step, const Real* shares) {
+  STICTION_INLINE void track(const Step<Real>& step, const Real* shares, Real* inputs) {
     const Tick<Real> tick{step.end.row[row::time], step.h,
                           !First && is_open<Tracker::window>(step.begin.row),
                           is_open<Tracker::window>(step.end.row)};
     if (!Tracker::Kind::wants(tick)) return;
-    // The arguments are the step's length and the laws' shares. No step leads to the first point.
-    Real arguments[Model::shares + 1];
-    arguments[0] = First ? splat<Real>(1.0) : step.h;
-    copy<Model::shares>(shares, arguments + 1);
-    Real input;
-    Tracker::input(step.end, x_, arguments, &input);
-    Tracker::Kind::update(memory<Tracker>(), tick, input);
+    // The first of a group works out the inputs of all.
+    if constexpr (Tracker::place == 0) {
+      // The arguments are the step's length and the laws' shares. No step leads to the first point.
+      Real arguments[Model::shares + 1];
+      arguments[0] = First ? splat<Real>(1.0) : step.h;
+      copy<Model::shares>(shares, arguments + 1);
+      Tracker::inputs(step.end, x_, arguments, inputs);
+    }
+    Tracker::Kind::update(memory<Tracker>(), tick, inputs[Tracker::place]);
   }
 
   // The state, then each tracker's value and latest input, where generated functions read them.
   Real x_[states + 2 * trackers];
-  Wide<Real> wide_[at_least_one<trackers>];
+  // In double precision the values serve for these.
+  Wide<Real> wide_[is_double<Real> ? 1 : at_least_one<trackers>];
   Real filtered_[at_least_one<filters>];
   Real running_;
 };

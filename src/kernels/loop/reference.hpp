@@ -71,7 +71,7 @@ class Reference : public Ladder<Model, Real, false> {
       const int index = n % Noise::steps;
       if (n - index != ahead_first_) {
         ahead_first_ = n - index;
-        ahead_.fill(this->block().launch().begin + ahead_first_, Noise::steps);
+        ahead_.fill(ahead_first_, Noise::steps);
       }
       for (int v = 0; v < this->block().used(); ++v) {
         Real dw[at_least_one<noises>];

@@ -15,6 +15,11 @@ class Run {
       Path<Model, Real>::max_carried + Filters<Model, Real>::max_carried;
   static constexpr bool is_small = Model::states <= 8 && Tile<Model, Real>::components <= 8;
 
+  // A thread of a GPU cannot share the reading of the time table with other lanes, so a small model
+  // has a second loop there, which reads no more than it must.
+  static constexpr bool coasts =
+      Owner::lanes == 1 && is_small && Model::is_brief && !Model::stops && slopes<Real> == 0;
+
   STICTION_INLINE explicit Run(const Owner& block) : block_(block) {}
 
   STICTION_INLINE void start(int v) {
@@ -29,18 +34,46 @@ class Run {
     filters_[v].transfer(visit);
   }
 
+  STICTION_INLINE void prepare([[maybe_unused]] int v) {
+    if constexpr (remembered > 0) {
+      block_.pace(row(0));
+      paths_[v].template remember<Stepper>(block_.at(v, row(0)), remembered_[v]);
+    }
+  }
+
   [[nodiscard]] STICTION_INLINE Mask<Real> failed(int v) const { return paths_[v].failed(); }
 
   STICTION_INLINE void step(int n, const Tile<Model, Real>& tile, int index) {
     const double* begin = row(n);
+    block_.pace(begin);
     STICTION_ROLLED_ON_CPU
-    for (int v = 0; v < block_.used(); ++v) {
-      Real dw[at_least_one<Model::noises>];
-      tile.increments(index, v, begin, dw);
-      filters_[v].advance(block_.at(v, begin), tile, index, v);
-      paths_[v].template advance<Stepper>(block_.step(v, begin), dw, filters_[v].outputs());
-    }
+    for (int v = 0; v < block_.used(); ++v) advance(v, begin, tile, index);
     sample_all(begin + Model::row_size);
+  }
+
+  // The steps see copies of their rows, in which the compiler knows that the length does not
+  // change.
+  STICTION_INLINE int coast(int n, int steps, Tile<Model, Real>& tile) {
+    constexpr int count = Tile<Model, Real>::steps;
+    const double* first = row(n);
+    const auto steady = static_cast<int>(first[row::steady]);
+    const int end = n + (steady < steps - n ? steady : steps - n) / count * count;
+    const double step = first[row::step];
+    const double root_step = first[row::root_step];
+    block_.pace(first);
+    STICTION_ROLLED
+    for (; n < end; n += count) {
+      tile.fill(n, count);
+      STICTION_UNROLLED
+      for (int i = 0; i < count; ++i) {
+        double rows[2 * Model::row_size];
+        copy<2 * Model::row_size>(row(n + i), rows);
+        rows[row::step] = step;
+        rows[row::root_step] = root_step;
+        advance(0, rows, tile, i);
+      }
+    }
+    return n;
   }
 
   // Once every path has stopped, only the outputs are left to write.
@@ -61,6 +94,18 @@ class Run {
   }
 
  private:
+  // A guard spoils the state after the scheme has seen it.
+  static constexpr int remembered = Model::guarded ? 0 : remembered_by<Stepper>;
+
+  STICTION_INLINE void advance(int v, const double* begin, const Tile<Model, Real>& tile,
+                               int index) {
+    Real dw[at_least_one<Model::noises>];
+    tile.increments(index, v, begin, dw);
+    filters_[v].advance(block_.at(v, begin), tile, index, v);
+    Step<Real> step = block_.step(v, begin);
+    if constexpr (remembered > 0) step.remembered = remembered_[v];
+    paths_[v].template advance<Stepper>(step, dw, filters_[v].outputs());
+  }
   [[nodiscard]] STICTION_INLINE const double* row(int n) const {
     return block_.launch().tables[0] + i64{n} * Model::row_size;
   }
@@ -73,7 +118,7 @@ class Run {
     const i64 first = column::header + static_cast<i64>(at[row::output]) * Model::observables;
     for (int i = 0; i < Model::observables; ++i) store(values[i], block_.samples(first + i, v));
     // The slopes at the end follow the last output.
-    if constexpr (slopes < Real >> 0) {
+    if constexpr (slopes<Real> != 0) {
       const Launch& launch = block_.launch();
       if (launch.end != launch.steps || at != row(static_cast<int>(launch.end - launch.begin))) {
         return;
@@ -95,6 +140,7 @@ class Run {
   const Owner& block_;
   Path<Model, Real> paths_[Owner::vectors];
   Filters<Model, Real> filters_[Owner::vectors];
+  Real remembered_[Owner::vectors][at_least_one<remembered>];
 };
 
 }  // namespace stiction::kernel

@@ -3,9 +3,12 @@
 // A Job holds the block's paths and says what a step is. It has
 //   start(v), finish(v)        at the two ends of the whole run, for each vector
 //   transfer(v, visitor)       visits what a vector keeps between spans
+//   prepare(v)                 before the first step of every span
 //   failed(v)
 //   step(n, tile, index)       step n of the span, for all vectors
 //   skip(n, count)             true if it has dealt with these steps without noise
+//   coast(n, steps, tile)      if it `coasts`: takes whole tiles of steady steps, and gives the
+//   next
 #pragma once
 
 #include "kernels/loop/tile.hpp"
@@ -20,7 +23,7 @@ struct Carrier {
 
   template <class Field>
   STICTION_INLINE void operator()(Field& field) {
-    if constexpr (slopes < Field >> 0) {
+    if constexpr (slopes<Field> != 0) {
       carry(field.value);
       for (auto& slope : field.slope) carry(slope);
     } else {
@@ -62,15 +65,20 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
       Carrier<Real, false> loader{block.carried(v), launch.stride};
       job.transfer(v, loader);
     }
+    job.prepare(v);
   }
 
   Noise tile(block);
   const auto steps = static_cast<int>(launch.end - launch.begin);
   STICTION_ROLLED
   for (int n = 0; n < steps; n += Noise::steps) {
+    if constexpr (Job::coasts) {
+      n = job.coast(n, steps, tile);
+      if (n == steps) break;
+    }
     const int count = steps - n < Noise::steps ? steps - n : Noise::steps;
     if (job.skip(n, count)) continue;
-    tile.fill(launch.begin + n, count);
+    tile.fill(n, count);
     STICTION_UNROLL_ON_GPU(Job::is_small ? Noise::steps : 1)
     for (int i = 0; i < Noise::steps; ++i) {
       if (i < count) job.step(n + i, tile, i);

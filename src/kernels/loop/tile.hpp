@@ -12,17 +12,22 @@ class Tile {
   using Owner = Block<Model, Real>;
   // The Brownian motions', then one for each state of a filter.
   static constexpr int components = Model::noises + Model::filter_states;
-  static constexpr int steps = steps_per_counter * (Owner::lanes == 1 || components > 2 ? 1
-                                                    : components == 2                   ? 4
-                                                                                        : 8);
+  static constexpr int steps = steps_per_counter * (Owner::lanes == 1 || components > 32 ? 1
+                                                    : components > 4                     ? 2
+                                                    : components > 1                     ? 4
+                                                                                         : 8);
 
   STICTION_INLINE explicit Tile(const Owner& block)
       : block_(block), stream_(block.launch().keys[0]) {}
 
-  // `first_step` is a multiple of steps_per_counter.
-  STICTION_INLINE void fill(i64 first_step, int count) {
-    if constexpr (Model::noises > 0) fill_from<Model::noises>(stream_, 0, first_step, count);
-    fill_filters(typename Model::FilterSizes{}, first_step, count);
+  // From the span's step `n` on, which is a multiple of steps_per_counter.
+  STICTION_INLINE void fill(int n, int count) {
+    const u32 counter =
+        static_cast<u32>(static_cast<u64>(block_.launch().begin) / steps_per_counter) +
+        static_cast<u32>(n) / steps_per_counter;
+    if constexpr (Model::noises > 0) fill_from<Model::noises>(stream_, 0, counter, count);
+    fill_filters(typename Model::FilterSizes{}, counter, count);
+    if constexpr (Owner::lanes > 1 && components > 0) repeat(count);
   }
 
   // The Brownian increments of the tile's step `index`, which begins at `row`.
@@ -44,19 +49,37 @@ class Tile {
   // The steps whose Gaussians are made in lockstep. More would not fit in the registers.
   static constexpr int together = steps < 8 ? steps : 8;
 
+  [[nodiscard]] STICTION_INLINE int drawn_lanes() const {
+    return block_.noise_period() < block_.used_lanes() ? block_.noise_period()
+                                                       : block_.used_lanes();
+  }
+
+  // Copies the Gaussians to the lanes that share them.
+  STICTION_INLINE void repeat(int count) {
+    constexpr int width = Owner::float_width;
+    for (int first = (drawn_lanes() + width - 1) / width * width; first < block_.used_lanes();
+         first += width) {
+      for (int i = 0; i < count; ++i) {
+        for (float* row : gaussians_[i]) {
+          Float same;
+          load(row + first - block_.noise_period(), same);
+          store(same, row + first);
+        }
+      }
+    }
+  }
+
   template <int... Sizes>
-  STICTION_INLINE void fill_filters(Indices<Sizes...> /*sizes*/, [[maybe_unused]] i64 first_step,
+  STICTION_INLINE void fill_filters(Indices<Sizes...> /*sizes*/, [[maybe_unused]] u32 counter,
                                     [[maybe_unused]] int count) {
     [[maybe_unused]] const u64* key = block_.launch().keys + 1 + Model::draws;
     [[maybe_unused]] int component = Model::noises;
-    ((fill_from<Sizes>(Stream<Float>(*key++), component, first_step, count), component += Sizes),
-     ...);
+    ((fill_from<Sizes>(Stream<Float>(*key++), component, counter, count), component += Sizes), ...);
   }
 
   template <int Count>
-  STICTION_INLINE void fill_from(const Stream<Float>& stream, int first_component, i64 first_step,
-                                 int count) {
-    const auto first_counter = static_cast<u32>(first_step / steps_per_counter);
+  STICTION_INLINE void fill_from(const Stream<Float>& stream, int first_component,
+                                 u32 first_counter, int count) {
     const int counters =
         steps == steps_per_counter ? 1 : (count + steps_per_counter - 1) / steps_per_counter;
     Word random[steps];
@@ -64,7 +87,7 @@ class Tile {
     if (together > steps_per_counter && counters % 2 != 0) {
       for (int i = 0; i < steps_per_counter; ++i) random[counters * steps_per_counter + i] = Word{};
     }
-    for (int first = 0; first < block_.used_lanes(); first += Owner::float_width) {
+    for (int first = 0; first < drawn_lanes(); first += Owner::float_width) {
       Word low;
       Word high;
       block_.identity(first, low, high);

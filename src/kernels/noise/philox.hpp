@@ -66,8 +66,10 @@ class Philox<Words> {
  public:
   STICTION_INLINE explicit Philox(u64 key) {
     for (u32 round = 0; round < philox_rounds; ++round) {
-      keys_[round][0] = bit_cast<Longs>(Words{} + (static_cast<u32>(key) + round * philox_key_step_0));
-      keys_[round][1] = bit_cast<Longs>(Words{} + (static_cast<u32>(key >> 32) + round * philox_key_step_1));
+      keys_[round][0] =
+          bit_cast<Longs>(Words{} + (static_cast<u32>(key) + round * philox_key_step_0));
+      keys_[round][1] =
+          bit_cast<Longs>(Words{} + (static_cast<u32>(key >> 32) + round * philox_key_step_1));
     }
   }
 
@@ -78,7 +80,8 @@ class Philox<Words> {
   }
 
   // The halves share the work on the two words that are the same in every lane.
-  STICTION_INLINE void operator()(u32 first, u32 second, Words third, Words fourth, Words* words) const {
+  STICTION_INLINE void operator()(u32 first, u32 second, Words third, Words fourth,
+                                  Words* words) const {
     Longs one[4] = {bit_cast<Longs>(Words{} + first), bit_cast<Longs>(Words{} + second)};
     Longs other[4] = {one[0], one[1]};
     spread_words(third, one[2], other[2]);
@@ -88,7 +91,8 @@ class Philox<Words> {
 
  private:
   static STICTION_INLINE Longs product(const Longs* words, int index) {
-    return multiply_low_words(words[index], Longs{} + (index == 0 ? philox_multiplier_0 : philox_multiplier_1));
+    return multiply_low_words(words[index],
+                              Longs{} + (index == 0 ? philox_multiplier_0 : philox_multiplier_1));
   }
 
   static STICTION_INLINE void round(Longs* words, const Longs* key) {
@@ -111,7 +115,8 @@ class Philox<Words> {
     for (int i = 0; i < 4; i += 2) {
       const Longs own = product(one, 2 - i);
       const Longs others = product(other, 2 - i);
-      words[i] = gather_words<1>(own, others) ^ gather_words<0>(one[i + 1], other[i + 1]) ^ bit_cast<Words>(keys_[philox_rounds - 1][i / 2]);
+      words[i] = gather_words<1>(own, others) ^ gather_words<0>(one[i + 1], other[i + 1]) ^
+                 bit_cast<Words>(keys_[philox_rounds - 1][i / 2]);
       words[i + 1] = gather_words<0>(own, others);
     }
   }

@@ -50,7 +50,12 @@ struct Maximum : NarrowTracker {
   template <class Real>
   static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/,
                                      Real input) {
-    memory.value = max(memory.value, input + poison(input));
+    if constexpr (slopes<Real> == 0) {
+      memory.value = select(input > memory.value, input, memory.value) + poison(input);
+    } else {
+      // Only where it is chosen may the input spoil the slopes.
+      memory.value = max(memory.value, input + poison(input));
+    }
   }
 };
 

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <string>
+#include <vector>
+
 #include "host/expr/derivative.hpp"
 #include "host/model/equations.hpp"
 #include "host/model/geometry/projection.hpp"
@@ -52,6 +56,18 @@ Vector impulses(const Model& model) {
   return sums;
 }
 
+// Forces that read no velocity are the same at a step's start as at the last one's final kick.
+void add_forces(const Model& model, const std::string& name, const Vector& forces,
+                Stepper& stepper) {
+  const std::vector<int> read = expr::leaves(forces, expr::Op::State);
+  const std::vector<std::size_t>& moving = model.mechanics->moving_states;
+  const bool are_kept = std::none_of(moving.begin(), moving.end(), [&](std::size_t state) {
+    return std::binary_search(read.begin(), read.end(), static_cast<int>(state));
+  });
+  stepper.sizes.insert({"keeps_forces", are_kept});
+  stepper.routines.push_back({name, expr::with_reciprocals(forces)});
+}
+
 // What kernel::RigidBodies needs.
 void add_flight(const Model& model, const Field& scheme, Stepper& stepper) {
   const auto map = scheme.is_object() ? scheme.find("map") : std::nullopt;
@@ -78,8 +94,7 @@ void prepare_baoab(Scope& scope, const Field& scheme, Stepper& stepper) {
   const Model& model = scope.model();
   const Mechanics& mechanics = *model.mechanics;
   add_motion(model, scheme, stepper);
-  stepper.routines.push_back(
-      {"acceleration", expr::with_reciprocals(mechanics.mass_factor.solve(mechanics.forces()))});
+  add_forces(model, "acceleration", mechanics.mass_factor.solve(mechanics.forces()), stepper);
   stepper.routines.push_back({"thermostat", thermostat(scope, scheme, mechanics)});
   stepper.is_unstable = outruns_splitting(model);
 }
@@ -172,7 +187,7 @@ void prepare_rigid_splitting(Scope& scope, const Field& scheme, Stepper& stepper
   const Model& model = scope.model();
   const Mechanics& mechanics = *model.mechanics;
   add_flight(model, scheme, stepper);
-  stepper.routines.push_back({"force", expr::with_reciprocals(mechanics.forces())});
+  add_forces(model, "force", mechanics.forces(), stepper);
   // An undamped momentum is kept to the bit, which a round trip through its velocity would not do.
   Vector momenta = mechanics.mass * thermostat(scope, scheme, mechanics);
   const Vector noise = mechanics.noise_impulses();

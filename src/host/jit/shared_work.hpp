@@ -1,0 +1,24 @@
+// Finding the parts of a model's expressions that a kernel need not work out at every use.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "host/model/model.hpp"
+
+namespace stiction::jit {
+
+// The nodes under `roots` that a path keeps for as long as the step keeps its length, such as
+// exp(-damping h) with a swept damping.
+std::unordered_set<std::uint32_t> paced_nodes(std::span<const expr::Expr> roots);
+
+// How many trackers from the first on should have their inputs worked out together: they want them
+// at the same times, and have terms in common, as a force's square and its divergence do.
+std::size_t companions(std::span<const model::Tracker> trackers);
+
+// Numbers the angles whose sine or cosine more than one of the scheme and the trackers need.
+std::unordered_map<std::uint32_t, std::size_t> shared_angles(const model::Model& model);
+
+}  // namespace stiction::jit
