@@ -82,6 +82,13 @@ TEST_F(Checkpoints, SoDoesTemperature) {
   expect_same_bits_in_many_lives(temperature, study.set("time.steps", "400").set(".paths", "40"));
 }
 
+TEST_F(Checkpoints, SoDoesEstimateWhoseFinishedStagesAreKept) {
+  const Study study = make_study(cluster_study, for_estimate);
+  expect_same_bits_in_many_lives(estimate, study);
+  EXPECT_GT(ensemble::parse_snapshot(folder.read("work"), file).stages.size(), 1U);
+  EXPECT_EQ(estimate(study, saving()).number("/execution/resumed"), 1);
+}
+
 TEST_F(Checkpoints, MorePathsExtendAFinishedRunAndRedoOnlyItsShortLeaf) {
   double before = 0;
   for (const int paths : {100, 700, 1024, 1024, 9000}) {

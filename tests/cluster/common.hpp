@@ -29,6 +29,11 @@ inline constexpr std::string_view cluster_study = R"json({
   "converge": {"levels": 2}
 })json";
 
+inline const Settings for_estimate{{"estimate.tolerance", "0.05"},
+                                   {"sweep.sigma", "[0.5, 0.7]"},
+                                   {"time.steps", "150"},
+                                   {"paths", "300"}};
+
 inline std::string results_in(std::string_view result) { return json_at(result, "/results"); }
 inline std::string results_in(const Result& result) { return results_in(result.json()); }
 

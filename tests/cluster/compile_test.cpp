@@ -1,4 +1,6 @@
 // stiction compile.
+#include <cmath>
+
 #include "cluster/common.hpp"
 #include "host/backend/gpu.hpp"
 
@@ -18,19 +20,25 @@ class Compile : public ClusterTest {
 
 // The portable target is narrower than what this processor would choose.
 TEST_F(Compile, ANodeWithNoCompilerRunsWhatWasCompiledAhead) {
+  const std::string study = R"json({
+    "model": {"equations": ["dx = 0.7*dW"]}, "time": {"end": 2, "steps": 4}, "paths": 300,
+    "converge": {"levels": 2}})json";
+  folder.write("study.json", study);
   EXPECT_TRUE(ended(run_cli(folder, run_words, bare_node), 1, {"C++ compiler"}));
   const Outcome compiled = compile({"--target", "portable", "--json"});
   ASSERT_TRUE(ended(compiled, 0));
   EXPECT_TRUE(mentions(json_at(compiled.out, "/commands"), {"run", "converge"}));
   EXPECT_EQ(json_at(compiled.out, "/kernels"), std::to_string(cache.names().size()));
 
-  const Outcome outcome = run_cli(folder, with(run_words, {"--json", "--paths", "300"}), bare_node);
+  const Outcome outcome =
+      run_cli(folder, with(run_words, {"--json", "--save-paths", "2", "paths.csv"}), bare_node);
   ASSERT_TRUE(ended(outcome, 0));
-  EXPECT_TRUE(same_results(results_in(run_study(cluster_study, {{"paths", "300"}})),
-                           results_in(outcome.out)));
-  EXPECT_TRUE(ended(
-      run_cli(folder, {"converge", "study.json", "--backend", "cpu", "--paths", "9"}, bare_node),
-      0));
+  EXPECT_TRUE(within_errors(std::stod(json_at(outcome.out, "/results/0/observables/x/variance")),
+                            0.98, 0.98 * std::sqrt(2.0 / 299)));
+  const Words on_cpu{"study.json", "--backend", "cpu"};
+  EXPECT_TRUE(ended(run_cli(folder, with({"converge"}, on_cpu), bare_node), 0));
+  EXPECT_TRUE(
+      ended(run_cli(folder, with({"estimate", "--tolerance", "0.1"}, on_cpu), bare_node), 0));
 }
 
 TEST_F(Compile, AGpuTargetNeedsNoGpu) {

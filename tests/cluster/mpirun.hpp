@@ -32,12 +32,24 @@ inline std::vector<std::string> as_ordinary_user(const std::filesystem::path& fo
   return words;
 }
 
-// Shared memory is all that these ranks need, and looking for networks is slow.
+// Shared memory is all that these ranks need, and looking for networks is slow. So is the sleep
+// with which mpirun ends a job that has failed.
 inline std::vector<std::string> mpirun(int ranks) {
-  return {"mpirun",          "-n",        std::to_string(ranks),
-          "--oversubscribe", "--bind-to", "none",
-          "--mca",           "pml",       "ob1",
-          "--mca",           "btl",       "self,vader"};
+  return {"mpirun",
+          "-n",
+          std::to_string(ranks),
+          "--oversubscribe",
+          "--bind-to",
+          "none",
+          "--mca",
+          "pml",
+          "ob1",
+          "--mca",
+          "btl",
+          "self,vader",
+          "--mca",
+          "odls_base_sigkill_timeout",
+          "0"};
 }
 
 }  // namespace stiction::test

@@ -4,9 +4,6 @@
 
 #include "cluster/common.hpp"
 #include "cluster/thread_ranks.hpp"
-#include "host/backend/cpu.hpp"
-#include "host/ensemble/plan.hpp"
-#include "host/library/internals.hpp"
 
 namespace stiction::test {
 namespace {
@@ -51,6 +48,11 @@ TEST_F(Together, ConvergeAndTemperatureGiveTheSameBits) {
   }
 }
 
+TEST_F(Together, EstimateGivesTheSameBits) {
+  const Study study = make_study(cluster_study, for_estimate);
+  EXPECT_TRUE(same_results(results_in(estimate(study, cpu)), on(3, study, cpu, estimate)));
+}
+
 TEST_F(Together, PausedPathsMoveBetweenRanksAtEachCheckpoint) {
   const Study study = make_study(cluster_study, {{"time.steps", "12000"}});
   Options options = cpu;
@@ -74,29 +76,6 @@ TEST_F(Together, ASignalToAnyRankStopsAllWithACheckpoint) {
   };
   EXPECT_THROW(ThreadRanks(3).run(work), Stopped);
   EXPECT_TRUE(std::filesystem::exists(folder / "work"));
-}
-
-TEST_F(Together, EveryRankCanBeGivenThePointsOfSeveralStages) {
-  const Study study = make_study(cluster_study);
-  const model::Study checked = checked_study(study, Command::Run);
-  std::vector<std::vector<double>> means(3, std::vector<double>(6));
-  ThreadRanks(3).run([&](Ranks& ranks) {
-    const auto backend = backend::make_cpu_backend(2, jit::chosen_cpu_target());
-    jit::Cache cache([](const std::string& /*warning*/) {});
-    const ensemble::Engine engine(*backend, cache, {.ranks = &ranks});
-    std::vector<backend::Job> jobs = ensemble::plan(checked, model::Purpose::Run);
-    engine.compile(jobs);
-    for (std::size_t stage = 0; stage < 2; ++stage, jobs[0].paths *= 3) {
-      const auto note = [&](std::size_t, std::size_t point, const ensemble::PointSummary& summary) {
-        means[ranks.rank()][3 * stage + point] = summary.moments.back().mean;
-      };
-      engine.run(jobs, note, ensemble::Engine::Audience::Everyone);
-    }
-  });
-  EXPECT_EQ(means[0][2], observed(run(study, cpu), "peak/mean", 2));
-  EXPECT_NE(means[0][5], means[0][2]);
-  EXPECT_EQ(means[1], means[0]);
-  EXPECT_EQ(means[2], means[0]);
 }
 
 TEST_F(Together, RanksWithAnotherStudyAreRefused) {

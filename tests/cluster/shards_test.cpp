@@ -72,6 +72,24 @@ TEST_F(Shards, ConvergeAndTemperatureMerge) {
   }
 }
 
+TEST_F(Shards, PooledRecordsMergeAndAChangedRecordIsNoticed) {
+  folder.write("a.csv", "t,a\n0,0\n1,2\n2,-1\n");
+  folder.write("b.csv", "t,a\n0,1\n1,-3\n2,0.5\n");
+  folder.write("pool.json", R"json({
+    "model": {"inputs": {"g": {"file": ["a.csv", "b.csv"]}}, "equations": ["dx = g*dt + 0.3*dW"]},
+    "time": {"end": 2, "steps": 8}, "paths": 300, "pool": ["g"],
+    "observe": {"x": {"value": "x", "quantiles": [0.2], "histogram": {"range": [0, 1], "bins": 2}}}
+  })json");
+  const Study study = Study::from_file(folder / "pool.json");
+  const Options saving{.checkpoint = folder / "work"};
+  const Files before = cut(study, 7);
+  EXPECT_TRUE(same_results(results_in(run(study, saving)), results_in(merge(before))));
+
+  folder.write("b.csv", "t,a\n0,1\n1,-4\n2,0.5\n");
+  EXPECT_TRUE(refuses([&] { run(study, saving); }, {"work", "record", "changed"}));
+  EXPECT_TRUE(refuses([&] { merge({before[0], cut(study, 7)[1]}); }, {"record", "changed"}));
+}
+
 TEST_F(Shards, AShardResumesFromItsOwnCheckpointOnly) {
   const Study study = make_study(cluster_study, {{"time.steps", "6000"}});
   const Files files = cut(study, 2);

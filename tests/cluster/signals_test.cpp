@@ -63,7 +63,9 @@ TEST_F(Stopping, ASignalSavesThePathsWhereTheyAre) {
 }
 
 TEST_F(Stopping, MaxTimeGivesSeventyFiveAndEachRunGetsFurther) {
-  const Words words = with(run_words, {"--set", "time.steps=1e10", "--checkpoint", "work"});
+  // Saving these paths would never end, and so must wait until the run has.
+  const Words words = with(run_words, {"--set", "time.steps=1e10", "--checkpoint", "work",
+                                       "--save-paths", "1", "paths.csv"});
   std::string before;
   for (const char* time : {"50ms", "0:0:0.05", "0m0.05s"}) {
     EXPECT_TRUE(

@@ -146,12 +146,16 @@ Status run_study(const Arguments& arguments) {
     const auto [command, perform] = commands.at(arguments.command);
     if (leads) require_sound_outputs(study, command, arguments);
     catch_interruptions();
-    if (leads && arguments.paths_file) {
+    const auto save_paths_if = [&](bool is_due) {
+      if (!leads || !arguments.paths_file || !is_due) return;
       save_paths(study, arguments.saved_paths, *arguments.paths_file, options);
-    }
+    };
+    // Saved paths have no checkpoint, so they must not hold up each part of a run that has one.
+    save_paths_if(arguments.checkpoint.empty());
     options.ranks = ranks;
     const Result result = perform(study, options);
     if (leads) status = deliver(result, arguments);
+    save_paths_if(!arguments.checkpoint.empty());
   });
   return status;
 }
