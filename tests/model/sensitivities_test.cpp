@@ -173,6 +173,12 @@ TEST(Sensitivities, AreAllowedWhereAChoiceIsContinuousOrDoesNotMove) {
   }
 }
 
+TEST(Sensitivities, WarnOfFrictionOnASinglePath) {
+  const Report report = check(
+      make_study(sound_study, {{"sensitivities", "k"}, {"model.equations.1", "dv = cos(k*t)*dt"}}));
+  EXPECT_TRUE(mentions(report.json, {"friction reverses"}));
+}
+
 TEST(Sensitivities, NameWhatIsUnknownOrRepeated) {
   EXPECT_TRUE(refused("sensitivities", R"(["mas"])", {"mas", "mass"}));
   EXPECT_TRUE(refused("sensitivities", R"(["k", "k"])", {"twice"}));

@@ -95,12 +95,14 @@ model::Study checked_study(const Study& study, Command command) {
 }
 
 Report check(const Study& study, const Options& options) {
-  const model::Study checked = read_for(study, model::Purpose::Check);
+  model::Study checked = read_for(study, model::Purpose::Check);
   // Planning finds what is past the limits on size.
   ensemble::plan(checked, model::Purpose::Run);
   if (checked.variants[0].convergence) ensemble::plan(checked, model::Purpose::Converge);
   if (checked.source.find("sensitivities")) {
-    ensemble::plan(read_for(study, model::Purpose::Run), model::Purpose::Run);
+    const model::Study with_slopes = read_for(study, model::Purpose::Run);
+    ensemble::plan(with_slopes, model::Purpose::Run);
+    for (const std::string& warning : with_slopes.warnings) model::add_warning(checked, warning);
   }
   Warnings warnings(options);
   for (const std::string& warning : checked.warnings) warnings.add(warning);

@@ -152,6 +152,20 @@ class JumpCheck {
   const Field& place_;
 };
 
+// A velocity that reverses either lands in the band where it sticks, and forgets its derivative, or
+// steps over it. Only the mean over many paths is the derivative of the equation itself.
+void warn_of_reversals(Scope& scope, const Field& place) {
+  const std::vector<Law>& laws = scope.model().laws;
+  const auto can_reverse = [](const Law& law) {
+    return law.kernel.type.starts_with("Friction") || law.kernel.type.starts_with("Graph");
+  };
+  if (scope.model().is_random() || std::none_of(laws.begin(), laws.end(), can_reverse)) return;
+  scope.warn(place.path() +
+             ": without noise, where friction reverses without sticking the scheme's derivative is "
+             "not the equation's at any step. Check it against a sweep, or make a parameter or the "
+             "start slightly random.");
+}
+
 }  // namespace
 
 void read_sensitivities(Scope& scope, const Grid& grid, const Field& study) {
@@ -176,6 +190,7 @@ void read_sensitivities(Scope& scope, const Grid& grid, const Field& study) {
   if (model.stop) check.refuse("with \"stop\" a path's end jumps from one grid point to another");
   check.dynamics();
   for (const Observable& observable : model.observables) check.observable(observable);
+  warn_of_reversals(scope, place);
 }
 
 }  // namespace stiction::model

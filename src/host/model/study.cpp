@@ -23,14 +23,6 @@ namespace {
 
 constexpr std::uint64_t default_paths = 10'000;
 
-void add_warning(Study& study, const std::string& warning) {
-  constexpr std::size_t most_warnings = 20;
-  std::vector<std::string>& all = study.warnings;
-  if (all.size() < most_warnings && std::count(all.begin(), all.end(), warning) == 0) {
-    all.push_back(warning);
-  }
-}
-
 std::optional<SweptStep> swept_step(const Sweep& sweep, std::size_t point) {
   const Axis* axis = sweep.find("steps") != nullptr ? sweep.find("steps") : sweep.find("step");
   if (axis == nullptr) return std::nullopt;
@@ -219,6 +211,14 @@ void check_variants(Study& study, Purpose purpose) {
 }
 
 }  // namespace
+
+void add_warning(Study& study, const std::string& warning) {
+  constexpr std::size_t most_warnings = 20;
+  std::vector<std::string>& all = study.warnings;
+  if (all.size() < most_warnings && std::count(all.begin(), all.end(), warning) == 0) {
+    all.push_back(warning);
+  }
+}
 
 std::string Study::where(std::size_t point) const {
   return sweep.axes().empty() ? "" : " (at " + sweep.label(point) + ")";

@@ -74,6 +74,9 @@ class PointParameters {
   std::vector<std::pair<std::size_t, const Axis*>> swept_;
 };
 
+// Unless it is there already, or there are many.
+void add_warning(Study& study, const std::string& warning);
+
 const std::vector<std::string>& study_keys();
 
 // What to say on catching expr::GraphTooLarge.
