@@ -25,7 +25,7 @@ set border 3 front linewidth 1
 set tics front out nomirror scale 0.7, 0.35
 set grid back xtics ytics linetype 1 linewidth 0.6 linecolor rgb '#E4E4E4'
 set errorbars 0.7
-unset pointintervalbox
+set pointintervalbox 0.01
 set palette defined (0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#FDE725')
 )";
 
@@ -58,9 +58,9 @@ struct Layout {
     });
     for (std::size_t i = 0; i < panels.size(); ++i) {
       if (scales[i].y.is_narrow()) left = 140;
-      if (panels[i].map) right = 120;
+      if (panels[i].map) right = 126;
       if (!panels[i].title.empty()) top = 36;
-      if (slants_categories(panels[i])) bottom = 130;
+      if (slants_categories(panels[i])) bottom = 160;
     }
     cell_width = left + plot_width + right;
     width = cell_width * static_cast<double>(columns);
@@ -94,7 +94,7 @@ struct Layout {
   double height = 0;
 };
 
-// gnuplot's own spacing of lines depends on the format, so what lies under the axis is placed here.
+// gnuplot's own spacing of lines depends on the format, so labels and legends are placed here.
 std::string placement(const Figure& figure, std::size_t index, const Layout& layout,
                       Format format) {
   const std::size_t row = index / layout.columns;
@@ -108,12 +108,17 @@ std::string placement(const Figure& figure, std::size_t index, const Layout& lay
       left / layout.width, right / layout.width, 1 - top / layout.height,
       1 - bottom / layout.height);
 
-  script +=
-      fmt::format("set label {} at {} center noenhanced\n", shown(figure.panels[index].x.label, 44),
-                  layout.at((left + right) / 2, bottom + layout.bottom - 14));
+  const Panel& panel = figure.panels[index];
+  const auto label = [&](const std::string& text, double x, double y, int angle) {
+    script += fmt::format("set label {} at {} center rotate by {} noenhanced\n", shown(text, 40),
+                          layout.at(x, y), angle);
+  };
+  label(panel.x.label, (left + right) / 2, bottom + layout.bottom - 14, 0);
+  label(panel.y.label, left - layout.left + 18, (top + bottom) / 2, 90);
+  if (panel.map) label(panel.map->label, right + layout.right - 16, (top + bottom) / 2, 90);
 
   const bool is_last = index + 1 == figure.panels.size();
-  const std::size_t rows = legend_rows(figure.panels[index], layout.legend_width());
+  const std::size_t rows = legend_rows(panel, layout.legend_width());
   if (rows > 0 && (is_last || !layout.shares_legend)) {
     const double centre = layout.shares_legend ? layout.width / 2 + 14 : (left + right) / 2 - 16;
     script += fmt::format(

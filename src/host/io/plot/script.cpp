@@ -74,9 +74,7 @@ std::string axis_script(std::string_view name, const Axis& axis, const Scale& sc
                             : is_log                 ? log_ticks(scale)
                                                      : even_ticks(scale);
   return fmt::format("{1}set logscale {0}\nset {0}range [{2:.17e}:{3:.17e}]\nset {0}tics {4}\n",
-                     name, is_log ? "" : "un", scale.low, scale.high, ticks) +
-         (name == "x" ? ""
-                      : fmt::format("set {}label {} noenhanced\n", name, shown(axis.label, 40)));
+                     name, is_log ? "" : "un", scale.low, scale.high, ticks);
 }
 
 // Rows of x, y and the ends of the margin. Nothing, if no sample can be shown.
@@ -193,7 +191,7 @@ std::string panel_script(const Panel& panel, const Scales& scales, std::string& 
   for (const Trace& trace : panel.traces) add_trace(trace, scales, plot);
   if (panel.map) {
     add_map(*panel.map, scales, plot);
-    settings += axis_script("cb", {panel.map->label}, scales.colour) + "unset grid\n";
+    settings += axis_script("cb", {}, scales.colour) + "unset grid\n";
   }
   std::vector<std::string> parts = plot.behind;
   parts.insert(parts.end(), plot.in_front.begin(), plot.in_front.end());

@@ -19,8 +19,8 @@ std::string shown(std::string_view text, std::size_t limit = 60);
 // Whether the names across are too long to stand side by side.
 bool slants_categories(const Panel& panel);
 
-// Sets the title and the axes, and plots. The caller places the panel, its legend and the label
-// across. The numbers are added to `data`, which must come before "set multiplot".
+// Sets the title and the axes, and plots. The caller places the panel, its legend and its labels.
+// The numbers are added to `data`, which must come before "set multiplot".
 std::string panel_script(const Panel& panel, const Scales& scales, std::string& data);
 
 }  // namespace stiction::io::plotting
