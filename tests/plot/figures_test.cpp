@@ -87,6 +87,17 @@ TEST(Figures, ASweepIsCurvesAlongItsLongestKey) {
   EXPECT_EQ(other.traces.at(3).samples.at(2).y, 1004);
 }
 
+TEST(Figures, AProbabilityOfZeroKeepsItsInterval) {
+  io::Json result = sample_sweep(2, 1);
+  result["results"][0]["observables"]["x"] = {
+      {"mean", 0}, {"stderr", 0}, {"interval", {{"lower", 0}, {"upper", 0.25}}}};
+  const Figure figure = first_figure(result);
+  const Sample sample = figure.panels.at(0).traces.at(0).samples.at(0);
+  EXPECT_EQ(sample.y + sample.lean - sample.margin, 0);
+  EXPECT_EQ(sample.y + sample.lean + sample.margin, 0.25);
+  EXPECT_TRUE(mentions(figure.note, {"Wilson"}));
+}
+
 TEST(Figures, AHeatMapPutsEachPointInItsCell) {
   for (const PlotAxes& axes : {PlotAxes{}, PlotAxes{"c", "k"}}) {
     const HeatMap map = first_figure(sample_sweep(6, 7), axes).panels.at(0).map.value_or(HeatMap());

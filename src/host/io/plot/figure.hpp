@@ -43,6 +43,7 @@ struct Sample {
   double x;
   double y;  // a missing one breaks the line
   double margin = missing;
+  double lean = 0;  // from y to the middle of the margin
 };
 
 struct Trace {

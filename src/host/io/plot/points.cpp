@@ -156,7 +156,15 @@ double real_at(const Json& entry, const Pointer& pointer) {
 }
 
 Sample Quantity::sample(double x, const Json& entry) const {
-  return {x, real_at(entry, value), error ? errors_shown * real_at(entry, *error) : missing};
+  const double y = real_at(entry, value);
+  // A probability of 0 or 1 has no standard error, and is uncertain all the same.
+  if (const Pointer interval = value.parent_pointer() / "interval";
+      value.back() == "mean" && entry.contains(interval)) {
+    const double lower = entry.at(interval / "lower").get<double>();
+    const double upper = entry.at(interval / "upper").get<double>();
+    return {x, y, (upper - lower) / 2, (upper + lower) / 2 - y};
+  }
+  return {x, y, error ? errors_shown * real_at(entry, *error) : missing};
 }
 
 std::vector<Quantity> quantities_of(const Json& entry) {

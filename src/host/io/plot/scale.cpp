@@ -62,7 +62,7 @@ Scales scales_of(const Panel& panel) {
     for (const Sample& sample : trace.samples) {
       if (!scales.can_show(sample)) continue;
       scales.x.include(sample.x);
-      for (const double side : {-sample.margin, 0.0, sample.margin}) {
+      for (const double side : {sample.lean - sample.margin, 0.0, sample.lean + sample.margin}) {
         scales.y.include(sample.y + side);
       }
       needs_room_across = needs_room_across || sample.x < last_x || trace.style == Style::Marks ||

@@ -83,9 +83,10 @@ std::string rows_of(const Trace& trace, const Scales& scales) {
   for (const Sample& sample : trace.samples) {
     if (scales.can_show(sample)) {
       const double margin = std::isfinite(sample.margin) ? sample.margin : 0;
-      rows += fmt::format("{} {} {} {}\n", sample.x, sample.y,
-                          std::max(sample.y - margin, scales.y.low),
-                          std::min(sample.y + margin, scales.y.high));
+      const double middle = sample.y + sample.lean;
+      rows +=
+          fmt::format("{} {} {} {}\n", sample.x, sample.y, std::max(middle - margin, scales.y.low),
+                      std::min(middle + margin, scales.y.high));
     } else if (!rows.empty() && !rows.ends_with("\n\n")) {
       rows += '\n';
     }

@@ -20,6 +20,9 @@ void note_errors(Figure& figure) {
     for (const Trace& trace : panel.traces) {
       for (const Sample& sample : trace.samples) {
         if (sample.margin > 0) figure.note = errors_note;
+        if (sample.lean == 0) continue;
+        figure.note = "Bars: Wilson's 95% interval for a condition, else ± 2 standard errors";
+        return;
       }
     }
   }
