@@ -112,11 +112,11 @@ double plain_peak(PlainNoise& noise, int steps) {
 
 BENCHMARK_CAPTURE(compare, prandtl_kanai_tajimi,
                   Comparison{"Prandtl, 5 elements, Kanai-Tajimi noise", shaken, "peak", time_steps,
-                             plain_peak<&PlainGround::advance_exactly>, 15, 300})
+                             plain_peak<&PlainGround::advance_exactly>, 15, 200})
     ->Apply(in_rounds);
 BENCHMARK_CAPTURE(compare, prandtl_kanai_tajimi_euler_filter,
                   Comparison{"Prandtl, against a filter by Euler's scheme", shaken, "peak",
-                             time_steps, plain_peak<&PlainGround::advance_by_euler>, 0, 300})
+                             time_steps, plain_peak<&PlainGround::advance_by_euler>, 0, 100})
     ->Apply(in_rounds);
 
 constexpr int record_count = 40;
@@ -143,7 +143,7 @@ std::string write_records(const std::filesystem::path& folder) {
 void scaled_records(benchmark::State& state) {
   const TemporaryFolder folder;
   Study ensemble = Study::from_json(shaken);
-  ensemble.set("time.end", "20").set("time.steps", "20000");
+  ensemble.set("time.end", "20").set("time.steps", "5000");
   Study records = ensemble;
   ensemble.set("paths", std::to_string(record_count * scale_count));
   records.set("model.inputs.ground", fmt::format(R"({{"file": {}}})", write_records(folder.path())))
