@@ -103,6 +103,13 @@ TEST_F(Records, WarnOfAStepThatSkipsSamples) {
   EXPECT_TRUE(mentions(ran({{"time.steps", "3"}}).warnings().at(0), {"too coarse", "0.5"}));
 }
 
+TEST_F(Records, InGWarnWithoutAScale) {
+  folder().write("c.AT2",
+                 "A\nB\nACCELERATION TIME SERIES IN UNITS OF G\nNPTS= 3, DT= .5 SEC\n .1 .2 .3\n");
+  EXPECT_TRUE(mentions(check(study({{"model.inputs.ag", R"({"file": "c.AT2"})"}})).json, {"9.81"}));
+  EXPECT_FALSE(mentions(check(study({{"model.inputs.ag.file", "c.AT2"}})).json, {"9.81"}));
+}
+
 TEST_F(Records, AreFoundAgainFromAResultUnlessTheyHaveChanged) {
   const Folder elsewhere;
   const Result first = ran({});

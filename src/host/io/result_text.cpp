@@ -247,7 +247,9 @@ std::string converge_text(const Json& settings, const std::vector<const Json*>& 
     text += fmt::format("\n{}{}\n{}", title.empty() ? "" : title + "\n\n",
                         levels_text((*point)["levels"]), fits_text((*point)["fits"], verdicts));
   }
-  if (!verdicts.empty()) text += "\n";
+  text +=
+      "\nsup also sees the gaps between grid points. The scheme's own order is that of nodes and "
+      "final.\n";
   for (const std::string& verdict : verdicts) {
     text += fmt::format("{}: {}\n", cautions().at(verdict).brief, cautions().at(verdict).remedy);
   }

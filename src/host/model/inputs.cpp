@@ -47,6 +47,12 @@ void declare_record(Scope& scope, const std::string& name, const Field& input,
   const LoadedRecord record = load(scope, file, input.find("column"));
   for (const std::string& warning : record.warnings) scope.warn(warning);
 
+  if (!scales && lowercase(file.text()).ends_with(".at2")) {
+    scope.warn(
+        input.path() +
+        R"(: a PEER file is in g, and there is no "scale". Give 9.81 for metres and seconds, or 1 to keep g.)");
+  }
+
   Model& model = scope.model();
   durations[name] = model.run_time_value(record.signal->end());
   model.record_names.push_back(name);

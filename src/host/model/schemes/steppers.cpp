@@ -126,7 +126,8 @@ void prepare_milstein(Scope& scope, const Field& scheme, Stepper& stepper) {
 void prepare_heun(Scope& scope, const Field& scheme, Stepper& stepper) {
   const Model& model = scope.model();
   if (!model.has_noise() && model.laws.empty()) return prepare_runge_kutta(scope, scheme, stepper);
-  if (!model.has_noise()) {
+  // A structure always has laws, and heun is the scheme that is recommended for it.
+  if (!model.has_noise() && model.type == "sde") {
     scope.warn(
         "heun takes the laws as Euler's scheme does, so its order can fall from 2 to 1. Measure it "
         "with \"stiction converge\".");
