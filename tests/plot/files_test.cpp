@@ -205,12 +205,13 @@ TEST(Plot, PassesOnTheResultsWarningsAndIgnoresPersonalSettings) {
   const Folder folder;
   io::Json result = sample_result("run");
   result["warnings"].push_back("3 paths failed");
+  result["shard"] = {{"index", 0}, {"count", 2}};
   folder.write("r.json", result.dump());
   folder.write(".gnuplot", "exit error 'read'\n");
   const Outcome outcome =
       run_cli(folder, {"plot", "r.json", "-o", "f.svg"}, {"HOME=" + folder.path().string()});
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_TRUE(mentions(outcome.err, {"warning", "3 paths failed"}));
+  EXPECT_TRUE(mentions(outcome.err, {"warning", "3 paths failed", "stiction merge"}));
 }
 
 }  // namespace

@@ -56,6 +56,11 @@ void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
     const std::vector<Figure> figures = read_figures(file, axes, result);
     std::vector<std::string> warnings;
     if (result.contains("warnings")) result.at("warnings").get_to(warnings);
+    if (result.contains("shard")) {
+      warnings.emplace_back(
+          "this is one shard, with only some of the paths. Join all of them with \"stiction "
+          "merge\".");
+    }
     write_file(figure, extension == ".html"
                            ? report(file.filename().string(), result, figures, warnings)
                            : image(figures.front(), warnings, extension, options));

@@ -100,6 +100,7 @@ std::string sources(const Json& result) {
   const Json& first = result.at("results").at(0);
   if (first.contains("model")) html += settings("Identified model", first.at("model"));
   if (result.contains("record")) html += settings("Record", result.at("record"));
+  if (result.contains("input_files")) html += settings("Input files", result.at("input_files"));
   if (result.contains("study")) {
     const Json& study = result.at("study");
     if (study.contains("model")) html += settings("Model", study.at("model"));
