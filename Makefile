@@ -1,9 +1,10 @@
-# make             builds build/stiction
-# make demo        installs what is missing, builds, and prints the Coulomb oscillator's order table
-# make test        installs what is missing, builds, and runs the tests
-# make bench       the same, and times stiction beside Numba, JAX, Diffrax and a kernel by hand
-# make gpu-counts  counts the instructions in a GPU's time loop, without a GPU
-# make gpu-bundle  builds build/gpu-bundle, to carry to a machine with a GPU
+# make                builds build/stiction
+# make demo           installs what is missing, builds, and prints the Coulomb oscillator's order table
+# make test           installs what is missing, builds, and runs the tests
+# make bench          the same, and times stiction beside its peers
+# make bench-cluster  times a second rank, checkpoints and merging
+# make gpu-counts     counts the instructions in a GPU's time loop, without a GPU
+# make gpu-bundle     builds build/gpu-bundle, to carry to a machine with a GPU
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
@@ -16,7 +17,7 @@ TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all demo test bench bench-programs gpu-counts gpu-bundle development clean
+.PHONY: all demo test bench bench-cluster bench-programs gpu-counts gpu-bundle development clean
 .NOTPARALLEL:
 
 all:
@@ -44,6 +45,9 @@ bench: bench-programs
 	tools/python-environment $(BUILD)/peers bench/peers/requirements.txt
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
+
+bench-cluster: bench-programs
+	$(BUILD)/bench/stiction_bench --benchmark_filter=^cluster_
 
 gpu-counts: all
 	tools/python-environment $(BUILD)/nvdisasm tools/instructions-requirements.txt

@@ -1,6 +1,7 @@
 #include "measure.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <array>
 #include <ctime>
@@ -48,6 +49,12 @@ double peak_megabytes() {
     if (word == "VmHWM:") status >> kilobytes;
   }
   return kilobytes * 1024e-6;
+}
+
+void forget_peak() {
+  constexpr int reset_peak = 5;
+  ::malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << reset_peak;
 }
 
 void report(Finding finding) { findings().push_back(std::move(finding)); }

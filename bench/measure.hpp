@@ -23,8 +23,9 @@ struct Timed {
 // the wall time of the integration.
 Timed timed(Command command, const Study& study);
 
-// Of this whole process, so far.
+// Of this whole process, since the last forget_peak().
 double peak_megabytes();
+void forget_peak();
 
 enum class Verdict { None, Met, Missed, Wrong };
 

@@ -84,6 +84,7 @@ BENCHMARK(lattice_cost)
 // The tables of time are the only thing that could grow with the steps.
 void memory_by_steps(benchmark::State& state) {
   const auto steps = static_cast<int>(state.range(0));
+  forget_peak();
   while (state.KeepRunning()) temperature(lattice(8, steps, 16), options());
   report({fmt::format("peak memory of the lattice, {:.0e} steps", static_cast<double>(steps)),
           fmt::format("{:.3g} MB", peak_megabytes())});

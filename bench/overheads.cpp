@@ -80,6 +80,7 @@ void memory(benchmark::State& state) {
   Study study = Study::from_json(example("coulomb-oscillator"));
   study.set("time.steps", "2").set("time.outputs", "1");
   study.set("paths", std::to_string(state.range(0)));
+  forget_peak();
   while (state.KeepRunning()) run(study, {.backend = options().backend});
   state.counters["MB"] = peak_megabytes();
   report_cost(fmt::format("peak memory, {:.0e} paths", static_cast<double>(state.range(0))),

@@ -28,6 +28,9 @@ def parse_arguments() -> argparse.Namespace:
 def claim_device(on_gpu: bool) -> None:
     """Before any peer is imported, as each then looks at what it has."""
     if on_gpu:
+        # stiction would use all the GPUs, and the others one.
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES", "0")
+        os.environ["CUDA_VISIBLE_DEVICES"] = visible.split(",")[0]
         # JAX would otherwise take most of the memory from the others.
         os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     else:

@@ -102,13 +102,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         stiction = own.Stiction(arguments.stiction.resolve(), Setting(True, scratch))
-        stiction.output("compile", WORKLOADS["coulomb"].file, "--target", arguments.target)
-        # An entry of the cache is the binary and then a checksum, which nvdisasm passes over.
+        study = WORKLOADS["coulomb"].file
+        stiction.output("compile", study, "--for", "run", "--target", arguments.target)
+        # An entry of the cache is the binary and then a checksum, which nvdisasm passes over. There
+        # is a second kernel for saving paths, and the longer loop of the two is shown.
         entries = [counts("stiction", entry) for entry in (scratch / "cache").iterdir()]
         by_hand = scratch / "by_hand.cubin"
         options = ["-O3", f"-arch={arguments.target}", "-cubin", "-o", str(by_hand)]
         subprocess.run(["nvcc", *options, KERNELS / "coulomb.cu"], check=True)
-        rows = [*entries, counts("By hand, with `curand_normal4`", by_hand)]
+        rows = [
+            max(entries, key=lambda row: float(row[1])),
+            counts("By hand, with `curand_normal4`", by_hand),
+        ]
     headings = ["Instructions a step", "Of them in double precision", "Registers"]
     print(tables.table([f"For {arguments.target}", *headings, "Local loads and stores"], rows))
 

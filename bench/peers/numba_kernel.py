@@ -10,7 +10,8 @@ from numba.cuda.random import create_xoroshiro128p_states, xoroshiro128p_normal_
 from peers.programs import Setting, Trial
 from peers.workloads import Workload
 
-THREADS = 128
+# NUMBA_ENABLE_CUDASIM=1 rehearses the kernel in Python, where each thread is slow to seed.
+BLOCKS, THREADS = (1, 4) if config.ENABLE_CUDASIM else (8192, 128)
 
 
 def prepare(workload: Workload, _setting: Setting) -> Trial | None:
@@ -29,11 +30,9 @@ def prepare(workload: Workload, _setting: Setting) -> Trial | None:
             v = free - min(max(free, -grip), grip)
         cuda.atomic.add(total, 0, (m * v * v + k * x * x) / 2)
 
-    # NUMBA_ENABLE_CUDASIM=1 rehearses this in Python, with a thread for each path.
-    blocks = 1 if config.ENABLE_CUDASIM else 8192
-    paths = blocks * THREADS
+    paths = BLOCKS * THREADS
     states = create_xoroshiro128p_states(paths, seed=1)
-    kernel = cuda.jit(oscillate)[blocks, THREADS]
+    kernel = cuda.jit(oscillate)[BLOCKS, THREADS]
 
     def run(_seed: int) -> list[float]:
         """The generators go on from call to call, as seeding them is slow."""

@@ -68,9 +68,10 @@ Json interval_json(const Moments& moments) {
   const double prior = z * z / moments.count;
   const double reach = std::sqrt(prior * (p * (1 - p) + prior / 4));
   const auto bound = [&](double sign) {
-    return figure(std::clamp((p + prior / 2 + sign * reach) / (1 + prior), 0.0, 1.0));
+    return std::clamp((p + prior / 2 + sign * reach) / (1 + prior), 0.0, 1.0);
   };
-  return {{"lower", bound(-1)}, {"upper", bound(1)}};
+  // Rounding could leave a mean of 0 or 1 just outside.
+  return {{"lower", figure(std::min(bound(-1), p))}, {"upper", figure(std::max(bound(1), p))}};
 }
 
 Json observables_json(const Variant& variant, const PointSummary& summary, double survivors) {
