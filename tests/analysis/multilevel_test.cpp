@@ -51,7 +51,8 @@ TEST(Estimate, MeasuresTheOrderOfAWallAndAccountsForItsWork) {
 }
 
 TEST(Estimate, ChoosesLevelsForEachSweepPoint) {
-  const Result result = estimated(reflected, {{"sweep.sigma", "[0.1, 1.6]"}});
+  const Result result =
+      estimated(reflected, {{"sweep.sigma", "[0.1, 1.6]"}, {"estimate.tolerance", "0.01"}});
   EXPECT_NEAR(observed(result, "x/mean", 0), reflected_mean / 8, 0.06);
   EXPECT_NEAR(observed(result, "x/mean", 1), reflected_mean * 2, 0.06);
   EXPECT_GT(figure(result, "work", 1), 3 * figure(result, "work", 0));
@@ -106,6 +107,30 @@ TEST(Estimate, RefinesAnOdeAlone) {
   EXPECT_NEAR(observed(result, "x/bias"), error, 0.05 * error);
   EXPECT_NEAR(observed(result, "x/order/value"), 1, 0.01);
   EXPECT_EQ(figure(result, "levels/0/paths"), 1);
+}
+
+TEST(Estimate, IsNotFooledByCoarseGridsThatAgree) {
+  constexpr std::string_view hidden = R"json({
+    "model": {"equations": ["dx = 2*dt", "dy = sin(16*pi*t)^2*dt"]},
+    "time": {"end": 2, "steps": 4},
+    "observe": {"hit": {"first_time": "x >= 1.9"}, "y": "y"},
+    "estimate": {"tolerance": 1e-4}
+  })json";
+  const Result result = estimated(hidden);
+  EXPECT_NEAR(observed(result, "hit/mean"), 0.95, 1e-4);
+  EXPECT_NEAR(observed(result, "y/mean"), 1, 1e-4);
+}
+
+TEST(Estimate, FindsTheStableGridsOfAMechanicalModel) {
+  constexpr std::string_view spring = R"json({
+    "model": {"type": "mechanical", "coordinates": ["q"], "mass": 2, "potential": "50*q^2", "damping": 6, "temperature": 0.5},
+    "time": {"end": 8, "steps": 4},
+    "observe": {"stored": "50*q^2"},
+    "estimate": {"tolerance": 0.01, "max_work": 1e9}
+  })json";
+  const Result result = estimated(spring);
+  EXPECT_NEAR(observed(result, "stored/mean"), 0.25, 0.03);
+  EXPECT_TRUE(result.warnings().empty());
 }
 
 TEST(Estimate, NeedsAPositiveTolerance) {

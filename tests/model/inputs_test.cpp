@@ -99,6 +99,14 @@ TEST_F(Records, InAPoolHaveTheirOwnNoise) {
   EXPECT_TRUE(within_errors(observed(result, "x/quantiles/0/value"), 0, 1.25 / std::sqrt(6000.0)));
 }
 
+TEST_F(Records, ThatEndWithinTheRunKeepTheDerivativeForTheStart) {
+  const Result result = ran({{"model.inputs.ag.file", "b.csv"},
+                             {"observe", R"({"area": {"integral": "ag"}})"},
+                             {"time", R"({"start": 0.1, "end": 2, "steps": 4000})"},
+                             {"sensitivities", "start"}});
+  EXPECT_NEAR(observed(result, "area/sensitivities/start/mean"), -2 * 2.6, 0.02);
+}
+
 TEST_F(Records, WarnOfAStepThatSkipsSamples) {
   EXPECT_TRUE(mentions(ran({{"time.steps", "3"}}).warnings().at(0), {"too coarse", "0.5"}));
 }

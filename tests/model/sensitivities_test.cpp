@@ -161,13 +161,21 @@ TEST(Sensitivities, AreRefusedWhereAPathJumps) {
   EXPECT_TRUE(
       has_no_derivative({{"model.equations.1", "dv = if(t < k/2, 1, 0)*dt + dW"}}, {"drift"}));
   EXPECT_TRUE(has_no_derivative({{"model.laws.0.threshold", "if(v == 0, 2, 1)"}}, {"law"}));
+  for (const std::string sign : {"v/abs(v)", "v/sqrt(v^2)", "max(v, 0)/v"}) {
+    EXPECT_TRUE(
+        has_no_derivative({{"model.equations.1", "dv = -k*" + sign + "*dt + dW"}}, {"drift"}))
+        << sign;
+  }
+  EXPECT_TRUE(has_no_derivative(
+      {{"sweep.mass", "[0, 1]"}, {"model.equations.1", "dv = (k - mass*sign(v))*dt + dW"}},
+      {"drift"}));
   EXPECT_TRUE(has_no_derivative({{"time.end", "k"}}, {"fixed before the run"}));
 }
 
 TEST(Sensitivities, AreAllowedWhereAChoiceIsContinuousOrDoesNotMove) {
   for (const std::string equation :
        {"dv = -if(x > k, x - k, 0)*dt + dW", "dv = -k*v^2*sign(v)*dt + dW",
-        "dv = if(t < 1, k, 0)*dt + dW"}) {
+        "dv = if(t < 1, k, 0)*dt + dW", "dv = -k*v/(0.1 + abs(v))*dt + dW"}) {
     EXPECT_TRUE(accepted({{"sensitivities", R"(["k"])"}, {"model.equations.1", equation}}))
         << equation;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/expr/signal.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "kernels/lanes/elementary.hpp"
@@ -92,6 +93,15 @@ std::vector<Request> Multilevel::give_up(std::string reason) {
 }
 
 std::vector<Request> Multilevel::begin(std::size_t dropped_levels) {
+  // The first levels cost 1 + 3 + 6 + 12 times the coarsest grid's steps.
+  const double first_work = 22.0 * static_cast<double>(steps_of(dropped_levels)) *
+                            static_cast<double>(first_paths(0).paths);
+  if (dropped_levels > 0 && (steps_of(dropped_levels + first_levels) > most_steps ||
+                             work() + first_work > tolerance_.most_work)) {
+    return give_up(
+        "the coarser grids are unstable, and the stable ones would take too much work. Use an "
+        "implicit scheme, or raise estimate.max_work.");
+  }
   dropped_work_ = work();
   levels_.clear();
   base_refinement_ <<= dropped_levels;
@@ -112,6 +122,18 @@ bool Multilevel::is_swelling() const {
     }
   }
   return false;
+}
+
+// Coarse grids can agree by accident, as when all miss a forcing's peaks. Going on is nearly free.
+bool Multilevel::is_too_coarse_to_trust() const {
+  const model::Model& model = variant_->model;
+  const std::int64_t steps = levels_.back().steps;
+  const model::Grid& grid = variant_->timing.grid;
+  const double step =
+      grid.largest_step() * static_cast<double>(grid.steps()) / static_cast<double>(steps);
+  const auto is_skipped = [step](const auto& signal) { return step > signal->mean_spacing(); };
+  return steps < (model.is_random() ? 1 << 12 : 1 << 14) ||
+         std::any_of(model.graph->signals().begin(), model.graph->signals().end(), is_skipped);
 }
 
 // Grids that are unstable would drown the sum in their noise, or bias it by their failures.
@@ -220,11 +242,8 @@ std::vector<Request> Multilevel::next() {
                                                  "on every grid the paths fail or grow without "
                                                  "bound. Check the model with \"run\".");
   }
-  if (const std::size_t stable = first_stable_level(); stable > 0) {
-    return steps_of(stable + first_levels) <= most_steps
-               ? begin(stable)
-               : give_up("only the finest grids are stable. Use an implicit scheme.");
-  }
+  if (const std::size_t stable = first_stable_level(); stable > 0) return begin(stable);
+  if (is_too_coarse_to_trust()) return deepen();
 
   const std::vector<Telescope> all = sums();
   const std::vector<model::Target>& targets = variant_->model.targets;

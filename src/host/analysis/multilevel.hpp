@@ -35,6 +35,7 @@ class Multilevel {
   [[nodiscard]] Request first_paths(std::size_t level) const;
   [[nodiscard]] std::int64_t steps_of(std::size_t level) const;
   [[nodiscard]] bool is_swelling() const;
+  [[nodiscard]] bool is_too_coarse_to_trust() const;
   [[nodiscard]] std::size_t first_stable_level() const;
   [[nodiscard]] std::vector<double> paths_needed(const std::vector<Telescope>& sums) const;
   std::vector<Request> begin(std::size_t dropped_levels);

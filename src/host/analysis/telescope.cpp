@@ -9,7 +9,9 @@ namespace stiction::analysis {
 namespace {
 
 constexpr std::size_t fitted_levels = 6;
+// On a single path a hitting time stays the same on every other halving, and may do so for several.
 constexpr std::size_t extrapolated_levels = 3;
+constexpr std::size_t extrapolated_levels_of_one_path = 8;
 constexpr double enough_for_a_variance = 1000;
 // Until an order is measured, the lowest that is usual: a wall's.
 constexpr double assumed_order = 0.5;
@@ -50,12 +52,12 @@ void measure_order(Telescope& sum) {
     double variance;
   };
   std::vector<Point> points;
-  for (std::size_t level = sum.terms.size() - std::min(fitted_levels, sum.terms.size() - 1);
-       level < sum.terms.size(); ++level) {
+  for (std::size_t level = 1; level < sum.terms.size(); ++level) {
     const auto [value, error] = sum.terms[level].mean;
-    if (!(std::abs(value) > 2.5 * error + 1e-13 * std::abs(sum.mean.value))) continue;
+    if (!(std::abs(value) > 2.5 * error + 1e-12 * std::abs(sum.mean.value))) continue;
     const double blur = error / value / std::numbers::ln2;
     points.push_back({static_cast<double>(level), log2_of(std::abs(value)), blur * blur});
+    if (points.size() > fitted_levels) points.erase(points.begin());
   }
   sum.cautious_order = assumed_order;
   if (points.size() < 2) return;
@@ -91,10 +93,10 @@ void measure_order(Telescope& sum) {
 
 // The geometric series beyond the last level. One difference may be small by chance or by a change
 // of sign, so it starts from the largest that the last few foretell.
-double remainder(const Telescope& sum, double forgiven_errors) {
+double remainder(const Telescope& sum, std::size_t levels, double forgiven_errors) {
   const double ratio = two_to_the(sum.cautious_order);
   double last = 0;
-  for (std::size_t level = sum.terms.size() - std::min(extrapolated_levels, sum.terms.size() - 1);
+  for (std::size_t level = sum.terms.size() - std::min(levels, sum.terms.size() - 1);
        level < sum.terms.size(); ++level) {
     const auto [value, error] = sum.terms[level].mean;
     last = kernel::max(last / ratio, std::abs(value) - forgiven_errors * error);
@@ -139,8 +141,9 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool 
   if (sum.probability) sum.terms[0].mean.value += ratio;
   sum.mean = {ratio, std::sqrt(squared_error)};
   measure_order(sum);
-  sum.bias = remainder(sum, 0);
-  sum.least_bias = remainder(sum, 2);
+  const std::size_t last_few = is_random ? extrapolated_levels : extrapolated_levels_of_one_path;
+  sum.bias = remainder(sum, last_few, 0);
+  sum.least_bias = remainder(sum, last_few, 2);
   return sum;
 }
 

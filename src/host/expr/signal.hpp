@@ -14,6 +14,7 @@ class Signal {
 
   [[nodiscard]] double at(double time) const;
   [[nodiscard]] double slope(double time) const;
+  [[nodiscard]] double begin() const { return times_.front(); }
   [[nodiscard]] double end() const { return times_.back(); }
   [[nodiscard]] double mean_spacing() const { return spacing_; }
 

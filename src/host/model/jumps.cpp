@@ -5,6 +5,7 @@
 #include <random>
 
 #include "host/expr/evaluate.hpp"
+#include "host/model/study.hpp"
 
 namespace stiction::model {
 namespace {
@@ -32,10 +33,27 @@ std::optional<Expr> side_of(Expr node) {
   return std::nullopt;
 }
 
+// Where a ratio may be a sign in disguise: at the kinks of its terms.
+std::vector<Expr> kinks_of(Expr ratio) {
+  std::vector<Expr> sides;
+  if (ratio.op() != Op::Divide || ratio.operand(1).depends_only_on(on::point)) return sides;
+  for (const Expr part : expr::postorder({&ratio, 1})) {
+    const Expr a = part.operand(0);
+    if (part.op() == Op::Abs) sides.push_back(a > 0.0);
+    if (part.op() == Op::Min || part.op() == Op::Max) sides.push_back(a > part.operand(1));
+    if (part.op() == Op::Sqrt && a.op() == Op::Multiply && a.operand(0).same_as(a.operand(1))) {
+      sides.push_back(a.operand(0) > 0.0);
+    }
+  }
+  return sides;
+}
+
+enum class Finding { Jumps, Continuous, NeverFlips };
+
 class Probe {
  public:
-  Probe(const Model& model, const Grid& grid, Expr root, Expr side)
-      : grid_(grid), parameters_(model.parameter_values()) {
+  Probe(const Model& model, const Grid& grid, const Sweep& sweep, Expr root, Expr side)
+      : grid_(grid), sweep_points_(sweep.size()), at_points_(sweep, model) {
     program_ = expr::Program(
         expr::substitute(std::array{side, root}, [&](Expr node) -> std::optional<Expr> {
           if (node.depends_only_on(on::point)) return node;
@@ -45,17 +63,18 @@ class Probe {
         }));
   }
 
-  bool shows_continuity() {
+  Finding look() {
     int crossings = 0;
     for (int line = 0; line < lines && crossings < enough_crossings; ++line) {
       const double scale = std::pow(10.0, line % 12 - 3);
+      parameters_ = at_points_.at(random_() % sweep_points_);
       from_ = random_point(scale);
       to_ = random_point(scale);
       const std::optional<bool> jumps = jumps_along_line();
-      if (jumps.value_or(false)) return false;
+      if (jumps.value_or(false)) return Finding::Jumps;
       crossings += jumps ? 1 : 0;
     }
-    return crossings > 0;
+    return crossings > 0 ? Finding::Continuous : Finding::NeverFlips;
   }
 
  private:
@@ -105,7 +124,9 @@ class Probe {
   }
 
   const Grid& grid_;
-  std::vector<double> parameters_;
+  std::size_t sweep_points_;
+  PointParameters at_points_;
+  std::span<const double> parameters_;
   std::vector<Expr> leaves_;
   expr::Program program_;
   std::mt19937_64 random_;
@@ -115,13 +136,18 @@ class Probe {
 
 }  // namespace
 
-std::optional<Expr> find_jump(const Model& model, const Grid& grid, Expr root,
+std::optional<Expr> find_jump(const Model& model, const Grid& grid, const Sweep& sweep, Expr root,
                               const expr::Predicate& moves) {
   const auto is_same_for_all = [](Expr node) { return node.depends_only_on(on::point); };
   for (const Expr node : expr::postorder({&root, 1}, is_same_for_all)) {
-    const std::optional<Expr> side = side_of(node);
-    if (!side || is_same_for_all(*side) || !moves(*side)) continue;
-    if (!Probe(model, grid, root, *side).shows_continuity()) return node;
+    const auto across = [&](Expr side) {
+      return is_same_for_all(side) || !moves(side) ? Finding::Continuous
+                                                   : Probe(model, grid, sweep, root, side).look();
+    };
+    if (const auto side = side_of(node); side && across(*side) != Finding::Continuous) return node;
+    for (const Expr side : kinks_of(node)) {
+      if (across(side) == Finding::Jumps) return node;
+    }
   }
   return std::nullopt;
 }

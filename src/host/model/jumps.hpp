@@ -3,13 +3,14 @@
 
 #include "host/model/grid.hpp"
 #include "host/model/model.hpp"
+#include "host/model/sweep.hpp"
 
 namespace stiction::model {
 
-// A comparison, sign or floor in `root` whose argument `moves`, and across which `root` jumps or
-// cannot be shown not to. It looks on both sides of points where the switch flips, which it finds
-// by bisection between random states and times.
-std::optional<Expr> find_jump(const Model& model, const Grid& grid, Expr root,
+// A comparison, sign, floor or ratio like v / abs(v) in `root` whose argument `moves`, and across
+// which `root` jumps or cannot be shown not to. It looks on both sides of points where the switch
+// flips, which it finds by bisection between random states and times, at random sweep points.
+std::optional<Expr> find_jump(const Model& model, const Grid& grid, const Sweep& sweep, Expr root,
                               const expr::Predicate& moves);
 
 }  // namespace stiction::model

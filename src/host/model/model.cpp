@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "host/expr/print.hpp"
 #include "host/model/grid.hpp"
 
@@ -50,6 +52,8 @@ std::vector<Expr> Model::with_fixed_steps(const std::vector<Expr>& values, const
 }
 
 void Model::set_finest_grid(const Grid& grid) {
+  parameters[static_cast<std::size_t>(late_step.index())].value =
+      std::max(grid.step(grid.steps() - 1), grid.step(std::max<std::int64_t>(grid.steps() - 2, 0)));
   for (std::size_t i = 0; i < fixed_steps.size(); ++i) {
     parameters[static_cast<std::size_t>(fixed_steps[i].index())].value =
         grid.step(i == 0 ? 0 : grid.steps());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/expr/signal.hpp"
 #include "host/model/equations.hpp"
 #include "host/model/jumps.hpp"
 #include "host/support/limits.hpp"
@@ -30,6 +31,14 @@ Sensitivity to_start(Model& model, const Grid& grid, const Field& place) {
   std::int64_t fixed_point = model.has_noise() ? grid.steps() : 1;
   for (const double window : model.windows) {
     fixed_point = std::clamp<std::int64_t>(grid.first_at_or_after(window), 1, fixed_point);
+  }
+  // A record jumps from 0 and to 0 at its ends.
+  for (const auto& signal : model.graph->signals()) {
+    for (const double edge : {signal->begin(), signal->end()}) {
+      if (edge > grid.start()) {
+        fixed_point = std::clamp<std::int64_t>(grid.first_at_or_after(edge) - 1, 1, fixed_point);
+      }
+    }
   }
   const Expr start = model.run_time_value(grid.start());
   model.initial = expr::substitute(model.initial, [&](Expr node) {
@@ -68,8 +77,8 @@ Sensitivity to_value(Scope& scope, const std::string& name, const Field& place) 
 
 class JumpCheck {
  public:
-  JumpCheck(const Model& model, const Grid& grid, const Field& place)
-      : model_(model), grid_(grid), place_(place) {}
+  JumpCheck(const Model& model, const Grid& grid, const Sweep& sweep, const Field& place)
+      : model_(model), grid_(grid), sweep_(sweep), place_(place) {}
 
   void dynamics() const {
     // Turning one calculus into the other puts the noise's derivative into the drift.
@@ -141,14 +150,17 @@ class JumpCheck {
 
   void require_continuous(Expr value, const std::string& what) const {
     if (const auto jump =
-            find_jump(model_, grid_, value, [this](Expr side) { return moves(side); })) {
+            find_jump(model_, grid_, sweep_, value, [this](Expr side) { return moves(side); })) {
       refuse(fmt::format("{} jumps at {}", what, printable(model_.formula(*jump), 100)),
-             jump->op() == Op::Sign ? " For dry friction, use the law \"friction\"." : "");
+             jump->op() == Op::Sign || jump->op() == Op::Divide
+                 ? " For dry friction, use the law \"friction\"."
+                 : "");
     }
   }
 
   const Model& model_;
   const Grid& grid_;
+  const Sweep& sweep_;
   const Field& place_;
 };
 
@@ -168,7 +180,7 @@ void warn_of_reversals(Scope& scope, const Field& place) {
 
 }  // namespace
 
-void read_sensitivities(Scope& scope, const Grid& grid, const Field& study) {
+void read_sensitivities(Scope& scope, const Grid& grid, const Sweep& sweep, const Field& study) {
   const std::vector<std::string> names = scope.differentiated();
   if (names.empty()) return;
   const Field place = study.at("sensitivities");
@@ -186,7 +198,7 @@ void read_sensitivities(Scope& scope, const Grid& grid, const Field& study) {
                                                   : to_value(scope, name, place));
   }
 
-  const JumpCheck check(model, grid, place);
+  const JumpCheck check(model, grid, sweep, place);
   if (model.stop) check.refuse("with \"stop\" a path's end jumps from one grid point to another");
   check.dynamics();
   for (const Observable& observable : model.observables) check.observable(observable);

@@ -86,7 +86,7 @@ void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose
     variant.convergence = read_convergence(scope, tracking, grid, root);
   }
   scope.check_unused_names();
-  read_sensitivities(scope, grid, root);
+  read_sensitivities(scope, grid, study.sweep, root);
 }
 
 // Adds to `shaping` the swept parameters on which the variant's shape turns out to depend.
@@ -113,8 +113,7 @@ Variant build_variant(Study& study, Purpose purpose, const Surroundings& surroun
   }
   const Grid& grid = variant.timing.grid;
   model.duration = model.run_time_value(grid.end() - grid.start());
-  model.late_step = model.run_time_value(std::max(
-      grid.step(grid.steps() - 1), grid.step(std::max<std::int64_t>(grid.steps() - 2, 0))));
+  model.late_step = model.run_time_value(0);
   for (Filter& filter : model.filters) filter.next = model.with_fixed_steps(filter.next, grid);
 
   Tracking tracking(scope, grid, root.find("stop").has_value());
