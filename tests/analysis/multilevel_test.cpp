@@ -62,7 +62,7 @@ TEST(Estimate, SaysSoWhenTheToleranceIsOutOfReach) {
   const Result result = estimated(reflected, {{"estimate.tolerance", "1e-9"}});
   EXPECT_EQ(json_at(result.json(), "/results/0/reached"), "false");
   EXPECT_TRUE(mentions(result.warnings().at(0), {"not reached", "max_work"}));
-  EXPECT_GT(observed(result, "x/bias"), 0.03);
+  EXPECT_GT(observed(result, "x/bias"), 0.003);
 }
 
 TEST(Estimate, LeavesOutGridsThatAreUnstable) {
@@ -76,6 +76,14 @@ TEST(Estimate, LeavesOutGridsThatAreUnstable) {
   EXPECT_NEAR(observed(result, "square/mean"), 0.05, 3 * 0.002);
   EXPECT_GE(figure(result, "levels/0/steps"), 64);
   EXPECT_TRUE(result.warnings().empty());
+}
+
+TEST(Estimate, DropsCoarseLevelsThatOnlyAddVariance) {
+  // At 4 steps the rate is only just stable.
+  const Result result =
+      estimated(reflected, {{"rate", "5.3"}, {"sigma", "3"}, {"estimate.tolerance", "0.005"}});
+  EXPECT_NEAR(observed(result, "x/mean"), 3 / std::sqrt(5.3 * std::numbers::pi), 3 * 0.005);
+  EXPECT_GT(figure(result, "levels/0/steps"), 4);
 }
 
 TEST(Estimate, GivesAHittingTimeOverThePathsThatHit) {

@@ -159,6 +159,45 @@ std::size_t Multilevel::first_stable_level() const {
   return is_broken(levels_[0]) ? 1 : 0;
 }
 
+// A coarse level is worth keeping only if it takes more variance from the next than it adds.
+std::size_t Multilevel::cheapest_first_level() const {
+  const std::vector<Telescope> all = sums();
+  const auto effort_from = [&](std::size_t first) {
+    double worst = 0;
+    for (const Telescope& sum : all) {
+      const double plain =
+          std::max(sum.terms[first].own_variance, first == 0 ? 0 : sum.plain_variance);
+      double effort = std::sqrt(plain * static_cast<double>(levels_[first].steps));
+      for (std::size_t i = first + 1; i < levels_.size(); ++i) {
+        effort += std::sqrt(sum.terms[i].variance * levels_[i].cost);
+      }
+      worst = std::max(worst, effort);
+    }
+    return worst;
+  };
+  // The variances are rough, so only a clear gain counts.
+  double least = 0.75 * effort_from(0);
+  std::size_t cheapest = 0;
+  for (std::size_t first = 1; first + first_levels <= levels_.size(); ++first) {
+    if (const double effort = effort_from(first); effort < least) {
+      least = effort;
+      cheapest = first;
+    }
+  }
+  return cheapest;
+}
+
+// The new first level keeps its paths, which are a plain run on its finer grid.
+void Multilevel::drop_levels_before(std::size_t first) {
+  if (first == 0) return;
+  const double all_work = work();
+  levels_.erase(levels_.begin(), levels_.begin() + static_cast<std::ptrdiff_t>(first));
+  base_refinement_ <<= first;
+  levels_[0].added = levels_[0].own;
+  levels_[0].cost = static_cast<double>(levels_[0].steps);
+  dropped_work_ += all_work - work();
+}
+
 // The least work for a given variance has paths in proportion to the root of variance over cost.
 std::vector<double> Multilevel::paths_needed(const std::vector<Telescope>& sums) const {
   std::vector<double> needed(levels_.size());
@@ -244,6 +283,7 @@ std::vector<Request> Multilevel::next() {
   }
   if (const std::size_t stable = first_stable_level(); stable > 0) return begin(stable);
   if (is_too_coarse_to_trust()) return deepen();
+  drop_levels_before(cheapest_first_level());
 
   const std::vector<Telescope> all = sums();
   const std::vector<model::Target>& targets = variant_->model.targets;

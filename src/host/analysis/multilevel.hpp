@@ -37,6 +37,8 @@ class Multilevel {
   [[nodiscard]] bool is_swelling() const;
   [[nodiscard]] bool is_too_coarse_to_trust() const;
   [[nodiscard]] std::size_t first_stable_level() const;
+  [[nodiscard]] std::size_t cheapest_first_level() const;
+  void drop_levels_before(std::size_t first);
   [[nodiscard]] std::vector<double> paths_needed(const std::vector<Telescope>& sums) const;
   std::vector<Request> begin(std::size_t dropped_levels);
   std::vector<Request> deepen();

@@ -131,11 +131,12 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool 
 
   double squared_error = 0;
   for (const Level& level : levels) {
-    const Term& term =
+    Term& term =
         sum.terms.emplace_back(linearised(level.added[target], ratio, probability, is_random));
     squared_error += term.mean.standard_error * term.mean.standard_error;
+    term.own_variance = linearised(level.own[target], ratio, probability, is_random).variance;
     if (&level == levels.data() || level.own[target].value.count >= enough_for_a_variance) {
-      sum.plain_variance = linearised(level.own[target], ratio, probability, is_random).variance;
+      sum.plain_variance = term.own_variance;
     }
   }
   if (sum.probability) sum.terms[0].mean.value += ratio;

@@ -35,6 +35,7 @@ struct Level {
 struct Term {
   Estimate mean;
   double variance = none;
+  double own_variance = none;  // of the value on this level's grid
 };
 
 struct Telescope {

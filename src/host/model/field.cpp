@@ -65,10 +65,12 @@ std::size_t Field::choice(const std::vector<std::string>& choices) const {
 std::vector<Field> Field::items() const {
   if (!is_list()) fail_type("a list in [ ]");
   std::vector<Field> fields;
-  for (const nlohmann::json& item : *value_) {
-    fields.emplace_back(item, *file_, fmt::format("{}[{}]", path_, fields.size()));
-  }
+  for (std::size_t i = 0; i < value_->size(); ++i) fields.push_back(item(i));
   return fields;
+}
+
+Field Field::item(std::size_t index) const {
+  return {value_->at(index), *file_, fmt::format("{}[{}]", path_, index)};
 }
 
 std::vector<Field> Field::one_or_more() const {

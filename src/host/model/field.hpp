@@ -33,6 +33,7 @@ class Field {
   [[nodiscard]] std::size_t choice(const std::vector<std::string>& choices) const;
 
   [[nodiscard]] std::vector<Field> items() const;
+  [[nodiscard]] Field item(std::size_t index) const;     // of a list that is known to have it
   [[nodiscard]] std::vector<Field> one_or_more() const;  // a list's items, or this value alone
 
   // In code-point order.

@@ -15,7 +15,7 @@ using Durations = std::map<std::string, Expr>;
 
 // Of a list, the item for this sweep point.
 Field chosen(const Scope& scope, const std::string& name, const Field& field) {
-  return field.is_list() ? field.items()[scope.place_in_list(name)] : field;
+  return field.is_list() ? field.item(scope.place_in_list(name)) : field;
 }
 
 LoadedRecord load(Scope& scope, const Field& file, const std::optional<Field>& column) {
