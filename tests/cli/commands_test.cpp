@@ -79,7 +79,8 @@ TEST_F(Commands, ABadStudyGivesTwo) {
 
 TEST_F(Commands, BadArgumentsGiveTwo) {
   EXPECT_TRUE(rejects({}, {"no command", "converge"}));
-  EXPECT_TRUE(rejects({"walk"}, {"walk", "--help"}));
+  EXPECT_TRUE(rejects({"rnu", "study.json"}, {"no command \"rnu\"", "run, converge", "--help"}));
+  EXPECT_TRUE(rejects({"run", "coulomb-oscillator"}, {"stiction example coulomb-oscillator >"}));
   EXPECT_TRUE(rejects({"run"}, {"STUDY", "stiction run --help"}));
   EXPECT_TRUE(rejects({"run", "study.json", "--fast"}, {"--fast", "--help"}));
   EXPECT_TRUE(rejects({"run", "study.json", "--set", "k"}, {"--set", "KEY=VALUE"}));

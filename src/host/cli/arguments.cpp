@@ -268,6 +268,15 @@ void interpret_spectrum(const Words& words, Arguments& arguments) {
   if (words.input) settings.emplace_back("spectrum.input", *words.input);
 }
 
+void require_known_command(const CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::count(names.begin(), names.end(), word) > 0) return;
+  throw InputError(
+      fmt::format("there is no command \"{}\". The commands are {}. See \"stiction --help\".", word,
+                  fmt::join(names, ", ")));
+}
+
 void interpret_cluster(const Words& words, Arguments& arguments) {
   if (words.checkpoint == "") throw InputError("--checkpoint: the name is empty. Give a file.");
   arguments.checkpoint = words.checkpoint.value_or("");
@@ -366,6 +375,7 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   for (CLI::App* command : {example, app.add_subcommand("devices", "List the CPU and the GPUs")}) {
     command->add_flag("--json", arguments.json, "Print JSON");
   }
+  if (count > 1) require_known_command(app, words[1]);
   try {
     app.parse(count, words);
   } catch (const CLI::CallForVersion& request) {

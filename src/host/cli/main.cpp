@@ -107,7 +107,17 @@ Status deliver(const Result& result, const Arguments& arguments) {
   return result.failed_paths() > 0 && !arguments.allow_failed ? PathsFailed : Done;
 }
 
+bool is_example(const std::string& name) try {
+  return !example(name).empty();
+} catch (const InputError&) {
+  return false;
+}
+
 Study read_study(const Arguments& arguments) {
+  if (std::error_code absent; !fs::exists(arguments.file, absent) && is_example(arguments.file)) {
+    throw InputError(arguments.file + ": there is no such file, but there is such an example. " +
+                     "Save it first: stiction example " + arguments.file + " > study.json");
+  }
   Study study = Study::from_file(arguments.file);
   for (const auto& [key, value] : arguments.settings) study.set(key, value);
   return study;
