@@ -108,14 +108,23 @@ def own_seconds(stiction: own.Stiction, workload: Workload, paths: int) -> float
     return processor_seconds() - started
 
 
+def own_compile_seconds(stiction: own.Stiction, workload: Workload) -> float:
+    """What a small run costs more with an empty cache."""
+    paths = 1 if workload.points > 1 else 256
+    stiction.empty_cache()
+    if stiction.setting.on_gpu:
+        return float(stiction.result(workload, paths)["execution"]["seconds"]["compile"])
+    return own_seconds(stiction, workload, paths) - own_seconds(stiction, workload, paths)
+
+
 def hold(
     workload: Workload, stiction: own.Stiction, peers: Sequence[Peer], rules: Rules
 ) -> dict[str, Score]:
     """Scores by name, stiction's among them. A peer that fails does not stop the others."""
     scale = GPU_SCALE if rules.setting.on_gpu and workload.points == 1 else 1
     paths = max(round(workload.study["paths"] * rules.share * scale), 2)
+    scores = {"stiction": Score(own_compile_seconds(stiction, workload))}
     result = stiction.result(workload, paths)
-    scores = {"stiction": Score(result["execution"]["seconds"]["compile"])}
     runners = []
     for peer in peers:
         try:

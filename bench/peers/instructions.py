@@ -106,7 +106,7 @@ def main() -> None:
         stiction.output("compile", study, "--for", "run", "--target", arguments.target)
         # An entry of the cache is the binary and then a checksum, which nvdisasm passes over. There
         # is a second kernel for saving paths, and the longer loop of the two is shown.
-        entries = [counts("stiction", entry) for entry in (scratch / "cache").iterdir()]
+        entries = [counts("stiction", entry) for entry in stiction.cache.iterdir()]
         by_hand = scratch / "by_hand.cubin"
         options = ["-O3", f"-arch={arguments.target}", "-cubin", "-o", str(by_hand)]
         subprocess.run(["nvcc", *options, KERNELS / "coulomb.cu"], check=True)

@@ -14,8 +14,6 @@ from peers.programs import Setting, Trial
 from peers.workloads import LEVELS, Workload
 
 jax.config.update("jax_enable_x64", True)
-# The default is for sharding across devices, and costs half as much again on one core.
-jax.config.update("jax_threefry_partitionable", jax.default_backend() != "cpu")
 
 Ensemble = Callable[[Workload, int, Array], Array]
 
@@ -227,6 +225,8 @@ ENSEMBLES: dict[str, tuple[Ensemble, int, int]] = {
 def jitted(ensemble: Ensemble, workload: Workload, paths: int, setting: Setting) -> Trial:
     if (jax.default_backend() == "gpu") != setting.on_gpu:
         raise RuntimeError(f"JAX runs on the {jax.default_backend()} here")
+    # On one core the older form of Threefry is the faster, but for this one scan.
+    jax.config.update("jax_threefry_partitionable", setting.on_gpu or ensemble is growth)
     traced = jax.jit(lambda seed: ensemble(workload, paths, jax.random.key(seed)))
     program = traced.lower(0).compile()
     return Trial(paths, lambda seed: program(seed).tolist())

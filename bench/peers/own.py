@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,8 +24,15 @@ class Stiction:
     program: Path
     setting: Setting
 
+    @property
+    def cache(self) -> Path:
+        return self.setting.scratch / "cache"
+
+    def empty_cache(self) -> None:
+        shutil.rmtree(self.cache, ignore_errors=True)
+
     def output(self, *arguments: object) -> str:
-        environment = os.environ | {"STICTION_CACHE": str(self.setting.scratch / "cache")}
+        environment = os.environ | {"STICTION_CACHE": str(self.cache)}
         command = [str(word) for word in (self.program, *arguments)]
         return subprocess.check_output(command, env=environment, text=True)
 

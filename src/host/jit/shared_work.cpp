@@ -12,6 +12,9 @@ namespace on = expr::on;
 // Each takes three values of every path's registers or stack.
 constexpr std::size_t most_shared_angles = 64;
 
+// The time to compile a function grows faster than its length.
+constexpr std::size_t most_terms_together = 2000;
+
 bool ignores_state(Expr node) { return !node.depends_on(on::state); }
 
 }  // namespace
@@ -40,8 +43,8 @@ std::size_t companions(std::span<const model::Tracker> trackers) {
       has_common_term = !terms.insert(node.id()).second || has_common_term;
     }
     // An input that reads a tracker must wait until that one has been updated.
-    const bool joins = has_common_term && tracker.kind == trackers[0].kind &&
-                       tracker.window == trackers[0].window &&
+    const bool joins = has_common_term && terms.size() <= most_terms_together &&
+                       tracker.kind == trackers[0].kind && tracker.window == trackers[0].window &&
                        !tracker.input.depends_on(on::history);
     if (count > 0 && !joins) break;
     ++count;
