@@ -3,6 +3,7 @@
 # make test           installs what is missing, builds, and runs the tests
 # make bench          the same, and times stiction beside its peers
 # make bench-cluster  times a second rank, checkpoints and merging
+# make package        builds a Debian package in build/
 # make gpu-counts     counts the instructions in a GPU's time loop, without a GPU
 # make gpu-bundle     builds build/gpu-bundle, to carry to a machine with a GPU
 
@@ -12,12 +13,12 @@ CMAKE_OPTIONS ?=
 
 PACKAGES := g++ cmake libcli11-dev libeigen3-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
   libopenmpi-dev openmpi-bin gnuplot-nox
-TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev
+TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all demo test bench bench-cluster bench-programs gpu-counts gpu-bundle development clean
+.PHONY: all demo test bench bench-cluster bench-programs package gpu-counts gpu-bundle development clean
 .NOTPARALLEL:
 
 all:
@@ -48,6 +49,10 @@ bench: bench-programs
 
 bench-cluster: bench-programs
 	$(BUILD)/bench/stiction_bench --benchmark_filter=^cluster_
+
+package: all
+	tools/install-packages dpkg-dev file
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 gpu-counts: all
 	tools/python-environment $(BUILD)/nvdisasm tools/instructions-requirements.txt
