@@ -103,6 +103,27 @@ TEST(Estimate, GivesAHittingTimeOverThePathsThatHit) {
   EXPECT_NEAR(observed(result, "hit/probability"), probability, 0.02);
 }
 
+// On the fine levels no path of a few may differ, though the bias is still there.
+TEST(Estimate, KeepsItsToleranceForAProbability) {
+  constexpr std::string_view passage = R"json({
+    "model": {"parameters": {"copy": 0}, "equations": ["dx = 1.3*dW"]},
+    "time": {"end": 0.8, "steps": 8},
+    "stop": "x >= 1",
+    "observe": {"hit": "x >= 1"},
+    "sweep": {"copy": {"from": 1, "to": 40, "count": 40}},
+    "noise": "independent",
+    "estimate": {"tolerance": 0.015}
+  })json";
+  const Result result = estimated(passage);
+  double squared_errors = 0;
+  for (std::size_t point = 0; point < 40; ++point) {
+    squared_errors +=
+        std::pow(observed(result, "hit/mean", point) - std::erfc(1 / 1.3 / std::sqrt(1.6)), 2);
+    EXPECT_GT(observed(result, "hit/bias", point), 0);
+  }
+  EXPECT_LE(std::sqrt(squared_errors / 40), 0.015);
+}
+
 TEST(Estimate, RefinesAnOdeAlone) {
   constexpr std::string_view decay = R"json({
     "model": {"equations": ["dx = -1.7*x*dt"], "initial": {"x": 3}},

@@ -85,6 +85,12 @@ TEST_F(Records, InAPoolMakeOneSampleForEachOtherPoint) {
   EXPECT_NEAR(observed(result, "big/interval/lower", 1), 0, 1e-15);
 }
 
+TEST_F(Records, InAPoolWarnOfPathsThatAreCopies) {
+  const Study copies =
+      study({both_files, {"pool", "ag"}, {"paths", "9"}, {"model.equations.0", "dx = ag*dt"}});
+  EXPECT_TRUE(mentions(check(copies).json, {"far too small"}));
+}
+
 TEST_F(Records, InAPoolHaveTheirOwnNoise) {
   const Settings twice{
       {"model.inputs.ag.file", R"(["a.csv", "a.csv"])"}, {"pool", "ag"}, {"sigma", "0.7"}};

@@ -13,12 +13,6 @@ double root(double value, double power) {
   return power == 2 ? std::sqrt(value) : kernel::exp(kernel::log(value) / power);
 }
 
-double root_mean_square(const Moments& moments) {
-  return moments.count > 0
-             ? std::sqrt(moments.mean * moments.mean + moments.comoment / moments.count)
-             : none;
-}
-
 // Each mean is over the paths on which its own value exists; the covariance, over those that have
 // both.
 std::vector<std::vector<double>> covariances_of_means(const LadderLayout& layout,

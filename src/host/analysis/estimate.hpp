@@ -24,6 +24,12 @@ inline double variance(const kernel::Moments& moments) {
   return covariance(moments) < 0 ? 0 : covariance(moments);
 }
 
+inline double root_mean_square(const kernel::Moments& moments) {
+  return moments.count > 0
+             ? std::sqrt(moments.mean * moments.mean + moments.comoment / moments.count)
+             : none;
+}
+
 inline Estimate mean(const kernel::Moments& moments) {
   return {moments.count > 0 ? moments.mean : none, std::sqrt(variance(moments) / moments.count)};
 }

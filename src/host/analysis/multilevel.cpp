@@ -26,10 +26,6 @@ constexpr std::int64_t most_steps = std::int64_t{1} << 30U;
 constexpr double wild =
     30;  // a factor between two grids that is no longer an error but instability
 
-double root_mean_square(const kernel::Moments& moments) {
-  return std::sqrt(moments.mean * moments.mean + moments.comoment / moments.count);
-}
-
 bool is_broken(const Level& level) {
   const auto overflows = [](const TargetSample& sample) {
     return !std::isfinite(root_mean_square(sample.value));
@@ -50,8 +46,10 @@ bool has_unrelated_grids(const Level& level) {
 
 }  // namespace
 
-Multilevel::Multilevel(const model::Tolerance& tolerance, const model::Variant& variant)
-    : tolerance_(tolerance), variant_(&variant) {}
+Multilevel::Multilevel(const model::Study& study, const model::Variant& variant)
+    : tolerance_(study.tolerance),
+      is_single_(study.precision == model::Precision::Single),
+      variant_(&variant) {}
 
 std::int64_t Multilevel::steps_of(std::size_t level) const {
   return (variant_->timing.grid.steps() * base_refinement_) << level;
@@ -76,7 +74,9 @@ void Multilevel::add(const Request& request, const Level& paths) {
 std::vector<Telescope> Multilevel::sums() const {
   std::vector<Telescope> all;
   for (std::size_t target = 0; target < variant_->model.targets.size(); ++target) {
-    all.push_back(sum_levels(levels_, target, variant_->model.is_random()));
+    all.push_back(sum_levels(levels_, target,
+                             {variant_->model.is_random(),
+                              is_single_ ? kernel::epsilon<float> : kernel::epsilon<double>}));
   }
   return all;
 }
@@ -132,7 +132,9 @@ bool Multilevel::is_too_coarse_to_trust() const {
   const double step =
       grid.largest_step() * static_cast<double>(grid.steps()) / static_cast<double>(steps);
   const auto is_skipped = [step](const auto& signal) { return step > signal->mean_spacing(); };
-  return steps < (model.is_random() ? 1 << 12 : 1 << 14) ||
+  return steps < (is_single_          ? 1 << 10
+                  : model.is_random() ? 1 << 12
+                                      : 1 << 14) ||
          std::any_of(model.graph->signals().begin(), model.graph->signals().end(), is_skipped);
 }
 
@@ -202,17 +204,14 @@ void Multilevel::drop_levels_before(std::size_t first) {
 std::vector<double> Multilevel::paths_needed(const std::vector<Telescope>& sums) const {
   std::vector<double> needed(levels_.size());
   for (const Telescope& sum : sums) {
-    std::vector<double> variances;
     double effort = 0;
     for (std::size_t i = 0; i < levels_.size(); ++i) {
-      // A few paths may miss the rare large differences that the level before has shown.
-      const double least = i > 1 && levels_[i].paths < most_first_paths ? variances.back() / 4 : 0;
-      variances.push_back(std::max(sum.terms[i].variance, least));
-      effort += std::sqrt(variances[i] * levels_[i].cost);
+      effort += std::sqrt(sum.terms[i].cautious_variance * levels_[i].cost);
     }
     for (std::size_t i = 0; i < levels_.size(); ++i) {
-      needed[i] = std::max(needed[i], std::sqrt(variances[i] / levels_[i].cost) * effort /
-                                          share_of_variance / tolerance_.error / tolerance_.error);
+      needed[i] =
+          std::max(needed[i], std::sqrt(sum.terms[i].cautious_variance / levels_[i].cost) * effort /
+                                  share_of_variance / tolerance_.error / tolerance_.error);
     }
   }
   return needed;
@@ -259,8 +258,8 @@ std::vector<Request> Multilevel::deepen() {
 }
 
 std::vector<Request> Multilevel::lower_bias(const Telescope& sum, const std::string& name) {
-  const double order = sum.order.value + 2 * sum.order.standard_error;
-  const double excess = sum.least_bias / (share_of_bias * tolerance_.error);
+  const double order = sum.bias.order.value + 2 * sum.bias.order.standard_error;
+  const double excess = sum.bias.least / (share_of_bias * tolerance_.error);
   const double steps = static_cast<double>(levels_.back().steps) *
                        kernel::exp(kernel::log(excess) / std::max(order, 0.01));
   if (levels_.size() >= patient_levels && excess > 1 &&
@@ -268,7 +267,7 @@ std::vector<Request> Multilevel::lower_bias(const Telescope& sum, const std::str
     return give_up(
         fmt::format("the bias of {} falls with the order {:.2f}, too slowly for any grid within {} "
                     "steps. Raise the tolerance, and check the model with \"converge\".",
-                    quote(name), sum.order.value, most_steps));
+                    quote(name), sum.bias.order.value, most_steps));
   }
   return deepen();
 }
@@ -276,10 +275,12 @@ std::vector<Request> Multilevel::lower_bias(const Telescope& sum, const std::str
 std::vector<Request> Multilevel::next() {
   if (levels_.empty()) return begin(0);
   if (is_broken(levels_.back()) || is_swelling()) {
-    return levels_.size() < patient_levels ? deepen()
-                                           : give_up(
-                                                 "on every grid the paths fail or grow without "
-                                                 "bound. Check the model with \"run\".");
+    return levels_.size() < patient_levels ||
+                   (is_swelling() && levels_.size() < patient_levels + first_levels)
+               ? deepen()
+               : give_up(
+                     "on every grid the paths fail or grow without "
+                     "bound. Check the model with \"run\".");
   }
   if (const std::size_t stable = first_stable_level(); stable > 0) return begin(stable);
   if (is_too_coarse_to_trust()) return deepen();
@@ -297,13 +298,18 @@ std::vector<Request> Multilevel::next() {
     return deepen();
   }
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i].least_bias > allowed_bias) return lower_bias(all[i], targets[i].name);
+    if (all[i].bias.least > allowed_bias) return lower_bias(all[i], targets[i].name);
   }
   if (!more_paths.empty()) return more_paths;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i].bias > allowed_bias) return lower_bias(all[i], targets[i].name);
+    if (all[i].bias.size > allowed_bias) return lower_bias(all[i], targets[i].name);
   }
   for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].rounding > tolerance_.error) {
+      return give_up(fmt::format("rounding alone may move {} by {:.1g}. Raise the tolerance{}.",
+                                 quote(targets[i].name), all[i].rounding,
+                                 is_single_ ? ", or use double precision" : ""));
+    }
     if (!std::isfinite(all[i].mean.value)) {
       return give_up(
           fmt::format("{} has a value on no path. Give a later end, or observe something else.",

@@ -18,7 +18,7 @@ struct Request {
 
 class Multilevel {
  public:
-  Multilevel(const model::Tolerance& tolerance, const model::Variant& variant);
+  Multilevel(const model::Study& study, const model::Variant& variant);
 
   // Nothing, once the tolerance is reached or found to be out of reach.
   std::vector<Request> next();
@@ -47,6 +47,7 @@ class Multilevel {
   std::vector<Request> give_up(std::string reason);
 
   model::Tolerance tolerance_;
+  bool is_single_;
   const model::Variant* variant_;
   std::int64_t base_refinement_ = 1;
   std::vector<Level> levels_;

@@ -1,24 +1,11 @@
 #include "host/analysis/telescope.hpp"
 
 #include <algorithm>
-#include <numbers>
-
-#include "kernels/lanes/elementary.hpp"
 
 namespace stiction::analysis {
 namespace {
 
-constexpr std::size_t fitted_levels = 6;
-// On a single path a hitting time stays the same on every other halving, and may do so for several.
-constexpr std::size_t extrapolated_levels = 3;
-constexpr std::size_t extrapolated_levels_of_one_path = 8;
 constexpr double enough_for_a_variance = 1000;
-// Until an order is measured, the lowest that is usual: a wall's.
-constexpr double assumed_order = 0.5;
-constexpr double lowest_order = 0.05;
-
-double log2_of(double value) { return kernel::log(value) / std::numbers::ln2; }
-double two_to_the(double power) { return kernel::exp(power * std::numbers::ln2); }
 
 void merge_samples(std::vector<TargetSample>& samples, const std::vector<TargetSample>& more) {
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -44,64 +31,12 @@ Term linearised(const TargetSample& sample, double ratio, double probability, bo
   return {{average / probability, std::sqrt(spread / sample.value.count)}, spread};
 }
 
-// Weighted least squares on the last levels whose differences stand out.
-void measure_order(Telescope& sum) {
-  struct Point {
-    double level;
-    double size;
-    double variance;
-  };
-  std::vector<Point> points;
-  for (std::size_t level = 1; level < sum.terms.size(); ++level) {
-    const auto [value, error] = sum.terms[level].mean;
-    if (!(std::abs(value) > 2.5 * error + 1e-12 * std::abs(sum.mean.value))) continue;
-    const double blur = error / value / std::numbers::ln2;
-    points.push_back({static_cast<double>(level), log2_of(std::abs(value)), blur * blur});
-    if (points.size() > fitted_levels) points.erase(points.begin());
-  }
-  sum.cautious_order = assumed_order;
-  if (points.size() < 2) return;
-
-  // No level lies exactly on the line, however many paths it has.
-  const auto weight = [](const Point& point) { return 1 / (point.variance + 0.0025); };
-  double weights = 0;
-  double centre = 0;
-  for (const Point& point : points) {
-    weights += weight(point);
-    centre += weight(point) * point.level;
-  }
-  centre /= weights;
-  double spread = 0;
-  double fall = 0;
-  double noise = 0;
-  for (const Point& point : points) {
-    const double lever = weight(point) * (point.level - centre);
-    spread += lever * (point.level - centre);
-    fall -= lever * point.size;
-    noise += lever * lever * point.variance;
-  }
-  sum.order = {fall / spread, std::sqrt(noise) / spread};
-
-  // A slower term may be taking over at the end.
-  const Point& last = points.back();
-  const Point& before = points[points.size() - 2];
-  const double latest = (before.size - last.size + 2 * std::sqrt(before.variance + last.variance)) /
-                        (last.level - before.level);
-  sum.cautious_order =
-      std::max(std::min(sum.order.value - sum.order.standard_error, latest), lowest_order);
-}
-
-// The geometric series beyond the last level. One difference may be small by chance or by a change
-// of sign, so it starts from the largest that the last few foretell.
-double remainder(const Telescope& sum, std::size_t levels, double forgiven_errors) {
-  const double ratio = two_to_the(sum.cautious_order);
-  double last = 0;
-  for (std::size_t level = sum.terms.size() - std::min(levels, sum.terms.size() - 1);
-       level < sum.terms.size(); ++level) {
-    const auto [value, error] = sum.terms[level].mean;
-    last = kernel::max(last / ratio, std::abs(value) - forgiven_errors * error);
-  }
-  return last / (ratio - 1);
+// The variance falls by 4 for a smooth scheme. For a probability, whose differences are rare and
+// may not have been seen at all, it falls by as little as the root of 2.
+double cautious_variance(const Term& term, const Term& before, double paths) {
+  if (term.variance == 0) return 0.7 * before.cautious_variance;
+  return paths < enough_for_a_variance ? std::max(term.variance, before.cautious_variance / 4)
+                                       : term.variance;
 }
 
 }  // namespace
@@ -114,7 +49,8 @@ void Level::merge(const Level& more) {
   merge_samples(own, more.own);
 }
 
-Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool is_random) {
+Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arithmetic arithmetic) {
+  const bool is_random = arithmetic.is_random;
   Telescope sum;
   double total = 0;
   Estimate exists{0, 0};
@@ -130,10 +66,21 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool 
   const double ratio = total / probability;
 
   double squared_error = 0;
+  std::vector<Difference> differences;
   for (const Level& level : levels) {
     Term& term =
         sum.terms.emplace_back(linearised(level.added[target], ratio, probability, is_random));
-    squared_error += term.mean.standard_error * term.mean.standard_error;
+    const double paths = level.added[target].value.count;
+    const std::size_t index = sum.terms.size() - 1;
+    term.cautious_variance =
+        index > 1 ? cautious_variance(term, sum.terms[index - 1], paths) : term.variance;
+    squared_error += term.cautious_variance / paths;
+    sum.rounding = arithmetic.epsilon * std::sqrt(static_cast<double>(level.steps)) *
+                   root_mean_square(level.own[target].value);
+    if (index > 0) {
+      differences.push_back(
+          {{term.mean.value, std::sqrt(term.cautious_variance / paths)}, sum.rounding});
+    }
     term.own_variance = linearised(level.own[target], ratio, probability, is_random).variance;
     if (&level == levels.data() || level.own[target].value.count >= enough_for_a_variance) {
       sum.plain_variance = term.own_variance;
@@ -141,10 +88,7 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool 
   }
   if (sum.probability) sum.terms[0].mean.value += ratio;
   sum.mean = {ratio, std::sqrt(squared_error)};
-  measure_order(sum);
-  const std::size_t last_few = is_random ? extrapolated_levels : extrapolated_levels_of_one_path;
-  sum.bias = remainder(sum, last_few, 0);
-  sum.least_bias = remainder(sum, last_few, 2);
+  sum.bias = remainder_after(differences, is_random);
   return sum;
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/analysis/estimate.hpp"
+#include "host/analysis/remainder.hpp"
 
 namespace stiction::analysis {
 
@@ -35,6 +35,8 @@ struct Level {
 struct Term {
   Estimate mean;
   double variance = none;
+  double cautious_variance = none;  // where too few paths may have missed the rare differences
+
   double own_variance = none;  // of the value on this level's grid
 };
 
@@ -43,14 +45,16 @@ struct Telescope {
   Estimate mean;
   std::optional<Estimate> probability;  // that the value exists
   double plain_variance = none;         // of the value on one path
-
-  Estimate order;  // the weak one, if at least two differences stand out from their noise
-  double cautious_order = none;
-  double bias = none;        // the size of all that finer levels would add
-  double least_bias = none;  // the same, with every difference two standard errors smaller
+  double rounding = none;               // what may have added up on the finest grid
+  Remainder bias;
 };
 
-// There are at least two levels. Without randomness a single path has no variance.
-Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, bool is_random);
+struct Arithmetic {
+  bool is_random;  // otherwise a single path has no variance
+  double epsilon;
+};
+
+// There are at least two levels.
+Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arithmetic arithmetic);
 
 }  // namespace stiction::analysis

@@ -1,20 +1,35 @@
 #include "host/io/multilevel_json.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "host/io/result_json.hpp"
 
 namespace stiction::io {
 namespace {
 
-// On the finest grid, which has the same bias, with the paths that give the same standard error.
-double plain_work(const std::vector<analysis::Telescope>& sums, const analysis::Level& finest) {
-  double paths = 1;
-  for (const analysis::Telescope& sum : sums) {
-    const double error = sum.mean.standard_error;
-    if (error > 0) paths = std::max(paths, std::ceil(sum.plain_variance / (error * error)));
+// The cheapest plain run, on any level's grid, whose error is the tolerance, or the error reached
+// if that is more.
+double plain_work(const std::vector<analysis::Telescope>& sums,
+                  const std::vector<analysis::Level>& levels, double tolerance) {
+  double least = std::numeric_limits<double>::infinity();
+  std::vector<double> finer_terms(sums.size());
+  for (std::size_t level = levels.size(); level-- > 0;) {
+    double paths = 1;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const analysis::Telescope& sum = sums[i];
+      const double error = sum.mean.standard_error;
+      const double bias = std::abs(finer_terms[i]) + sum.bias.size;
+      const double room =
+          std::max(tolerance * tolerance, sum.bias.size * sum.bias.size + error * error) -
+          bias * bias;
+      if (!(room > 0)) return least;
+      paths = std::max(paths, std::ceil(sum.plain_variance / room));
+      finer_terms[i] += sum.terms[level].mean.value;
+    }
+    least = std::min(least, paths * static_cast<double>(levels[level].steps));
   }
-  return paths * static_cast<double>(finest.steps);
+  return least;
 }
 
 }  // namespace
@@ -27,8 +42,8 @@ Json multilevel_result(const model::Study& study, const model::Variant& variant,
   Json observables = Json::object();
   for (std::size_t i = 0; i < sums.size(); ++i) {
     Json figures = estimate_json("mean", sums[i].mean);
-    figures["bias"] = figure(sums[i].bias);
-    figures["order"] = estimate_json("value", sums[i].order);
+    figures["bias"] = figure(sums[i].bias.size);
+    figures["order"] = estimate_json("value", sums[i].bias.order);
     if (const auto& probability = sums[i].probability) {
       figures["probability"] = figure(probability->value);
       figures["probability_stderr"] = figure(probability->standard_error);
@@ -56,7 +71,7 @@ Json multilevel_result(const model::Study& study, const model::Variant& variant,
     stopped += level.stopped;
   }
 
-  const double plain = plain_work(sums, multilevel.levels().back());
+  const double plain = plain_work(sums, multilevel.levels(), study.tolerance.error);
   return {{"point", point_json(study.sweep, point)},
           {"paths", paths},
           {"failed", std::llround(failed)},

@@ -73,7 +73,7 @@ class Rounds {
       : study_(study), first_levels_(first_levels) {
     for (std::size_t v = 0; v < study.variants.size(); ++v) {
       for (std::size_t place = 0; place < study.variants[v].points.size(); ++place) {
-        points_.push_back({v, place, {study.tolerance, study.variants[v]}});
+        points_.push_back({v, place, {study, study.variants[v]}});
       }
     }
   }
@@ -86,7 +86,12 @@ class Rounds {
       const auto requests =
           point.is_done ? std::vector<analysis::Request>() : point.multilevel.next();
       point.is_done = requests.empty();
-      if (point.multilevel.levels().empty()) point.failure.reset();
+      // A failure on a level that has been dropped is no longer news.
+      const std::vector<analysis::Level>& levels = point.multilevel.levels();
+      if (point.failure &&
+          (levels.empty() || point.failure->job.schedule.steps() < levels[0].steps)) {
+        point.failure.reset();
+      }
       for (const analysis::Request& request : requests) {
         jobs.push_back(job_for(point, request));
         askers.emplace_back(&point, request);
@@ -172,13 +177,15 @@ io::Json::array_t estimate_points(const model::Study& study, const std::vector<J
                        "the finest level has so many steps that rounding in single precision can "
                        "add up to a visible error. Check against \"precision\": \"double\".");
     }
-    if (point.failure && !cautions.contains("failure")) {
+    if (results[number]["failed"] == 0 || cautions.contains("failure")) continue;
+    cautions["failure"] =
+        fmt::format("{} paths failed{} and are left out of their levels, which may bias the sum.",
+                    results[number]["failed"].dump(), study.where(number));
+    if (point.failure) {
       const auto& [job, path] = *point.failure;
-      cautions["failure"] = fmt::format(
-          "{} paths failed{} and are left out of their levels, which may bias the sum. With {} "
-          "steps: {}",
-          results[number]["failed"].dump(), study.where(number), job.schedule.steps(),
-          ensemble::explain_failure(engine, variant, job, number, path));
+      cautions["failure"] +=
+          fmt::format(" With {} steps: {}", job.schedule.steps(),
+                      ensemble::explain_failure(engine, variant, job, number, path));
     }
   }
   for (const auto& caution : cautions) warnings.add(caution.second);

@@ -23,6 +23,12 @@ bool have_same_observables(const Model& a, const Model& b) {
 void match_pooled_variants(Study& study, Purpose purpose) {
   if (!study.sweep.is_pooled()) return;
   const Field pool = study.source.at("pool");
+  if (const auto paths = study.source.find("paths");
+      paths && paths->number() > 1 && !study.variants[0].model.is_random()) {
+    add_warning(study, paths->place() +
+                           ": nothing is random, so all the paths of a record are the same, and "
+                           "the pool's errors and intervals are far too small. Remove \"paths\".");
+  }
   std::vector<const Variant*> first_of_entry(study.sweep.entries());
   bool share_times = true;
   for (const Variant& variant : study.variants) {
