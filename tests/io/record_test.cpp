@@ -152,6 +152,22 @@ TEST(PeerRecord, RefusesAWrongCountOrValue) {
       refused(peer("NPTS= 3, DT= .5") + peer("NPTS= 3, DT= .5"), {"second record"}, "a.AT2"));
 }
 
+TEST(PeerRecord, RefusesAStepThatIsNotInSeconds) {
+  for (const char* sampling :
+       {"NPTS= 3, DT= 5 MSEC", "NPTS= 3, DT= 5 (ms)", "3 5 NPTS, DT (msec)"}) {
+    EXPECT_TRUE(refused(peer(sampling), {"line 4", "ms", "seconds"}, "a.AT2")) << sampling;
+  }
+  EXPECT_TRUE(reads(peer("NPTS= 3, DT= .5 SEC, MIN= -1.5"), "a.AT2"));
+}
+
+TEST(PeerRecord, TakesNoDamagedValueForClosingText) {
+  for (const char* values : {"0 1.5 3 NaN 4 5\n", "0 1.5 3\nNaN\n4\n", "0 1.5 3\n***** 4 5\n"}) {
+    EXPECT_TRUE(refused(peer("NPTS= 3, DT= .5", values), {"not a number", "3 points"}, "a.AT2"))
+        << values;
+  }
+  EXPECT_TRUE(reads(peer("NPTS= 3, DT= .5", "2 -1.5 0.003 END\n"), "a.AT2"));
+}
+
 TEST(Record, KnowsItsQuantity) {
   const auto of = [](const std::string& text, const std::string& name) {
     return io::parse_record(text, name).quantity;

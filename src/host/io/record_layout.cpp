@@ -123,12 +123,6 @@ std::size_t count_full(const Cells& cells, const Shape& shape) {
       [&](std::size_t column) { return column < cells.size() && is_number(cells[column]); }));
 }
 
-bool marks_missing_value(std::string_view cell) {
-  constexpr std::array marks{"nan", "-nan", "inf", "-inf", "infinity", "na", "n/a", "null", "none"};
-  return cell.starts_with('#') ||
-         std::find(marks.begin(), marks.end(), lowercase(cell.substr(0, 16))) != marks.end();
-}
-
 bool is_label(std::string_view cell) {
   return !cell.empty() && !is_number(cell) && !marks_missing_value(cell) &&
          std::string_view("0123456789+-.*?").find(cell[0]) == std::string_view::npos;

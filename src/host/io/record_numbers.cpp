@@ -6,6 +6,8 @@
 #include <cmath>
 #include <system_error>
 
+#include "host/support/text.hpp"
+
 namespace stiction::io {
 namespace {
 
@@ -49,6 +51,12 @@ std::optional<double> parse_number(std::string_view cell) {
   }
   // A comma with no digit before it is a separator.
   return cell[0] == ',' ? std::nullopt : parse_plain(plain.data(), end);
+}
+
+bool marks_missing_value(std::string_view cell) {
+  constexpr std::array marks{"nan", "-nan", "inf", "-inf", "infinity", "na", "n/a", "null", "none"};
+  return cell.starts_with('#') ||
+         std::find(marks.begin(), marks.end(), lowercase(cell.substr(0, 16))) != marks.end();
 }
 
 bool may_group_thousands(std::string_view cell) {

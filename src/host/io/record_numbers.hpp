@@ -14,4 +14,7 @@ inline bool is_number(std::string_view cell) { return parse_number(cell).has_val
 // Whether a number's comma could mark thousands, as in 1,250 but not in 0,250 or 1,25.
 bool may_group_thousands(std::string_view cell);
 
+// Such as NaN, or a spreadsheet's #N/A.
+bool marks_missing_value(std::string_view cell);
+
 }  // namespace stiction::io

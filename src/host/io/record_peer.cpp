@@ -37,6 +37,13 @@ bool gives_sampling(std::string_view line) {
   return lower.find("npts") != std::string::npos && lower.find("dt") != std::string::npos;
 }
 
+// Only the word after DT and its number can be its unit: a later "min" is the least value.
+std::string other_step_unit(std::string_view text) {
+  text.remove_prefix(text.find("dt") + 2);
+  const std::string_view word = next_word(text);
+  return other_time_unit(is_number(word) ? next_word(text) : word);
+}
+
 // Either "NPTS= 4096, DT= .0100 SEC" or "4096 0.0100 NPTS, DT".
 Sampling read_sampling(const Lines& lines) {
   std::string text = lowercase(lines.line().substr(0, longest_header_line));
@@ -48,6 +55,11 @@ Sampling read_sampling(const Lines& lines) {
   if (!is_number(next_word(step_text))) {
     points_text.remove_prefix(text.find("npts") + 4);
     step_text = std::string_view(text).substr(text.find("dt") + 2);
+  }
+  if (const std::string unit = other_step_unit(text); !unit.empty()) {
+    throw InputError(lines.about_line(fmt::format(
+        "DT is given in {}, but a PEER file's is in seconds. Write it as in \"DT= 0.005 SEC\".",
+        unit)));
   }
   step_text = step_text.substr(0, step_text.find('s'));
   const double points = parse_number(next_word(points_text)).value_or(0);
@@ -99,6 +111,15 @@ bool append_numbers(std::string_view word, std::vector<double>& values) {
   return true;
 }
 
+// Whether a word that is no number stands for one, as NaN or ***** do, and so starts no closing
+// text.
+bool stands_for_value(std::string_view word, std::string_view rest_of_line) {
+  Cells after;
+  split(rest_of_line, ' ', after);
+  return (marks_missing_value(word) && word[0] != '#') ||
+         (!after.empty() && std::all_of(after.begin(), after.end(), is_number));
+}
+
 void require_no_second_record(Lines lines) {
   do {
     if (gives_sampling(lines.line())) {
@@ -122,6 +143,12 @@ std::vector<double> read_values(const Lines& header, std::size_t points) {
       if (append_numbers(word, values)) {
         last_line = lines.number();
       } else if (values.size() >= points) {
+        if (stands_for_value(word, text)) {
+          throw InputError(lines.about_line(
+              fmt::format("{} is not a number, and stands as a value after the {} points that NPTS "
+                          "announces. Fetch the record again, or correct it and NPTS.",
+                          quote(word), points)));
+        }
         is_past_data = true;
       } else {
         throw InputError(lines.about_line(
