@@ -16,6 +16,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/cuda.cmake)
 include(cmake/embed.cmake)
+include(cmake/sanitize.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
@@ -47,6 +48,8 @@ target_include_directories(stiction_library PUBLIC include)
 target_include_directories(stiction_library SYSTEM PRIVATE
   "${STICTION_XXHASH_INCLUDE}" "${EIGEN3_INCLUDE_DIR}")
 target_link_libraries(stiction_library PRIVATE stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(stiction_library PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:${stiction_coverage_flags}>")
 # Eigen is slow to compile, and this file's matrices are small.
 set_source_files_properties(src/host/model/mechanics/modes.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(src/host/library/about.cpp PROPERTIES

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "^gpu/")
+list(FILTER test_sources EXCLUDE REGEX "^(gpu|fuzz)/")
 add_executable(stiction_tests ${test_sources})
 add_dependencies(stiction_tests stiction)
 target_include_directories(stiction_tests PRIVATE .)
@@ -19,4 +19,5 @@ set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
 gtest_discover_tests(stiction_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES TIMEOUT 600 ENVIRONMENT "STICTION_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache")
 
+include(fuzz/fuzz.cmake)
 include(gpu/gpu.cmake OPTIONAL)

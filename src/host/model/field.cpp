@@ -123,7 +123,7 @@ void Field::fail_at(std::string_view source, std::size_t offset, std::string_vie
   const std::size_t column = character_count(source.substr(0, offset));
   const std::size_t shown_before = std::min(column, context);
   while (character_count(source.substr(0, offset)) > shown_before ||
-         (!source.empty() && character_count(source.substr(0, 1)) == 0)) {
+         (offset > 0 && character_count(source.substr(0, 1)) == 0)) {
     const std::size_t cut = offset > 4 * context ? offset - 4 * context : 1;
     source.remove_prefix(cut);
     offset -= cut;

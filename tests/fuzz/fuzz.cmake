@@ -1,0 +1,20 @@
+# The fuzzers' targets are in every build of the tests, which replay tests/fuzz/inputs.
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
+list(FILTER fuzz_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(stiction_fuzz_targets OBJECT ${fuzz_sources})
+target_include_directories(stiction_fuzz_targets PUBLIC .)
+target_link_libraries(stiction_fuzz_targets PUBLIC stiction_library stiction_settings)
+target_compile_options(stiction_fuzz_targets PRIVATE -O0)
+target_link_libraries(stiction_tests PRIVATE stiction_fuzz_targets)
+target_sources(stiction_tests PRIVATE fuzz/replay_test.cpp)
+
+if(STICTION_SANITIZE STREQUAL "address")
+  foreach(name expression study record checkpoint)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz/entry/main.cpp support/program.cpp)
+    target_compile_definitions(fuzz_${name} PRIVATE STICTION_FUZZ_TARGET=${name})
+    target_link_libraries(fuzz_${name} PRIVATE stiction_fuzz_targets)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+  target_sources(fuzz_study PRIVATE fuzz/entry/study_mutator.cpp)
+endif()

@@ -1,0 +1,56 @@
+// Reads bytes as a PEER file, as a table of one signal, and as the table of a measured loop.
+#include "host/io/record.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "fuzz/targets.hpp"
+#include "host/expr/signal.hpp"
+#include "host/io/record_columns.hpp"
+#include "stiction/error.hpp"
+
+namespace stiction::fuzz {
+namespace {
+
+bool are_finite(const std::vector<double>& values) {
+  return std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); });
+}
+
+bool accepts_signal(std::string_view bytes, const char* name, const char* column) try {
+  const io::Record read = io::parse_record(bytes, name, column);
+  const std::vector<double>& times = read.times;
+  require(times.size() >= 2 && times.size() == read.values.size(), "two or more whole samples");
+  require(are_finite(times) && are_finite(read.values), "samples are finite");
+  require(std::adjacent_find(times.begin(), times.end(), std::greater_equal()) == times.end(),
+          "times rise");
+  const expr::Signal signal(times, read.values);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    require(signal.at(times[i]) == read.values[i], "a signal passes through its samples");
+  }
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+bool accepts_loop(std::string_view bytes) try {
+  const io::TableLayout layout = io::find_layout(io::Lines(bytes, "loop.csv"));
+  const auto columns = io::read_columns(
+      layout, {io::find_column(layout, "1"), io::find_column(layout, "force")}, std::nullopt);
+  require(columns[0].size() == columns[1].size(), "columns are equally long");
+  require(are_finite(columns[0]) && are_finite(columns[1]), "cells are finite");
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+}  // namespace
+
+bool record(std::string_view bytes) {
+  const auto verdicts = {accepts_signal(bytes, "record.at2", ""),
+                         accepts_signal(bytes, "record.csv", ""),
+                         accepts_signal(bytes, "record.csv", "3"), accepts_loop(bytes)};
+  return std::max(verdicts);
+}
+
+}  // namespace stiction::fuzz
