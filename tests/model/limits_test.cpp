@@ -38,6 +38,36 @@ TEST(Limits, OnTheDocument) {
       refuses(read(list_of("0", limits::json_values + 1)), {limit_of(limits::json_values)}));
   EXPECT_TRUE(
       refuses(read(list_of("{}", limits::json_objects + 1)), {limit_of(limits::json_objects)}));
+  std::string keys;
+  for (std::size_t i = 0; i <= limits::json_keys; ++i) keys += ",\"" + to_string(i) + "\":0";
+  EXPECT_TRUE(refuses(read("{" + keys.substr(1) + "}"), {"keys", limit_of(limits::json_keys)}));
+}
+
+TEST(Limits, OnTheDocumentLeaveOutAResultsBulk) {
+  const std::string bulk = list_of(R"({"a": [{}], "results": 1})", limits::json_objects);
+  const std::string result =
+      R"({"format": 1, "results": )" + bulk + R"(, "study": )" + std::string(sound_study) + "}";
+  EXPECT_EQ(check(make_study(result)).text, check(make_study(sound_study)).text);
+  EXPECT_TRUE(refuses([] { make_study(R"({"results": )" + repeated("[", 100)); }, {"nested"}));
+}
+
+TEST(Limits, OnANameCountItsIndices) {
+  const std::string longest(limits::name_bytes, 'c');
+  const Words too_long{"name", limit_of(limits::name_bytes)};
+  EXPECT_TRUE(accepted({{"model.define." + longest, "1"}, {"stop", longest}}));
+  EXPECT_TRUE(refused("stop", longest + "c", too_long));
+  EXPECT_TRUE(refused("stop", longest + "[1]", too_long));
+  EXPECT_TRUE(refused("model.define", "{\"c" + list_of("1", 200) + "\": 1}", too_long));
+}
+
+// Each of these took minutes while it counted as a few terms.
+TEST(Limits, OnExpansionCountWhatIsParsedOrEvaluatedAgain) {
+  EXPECT_TRUE(refused(
+      {{"model.define.f(r)", "r" + repeated(" ", 90'000)}, {"stop", "sum(i, 1, 1e5, f(x))"}},
+      {limit_of(limits::expansion)}));
+  EXPECT_TRUE(refused({{"model.define", R"json({"c0": 1, "n": "sum(i, 1, 2e4, 0*sin(k*i))"})json"},
+                       {"stop", "sum(i, 1, 1e5, c[n])"}},
+                      {limit_of(limits::expansion)}));
 }
 
 TEST(Limits, OnTheFile) {
@@ -139,6 +169,28 @@ TEST(Limits, OnSweepsAndOutputs) {
         saved_paths(sound_study, 100'000'000, {{"paths", "1e8"}});
       },
       {to_string(limits::saved_values), "Save fewer"}));
+}
+
+TEST(Limits, OnSweepsAndHistogramsComeBeforeTheirValuesAreMade) {
+  Settings axes;
+  for (int i = 0; i < 50; ++i) {
+    axes.emplace_back("sweep.a" + to_string(i), R"({"from": 1, "to": 2, "count": 1e6})");
+  }
+  EXPECT_TRUE(refused(axes, {limit_of(limits::sweep_points)}));
+  EXPECT_TRUE(refused(
+      "observe",
+      R"({"e[i] for i in 1..2000": {"value": "x", "histogram": {"range": [0, 1], "bins": 1e5}}})",
+      {".histogram:", limit_of(limits::result_figures)}));
+}
+
+TEST(Limits, OnWhatASweepBuildsCountTermsAndListsToo) {
+  const auto with_many_grids = [](const std::string& key, const std::string& value) {
+    return refused({{key, value}, {"sweep.steps", R"({"from": 1, "to": 9000, "count": 9000})"}},
+                   {"sweep:", limit_of(limits::variant_nodes)});
+  };
+  EXPECT_TRUE(with_many_grids("stop", "sum(i, 1, 1e4, 0)"));
+  EXPECT_TRUE(with_many_grids("observe.x",
+                              R"({"value": "x", "histogram": {"range": [0, 1], "bins": 1e4}})"));
 }
 
 TEST(Limits, OnWhatAPathKeepsAndWhatASweepBuilds) {

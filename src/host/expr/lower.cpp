@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
+#include "host/expr/tokens.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -88,15 +90,23 @@ void Lowering::require_arguments(const Syntax& call, std::size_t count, std::str
                   printable(call.text), count, count == 1 ? "" : "s", call.parts.size(), usage)};
 }
 
-void Lowering::count_work(std::size_t offset) {
-  if (++names_.work_ <= limits::expansion) return;
+void Lowering::count_work(std::size_t offset, std::size_t terms) {
+  names_.work_ += terms;
+  if (names_.work_ <= limits::expansion) return;
   throw ExpressionError{offset, fmt::format("the definitions, sums and loops expand past the limit "
                                             "of {} terms. Make the model smaller.",
                                             limits::expansion)};
 }
 
+// Evaluating walks all that a name stands for, however short the name is.
+double Lowering::fix(Expr value, std::size_t offset) {
+  if (info(value.op()).arity > 0) count_work(offset, 2 * postorder({&value, 1}).size());
+  return names_.fix(value);
+}
+
 Expr Lowering::lower(const Syntax& syntax) {
-  count_work(syntax.offset);
+  // A definition is parsed at each call, the arms that it does not take included.
+  count_work(syntax.offset, syntax.text_bytes == 0 ? 1 : 4 + syntax.text_bytes / 2);
   if (++names_.depth_ > limits::nesting_with_definitions) {
     throw ExpressionError{syntax.offset,
                           fmt::format("with its definitions written out, the expression is nested "
@@ -229,7 +239,7 @@ Expr Lowering::lower_if(const Syntax& syntax) {
   // A test of an index is settled now, so that the arm not taken may name a site that does not
   // exist.
   if (index_uses_ > uses && condition.depends_only_on(on::point)) {
-    return lower(syntax.parts[names_.fix(condition) != 0 ? 1 : 2]);
+    return lower(syntax.parts[fix(condition, syntax.offset) != 0 ? 1 : 2]);
   }
   const Expr yes = lower(syntax.parts[1]);
   const Expr no = lower(syntax.parts[2]);
@@ -255,7 +265,7 @@ Expr Lowering::lower_sum(const Syntax& syntax) {
 
 double Lowering::fixed_number(const Syntax& syntax) {
   const std::size_t uses = index_uses_;
-  const double value = names_.fix(lower(syntax, on::point));
+  const double value = fix(lower(syntax, on::point), syntax.offset);
   index_uses_ = uses;
   return value;
 }
@@ -312,7 +322,9 @@ std::string Lowering::spell(const Syntax& name) {
   for (std::size_t i = 0; i < name.parts.size(); ++i) {
     text += fmt::format("{}{}", i == 0 ? "" : "_", whole_number(name.parts[i]));
   }
-  return text + name.suffix;
+  text += name.suffix;
+  require_short_name(text, name.offset);
+  return text;
 }
 
 std::vector<std::string> Lowering::spell_all(const Syntax& name) {
@@ -328,16 +340,27 @@ std::vector<std::string> Lowering::spell_all(const Syntax& name) {
           part.offset,
           fmt::format("the index {} is negative. Number the sites from 0 or 1.", from)};
     }
+    if (names.size() * static_cast<std::size_t>(std::max<std::int64_t>(to - from + 1, 0)) >
+        limits::names) {
+      throw ExpressionError{
+          part.offset,
+          fmt::format("this stands for more names than the limit of {}. Make the model smaller.",
+                      limits::names)};
+    }
     std::vector<std::string> longer;
     for (const std::string& stem : names) {
       for (std::int64_t i = from; i <= to; ++i) {
-        count_work(part.offset);
+        count_work(part.offset, 4);  // it is kept, with its loops' indices
         longer.push_back(fmt::format("{}{}{}", stem, &part == name.parts.data() ? "" : "_", i));
+        require_short_name(longer.back(), name.offset);
       }
     }
     names = std::move(longer);
   }
-  for (std::string& text : names) text += name.suffix;
+  for (std::string& text : names) {
+    text += name.suffix;
+    require_short_name(text, name.offset);
+  }
   return names;
 }
 

@@ -41,6 +41,9 @@ class Names {
   // The value of an expression of parameters, on which the model's shape then depends.
   virtual double fix(Expr expression) = 0;
 
+  // The terms expanded so far, as limits::expansion counts them.
+  [[nodiscard]] std::size_t work() const { return work_; }
+
  private:
   friend class Lowering;
 
@@ -86,7 +89,8 @@ class Lowering {
   Expr plain(const Syntax& syntax, std::string_view where);
   std::int64_t whole_number(const Syntax& syntax);
   std::pair<std::int64_t, std::int64_t> bounds(const Syntax& first, const Syntax& last);
-  void count_work(std::size_t offset);
+  void count_work(std::size_t offset, std::size_t terms = 1);
+  double fix(Expr value, std::size_t offset);
   void over_range(const std::string& index, const Syntax& first, const Syntax& last,
                   const std::function<void()>& body);
 

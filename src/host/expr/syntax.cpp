@@ -33,6 +33,7 @@ class Parser {
   Syntax whole_expression() {
     Syntax syntax = expression(Or);
     expect("");
+    syntax.text_bytes = peek().offset;
     return syntax;
   }
 

@@ -33,6 +33,7 @@ struct Syntax {
   std::vector<Syntax> parts = {};
   std::string joint = {};
   std::size_t joint_offset = 0;
+  std::size_t text_bytes = 0;  // of the whole expression, and only in its root
 };
 
 struct Loop {

@@ -71,6 +71,7 @@ Token next_token(std::string_view rest, std::size_t offset) {
     return number_token(rest, offset);
   }
   if (const std::size_t length = name_length(rest); length > 0) {
+    require_short_name(rest.substr(0, length), offset);
     return {Token::Kind::Name, rest.substr(0, length), offset};
   }
   for (const std::string_view symbol : symbols) {
@@ -98,6 +99,13 @@ std::size_t name_length(std::string_view text) {
     length += character.size();
   }
   return length;
+}
+
+void require_short_name(std::string_view name, std::size_t offset) {
+  if (name.size() <= limits::name_bytes) return;
+  throw ExpressionError{offset,
+                        fmt::format("the name {} is longer than the limit of {} bytes. Shorten it.",
+                                    quote(name), limits::name_bytes)};
 }
 
 std::vector<Token> tokenize(std::string_view text) {

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <set>
 #include <sstream>
+#include <utility>
+#include <vector>
 
 #include "host/model/study.hpp"
 #include "host/support/limits.hpp"
@@ -17,83 +18,122 @@ namespace {
 
 using nlohmann::json;
 
-// Watches the parser for repeated keys and for sizes past the limits, and has it drop the bulk of a
-// result file.
-class Inspector {
+// Builds the document from the parser's events. It refuses repeated keys and sizes past the limits,
+// and drops the bulk of a result file. The library's own filter would search a whole list after
+// each object in it.
+class Builder {
  public:
-  explicit Inspector(const std::string& name) : name_(&name) {}
+  Builder(json& root, const std::string& name) : name_(name), member_(&root) {}
 
-  bool operator()(int depth, json::parse_event_t event, json& parsed) {
-    using Event = json::parse_event_t;
-    if (depth > limits::json_depth) {
-      refuse(fmt::format("lists and objects are nested more than {} deep", limits::json_depth));
-    }
-    if (event == Event::key && depth == 1) skipping_ = false;
-    if (skipping_ && depth > 0) return false;
-    if (++values_ > limits::json_values) {
-      refuse(fmt::format("there are more values than the limit of {}", limits::json_values));
-    }
-    const auto level = static_cast<std::size_t>(depth);
-    if (event == Event::object_start) {
-      if (++objects_ > limits::json_objects) {
-        refuse(fmt::format("there are more objects than the limit of {}", limits::json_objects));
-      }
-      open_.resize(level);
-      open_.emplace_back();
-    } else if (event == Event::array_start) {
-      open_.resize(level);
-    } else if (event == Event::key) {
-      open_.resize(level);
-      return enter(parsed.get<std::string>());
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(json::number_integer_t value) { return add(value); }
+  bool number_unsigned(json::number_unsigned_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return add(value); }
+  bool string(std::string& value) { return add(std::move(value)); }
+  static bool binary(json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(json::value_t::object); }
+  bool start_array(std::size_t /*size*/) { return open(json::value_t::array); }
+  bool end_object() { return end_array(); }
+
+  bool end_array() {
+    if (dropped_depth_ > 0) {
+      --dropped_depth_;
+    } else {
+      open_.pop_back();
     }
     return true;
   }
 
+  bool key(std::string& text) {
+    if (dropped_depth_ > 0) return true;
+    count(keys_, limits::json_keys, "keys");
+    auto& members = open_.back().value->get_ref<json::object_t&>();
+    const auto [member, is_new] = members.emplace(std::move(text), nullptr);
+    open_.back().key = member->first;
+    if (!is_new) refuse_repeated_key();
+    member_ = &member->second;
+    is_dropping_ = open_.size() == 1 && member->first == "results";
+    return true;
+  }
+
+  [[noreturn]] bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
+                                const json::exception& error) const {
+    const std::string_view what = error.what();
+    throw InputError(fmt::format(
+        "{}: this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, a point in "
+        "decimal numbers, and commas between items but none after the last.",
+        name_, printable(what.substr(what.find(']') + 2), 240)));
+  }
+
  private:
-  struct Object {
-    std::set<std::string> keys;
-    std::string current;
+  struct Open {
+    json* value;
+    std::string_view key = {};  // of the member that is being read
   };
 
-  bool enter(const std::string& key) {
-    open_.back().current = key;
-    if (!open_.back().keys.insert(key).second) {
-      std::string path;
-      for (const Object& object : open_) {
-        if (!path.empty() && !object.current.empty()) path += '.';
-        path += printable(object.current);
-      }
-      throw InputError(fmt::format("{}: {}: the key {} is repeated. Keep one of them.", *name_,
-                                   path, quote(key)));
+  json& next_value() {
+    count(values_, limits::json_values, "values");
+    if (open_.empty() || open_.back().value->is_object()) return *member_;
+    return open_.back().value->emplace_back();
+  }
+
+  template <class Value>
+  bool add(Value&& value) {
+    if (!is_dropping_) next_value() = std::forward<Value>(value);
+    return true;
+  }
+
+  bool open(json::value_t type) {
+    if (open_.size() + dropped_depth_ >= std::size_t{limits::json_depth}) {
+      refuse(fmt::format("lists and objects are nested more than {} deep", limits::json_depth));
     }
-    skipping_ = open_.size() == 1 && key == "results";
-    return !skipping_;
+    if (is_dropping_) {
+      ++dropped_depth_;
+      return true;
+    }
+    if (type == json::value_t::object) count(objects_, limits::json_objects, "objects");
+    open_.push_back({&(next_value() = type)});
+    return true;
+  }
+
+  void count(std::size_t& so_far, std::size_t limit, std::string_view what) const {
+    if (++so_far > limit) {
+      refuse(fmt::format("there are more {} than the limit of {}", what, limit));
+    }
+  }
+
+  [[noreturn]] void refuse_repeated_key() const {
+    std::string path;
+    for (const Open& level : open_) {
+      if (!path.empty() && !level.key.empty()) path += '.';
+      path += printable(level.key);
+    }
+    throw InputError(fmt::format("{}: {}: the key {} is repeated. Keep one of them.", name_, path,
+                                 quote(open_.back().key)));
   }
 
   [[noreturn]] void refuse(const std::string& cause) const {
     throw InputError(
         fmt::format("{}: {}. Make the study smaller; indices write a large model in a few lines.",
-                    *name_, cause));
+                    name_, cause));
   }
 
-  const std::string* name_;
-  std::vector<Object> open_;
+  const std::string& name_;
+  json* member_;
+  std::vector<Open> open_;
   std::size_t values_ = 0;
   std::size_t objects_ = 0;
-  bool skipping_ = false;
+  std::size_t keys_ = 0;
+  bool is_dropping_ = false;
+  std::size_t dropped_depth_ = 0;
 };
 
 json parse(std::string_view text, const std::string& name) {
-  try {
-    return json::parse(text, Inspector(name), true, true);
-  } catch (const json::exception& error) {
-    const std::string_view what = error.what();
-    throw InputError(
-        fmt::format("{}: this is not valid JSON: {}. Save it as UTF-8, with straight double "
-                    "quotes, a point in decimal "
-                    "numbers, and commas between items but none after the last.",
-                    name, printable(what.substr(what.find(']') + 2), 240)));
-  }
+  json root;
+  Builder builder(root, name);
+  json::sax_parse(text, &builder, json::input_format_t::json, true, true);
+  return root;
 }
 
 std::vector<std::string> split_at_dots(const std::string& key) {
@@ -110,6 +150,7 @@ Document::Document(std::string_view text, std::string name)
   if (!json_.is_object()) {
     root().fail_type("a study as one object in { }; \"stiction example\" lists some");
   }
+  json_.erase("results");
   if (json_.contains("format") && json_.contains("record")) {
     root().fail(
         "this is the result of a record, and holds no study. To run an identified model, make its "

@@ -141,6 +141,7 @@ std::vector<Entry> entries_of(Scope& scope, const Field& observe) {
 
 void read_named(Scope& scope, Tracking& tracking, const Timing& timing, const Field& observe) {
   const std::vector<Entry> entries = entries_of(scope, observe);
+  std::size_t edges = 0;
   std::vector<bool> is_in_scope;
   for (const Entry& entry : entries) {
     is_in_scope.push_back(scope.add_observable(entry.name, [&scope, &tracking, &timing, entry] {
@@ -156,6 +157,12 @@ void read_named(Scope& scope, Tracking& tracking, const Timing& timing, const Fi
     if (entry.value.is_object()) {
       if (const auto histogram = entry.value.find("histogram")) {
         observable.histogram_edges = read_edges(scope, *histogram);
+        edges += observable.histogram_edges.size();
+        if (2 * edges > limits::result_figures) {
+          histogram->fail(fmt::format(
+              "the histograms would hold more numbers than the limit of {}. Use fewer bins.",
+              limits::result_figures));
+        }
       }
       if (const auto quantiles = entry.value.find("quantiles")) {
         observable.quantiles = read_quantiles(*quantiles);

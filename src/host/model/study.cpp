@@ -89,9 +89,20 @@ void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose
   read_sensitivities(scope, grid, study.sweep, root);
 }
 
+// What it costs to build and to keep, as a number of operations. A number in a list costs about a
+// tenth of one.
+std::size_t size_of(const Variant& variant, const Scope& scope) {
+  const Grid& grid = variant.timing.grid;
+  std::size_t numbers = grid.is_listed() ? static_cast<std::size_t>(grid.steps()) : 0;
+  for (const Observable& observable : variant.model.observables) {
+    numbers += observable.histogram_edges.size() + observable.quantiles.size();
+  }
+  return std::max({variant.model.graph->size(), scope.work() / 4, numbers / 10});
+}
+
 // Adds to `shaping` the swept parameters on which the variant's shape turns out to depend.
 Variant build_variant(Study& study, Purpose purpose, const Surroundings& surroundings,
-                      std::size_t point, std::set<std::string>& shaping) {
+                      std::size_t point, std::set<std::string>& shaping, std::size_t& size) {
   const Field& root = study.source;
   std::map<std::string, double> swept;
   for (const Axis& axis : study.sweep.axes()) {
@@ -127,6 +138,7 @@ Variant build_variant(Study& study, Purpose purpose, const Surroundings& surroun
     warn_of_lost_steps(model, root.at("precision"), grid.largest_step());
   }
 
+  size = size_of(variant, scope);
   shaping.insert(scope.shaping_parameters().begin(), scope.shaping_parameters().end());
   for (const std::string& warning : scope.warnings()) {
     add_warning(study, root.place() + ": " + warning);
@@ -157,14 +169,15 @@ bool group_points(Study& study, Purpose purpose, const Surroundings& surrounding
     std::size_t index = 0;
     for (const Axis* axis : axes) index = index * axis->size() + axis->position(point);
     if (index == study.variants.size()) {
+      std::size_t size = 0;
       try {
-        study.variants.push_back(build_variant(study, purpose, surroundings, point, shaping));
+        study.variants.push_back(build_variant(study, purpose, surroundings, point, shaping, size));
       } catch (const InputError& error) {
         if (point == 0) throw;
         throw InputError(error.what() + study.where(point));
       }
       if (shaping.size() > known) return false;
-      if (combinations * study.variants.back().model.graph->size() > limits::variant_nodes) {
+      if (combinations * size > limits::variant_nodes) {
         study.source.find("sweep")
             .value_or(study.source)
             .fail(fmt::format(

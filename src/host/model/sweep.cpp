@@ -60,6 +60,21 @@ Axis read_axis(const std::string& key, const Field& field) {
   return axis;
 }
 
+void require_few_points(std::size_t points, const Field& place) {
+  if (points <= limits::sweep_points) return;
+  place.fail(fmt::format("there are more combinations than the limit of {}. Sweep fewer values.",
+                         limits::sweep_points));
+}
+
+// Before any range is written out, since each takes up to a second.
+void require_short_ranges(const Field& sweep) {
+  std::size_t points = 1;
+  for (const std::string& key : sweep.keys()) {
+    const auto count = sweep.at(key).is_object() ? sweep.at(key).find("count") : std::nullopt;
+    if (count) require_few_points(points *= count->count(1, limits::sweep_points), sweep);
+  }
+}
+
 // A list of files, or else one file's list of scales.
 std::vector<Axis> record_axes(const Field& model) {
   std::vector<Axis> axes;
@@ -92,6 +107,7 @@ std::vector<double> read_values(const Field& field) {
 
 Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
   const auto sweep = study.find("sweep");
+  if (sweep) require_short_ranges(*sweep);
   std::vector<Axis> axes = record_axes(study.at("model"));
   for (const std::string& key : sweep ? sweep->keys() : std::vector<std::string>()) {
     axes.push_back(read_axis(key, sweep->at(key)));
@@ -103,11 +119,7 @@ Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
   for (Axis& axis : axes) {
     for (Axis& earlier : axes_) earlier.stride *= axis.size();
     size_ *= axis.size();
-    if (size_ > limits::sweep_points) {
-      sweep.value_or(axis.field)
-          .fail(fmt::format("there are more combinations than the limit of {}. Sweep fewer values.",
-                            limits::sweep_points));
-    }
+    require_few_points(size_, sweep.value_or(axis.field));
     axes_.push_back(std::move(axis));
   }
   if (sweep && find("steps") != nullptr && find("step") != nullptr) {

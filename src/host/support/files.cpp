@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -43,6 +44,10 @@ Descriptor::~Descriptor() {
 
 std::string Descriptor::read_all(std::size_t limit) const {
   std::string bytes;
+  // Growing by doubling would need three times the memory at its peak.
+  if (struct stat status{}; ::fstat(number_, &status) == 0) {
+    bytes.reserve(std::min(static_cast<std::size_t>(status.st_size), limit));
+  }
   std::array<char, 65536> buffer{};
   while (bytes.size() <= limit) {
     const ssize_t count = ::read(number_, buffer.data(), buffer.size());

@@ -9,9 +9,11 @@ namespace stiction::limits {
 inline constexpr std::size_t file_bytes = std::size_t{512} << 20U;
 inline constexpr int json_depth = 32;
 inline constexpr std::size_t json_values = 2'000'000;
+inline constexpr std::size_t json_keys = 200'000;
 inline constexpr std::size_t json_objects = 10'000;
 
 inline constexpr std::size_t expression_bytes = 100'000;
+inline constexpr std::size_t name_bytes = 256;
 inline constexpr int nesting = 200;
 inline constexpr int nesting_with_definitions = 1'000;
 inline constexpr std::size_t graph_nodes = 500'000;
