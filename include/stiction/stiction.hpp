@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "stiction/error.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction {
 
@@ -39,17 +40,6 @@ class Study {
 
   std::shared_ptr<const Data> data_;
 };
-
-enum class Backend { Auto, Cpu, Cuda };
-
-// One of `count` parts of a run, for merge. The index counts from 0.
-struct Shard {
-  std::uint64_t index = 0;
-  std::uint64_t count = 1;
-};
-
-// The processes that an MPI launcher has started together.
-class Ranks;
 
 // Calls `work` with the Options::ranks to use, which is null for a lone process. Every rank must
 // make the same calls with it. Only the rank that leads gets results, and every rank's errors are
@@ -78,11 +68,6 @@ struct Options {
   std::optional<Shard> shard = {};
   Ranks* ranks = nullptr;
 };
-
-enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
-
-// Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
-enum class Table { Default, Summary, Series, Levels, Histogram };
 
 class Result {
  public:
@@ -124,33 +109,13 @@ Result spectrum(const Study& study, const Options& options = {});
 // The result of the whole run, from the .json results of all its shards.
 Result merge(const std::vector<std::filesystem::path>& shards, const Options& options = {});
 
-// A column of a table is its heading, or its number from 1.
-struct SpectrumSettings {
-  std::vector<double> periods = {};  // none is the default range
-  double damping = 0.05;
-  double scale = 1;
-  std::string column = {};
-};
-
 // The response spectrum of a PEER file, or of a table of times and accelerations.
 Result record_spectrum(const std::filesystem::path& record, const SpectrumSettings& settings = {},
                        const Options& options = {});
 
-struct LoopColumns {
-  std::string x;
-  std::string force;
-  std::string v = {};
-  std::string t = {};
-};
-
 // The Prandtl model that fits a table of displacements and forces.
 Result identify(const std::filesystem::path& record, const LoopColumns& columns,
                 const Options& options = {});
-
-struct PlotAxes {
-  std::string x = {};
-  std::string y = {};
-};
 
 // Draws a result or saved paths as .svg, .png or .pdf, or writes an .html report.
 void plot(const std::filesystem::path& file, const std::filesystem::path& figure,
@@ -163,12 +128,6 @@ void require_savable(const Study& study, const std::filesystem::path& path);
 // Writes the first `count` paths of run(study) at the output times, as .csv or .npy, atomically.
 void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path,
                 const Options& options = {});
-
-// The same facts for a person and for a program.
-struct Report {
-  std::string text;
-  std::string json;
-};
 
 // Validates the study, and gives the model as understood. Only Options::on_warning is used.
 Report check(const Study& study, const Options& options = {});

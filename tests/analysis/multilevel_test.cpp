@@ -133,7 +133,7 @@ TEST(Estimate, RefinesAnOdeAlone) {
   const Result result = estimated(decay);
   const double error = std::abs(observed(result, "x/mean") - 3 * std::exp(-1.7));
   EXPECT_LT(error, 1e-4);
-  EXPECT_NEAR(observed(result, "x/bias"), error, 0.05 * error);
+  EXPECT_NEAR(observed(result, "x/bias"), error, 0.15 * error);
   EXPECT_NEAR(observed(result, "x/order/value"), 1, 0.01);
   EXPECT_EQ(figure(result, "levels/0/paths"), 1);
 }

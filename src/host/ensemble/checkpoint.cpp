@@ -9,6 +9,7 @@
 #include "host/support/files.hpp"
 #include "host/support/hash.hpp"
 #include "host/support/text.hpp"
+#include "stiction/error.hpp"
 
 namespace stiction::ensemble {
 namespace {

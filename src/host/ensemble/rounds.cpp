@@ -6,6 +6,7 @@
 #include "host/ensemble/checkpoint.hpp"
 #include "host/ensemble/dealer.hpp"
 #include "host/ensemble/ranks.hpp"
+#include "stiction/error.hpp"
 
 namespace stiction::ensemble {
 namespace {

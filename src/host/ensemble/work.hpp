@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "host/ensemble/accumulator.hpp"
-#include "stiction/stiction.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::ensemble {
 

@@ -21,6 +21,12 @@ std::string csv_number(double value) {
   return std::isfinite(value) ? fmt::format("{}", value + 0.0) : "";
 }
 
+std::string csv_cell(const Json& value) {
+  if (value.is_number_integer()) return value.dump();
+  return value.is_number() || value.is_null() ? csv_number(number(value))
+                                              : csv_text(plain_text(value));
+}
+
 std::string distinct_heading(std::string name, const std::vector<std::string>& taken,
                              std::string_view prefix) {
   while (std::find(taken.begin(), taken.end(), name) != taken.end()) name.insert(0, prefix);

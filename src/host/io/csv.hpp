@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/io/json.hpp"
+
 namespace stiction::io {
 
 // Text that a spreadsheet would take for a formula gets a leading apostrophe.
@@ -12,6 +14,8 @@ std::string csv_text(std::string_view text);
 
 // The shortest digits that read back exactly. NaN is an empty cell.
 std::string csv_number(double value);
+
+std::string csv_cell(const Json& value);
 
 // A name that is already taken gets a leading `prefix`, until it is not.
 std::string distinct_heading(std::string name, const std::vector<std::string>& taken,

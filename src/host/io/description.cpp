@@ -143,7 +143,7 @@ Json sections(const model::Study& study) {
 
 }  // namespace
 
-Report describe(const model::Study& study) try {
+Report describe(const model::Study& study, std::string_view version) try {
   const Json all = sections(study);
   std::string text;
   for (const auto& [title, items] : all.items()) {
@@ -156,7 +156,7 @@ Report describe(const model::Study& study) try {
     }
   }
   const Json file{{"format", model::result_format},
-                  {"version", version()},
+                  {"version", version},
                   {"command", "check"},
                   {"study", study_as_run(study, model::Purpose::Check)},
                   {"understood", all},

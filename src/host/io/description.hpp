@@ -2,10 +2,10 @@
 #pragma once
 
 #include "host/model/study.hpp"
-#include "stiction/stiction.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::io {
 
-Report describe(const model::Study& study);
+Report describe(const model::Study& study, std::string_view version);
 
 }  // namespace stiction::io

@@ -17,6 +17,11 @@ inline double number(const Json& figure) {
   return figure.is_number() ? figure.get<double>() : std::nan("");
 }
 
+// Text without its quotes, and anything else as JSON.
+inline std::string plain_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 // File names in messages need not be UTF-8.
 inline std::string to_text(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -18,16 +18,6 @@ constexpr std::size_t most_points_shown = 20;
 const std::array<std::string, 3> ordinates{"displacement", "pseudo_velocity",
                                            "pseudo_acceleration"};
 
-std::string plain_text(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : value.dump();
-}
-
-std::string csv_cell(const Json& value) {
-  if (value.is_number_integer()) return value.dump();
-  return value.is_number() || value.is_null() ? csv_number(number(value))
-                                              : csv_text(plain_text(value));
-}
-
 // An entry's figure, or the one for a period if it has a list of them.
 const Json& at_period(const Json& figures, std::size_t period) {
   return figures.is_array() ? figures[period] : figures;
@@ -40,20 +30,6 @@ std::string figure_text(const Json& entry, const std::string& key, std::size_t p
              : rounded(value);
 }
 
-Row sweep_headings(const Json& entry) {
-  Row row;
-  for (const auto& [key, value] : entry["point"].items()) row.push_back(printable(key));
-  return row;
-}
-
-Row sweep_cells(const Json& entry) {
-  Row row;
-  for (const Json& value : entry["point"]) {
-    row.push_back(value.is_number() ? rounded(number(value), 10) : printable(plain_text(value)));
-  }
-  return row;
-}
-
 Row joined(Row row, const Row& more) {
   row.insert(row.end(), more.begin(), more.end());
   return row;
@@ -63,22 +39,22 @@ Row joined(Row row, const Row& more) {
 
 std::string spectrum_text(const Json& result) {
   const Json& entries = result["results"];
-  const Row keys = sweep_headings(entries[0]);
+  const Json& keys = entries[0]["point"];
   std::vector<Row> spectra{
-      joined(keys, {"period", "displacement", "pseudo-velocity", "pseudo-acceleration"})};
-  std::vector<Row> grounds{joined(keys, {"damping", "peak ground", "points", "failed"})};
+      sweep_headings(keys, {"period", "displacement", "pseudo-velocity", "pseudo-acceleration"})};
+  std::vector<Row> grounds{sweep_headings(keys, {"damping", "peak ground", "points", "failed"})};
   for (std::size_t point = 0; point < std::min(entries.size(), most_points_shown); ++point) {
     const Json& entry = entries[point];
     for (std::size_t i = 0; i < entry["periods"].size(); ++i) {
-      spectra.push_back(joined(sweep_cells(entry), {rounded(number(entry["periods"][i]))}));
+      spectra.push_back(sweep_cells(entry["point"], {rounded(number(entry["periods"][i]))}));
       for (const std::string& key : ordinates) spectra.back().push_back(figure_text(entry, key, i));
     }
     const auto count = [&](const char* key) {
       return entry.value(key, Json(0)) == 0 ? "" : entry[key].dump();
     };
-    grounds.push_back(joined(
-        sweep_cells(entry), {entry.contains("damping") ? figure_text(entry, "damping") : "",
-                             figure_text(entry, "peak_ground"), count("points"), count("failed")}));
+    grounds.push_back(sweep_cells(
+        entry["point"], {entry.contains("damping") ? figure_text(entry, "damping") : "",
+                         figure_text(entry, "peak_ground"), count("points"), count("failed")}));
   }
   std::string text = aligned(spectra) + '\n' + aligned(grounds);
   if (entries.size() > most_points_shown) {

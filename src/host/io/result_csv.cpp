@@ -7,6 +7,7 @@
 
 #include "host/io/csv.hpp"
 #include "host/io/record_tables.hpp"
+#include "stiction/error.hpp"
 
 namespace stiction::io {
 namespace {
@@ -224,12 +225,6 @@ Contents contents_of(const Json& result) {
   return contents;
 }
 
-std::string cell(const Json& value) {
-  if (value.is_number_integer()) return value.dump();
-  if (value.is_number() || value.is_null()) return csv_number(number(value));
-  return csv_text(value.is_string() ? value.get<std::string>() : value.dump());
-}
-
 }  // namespace
 
 void require_table(const Contents& contents, Table table) {
@@ -269,11 +264,11 @@ std::string result_csv(const Json& result, Table table) {
   text += fmt::format("{}\n", fmt::join(layout.headings, ","));
   for (const Json& point : result["results"]) {
     std::string sweep_cells;
-    for (const Json& value : point["point"]) sweep_cells += cell(value) + ",";
+    for (const Json& value : point["point"]) sweep_cells += csv_cell(value) + ",";
     layout.rows_of(point, [&](const Json& row) {
       text += sweep_cells;
       for (const std::string& heading : layout.headings) {
-        text += (row.contains(heading) ? cell(row[heading]) : "") + ",";
+        text += (row.contains(heading) ? csv_cell(row[heading]) : "") + ",";
       }
       text.back() = '\n';
     });

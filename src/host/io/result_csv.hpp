@@ -4,7 +4,7 @@
 #include <string>
 
 #include "host/io/json.hpp"
-#include "stiction/stiction.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::io {
 

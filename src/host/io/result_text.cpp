@@ -15,40 +15,21 @@ namespace {
 constexpr std::size_t most_points_shown = 200;
 constexpr std::size_t most_weak_columns = 4;
 
-std::string value_text(const Json& value) {
-  return value.is_number() ? rounded(number(value), 10)
-                           : printable(value.is_string() ? value.get<std::string>() : value.dump());
-}
-
 std::string estimate_text(const Json& estimate, const char* key = "mean") {
   return with_error(number(estimate[key]), number(estimate["stderr"]));
 }
 
 std::string count_text(const Json& count) { return count == 0 ? "" : count.dump(); }
 
-Row headings(const Json& point, const Row& own) {
-  Row row;
-  for (const auto& [key, value] : point.items()) row.push_back(printable(key));
-  row.insert(row.end(), own.begin(), own.end());
-  return row;
-}
-
-Row cells(const Json& point, const Row& own) {
-  Row row;
-  for (const Json& value : point) row.push_back(value_text(value));
-  row.insert(row.end(), own.begin(), own.end());
-  return row;
-}
-
 std::string sensitivities_text(const std::vector<const Json*>& points) {
-  std::vector<Row> rows{
-      headings((*points[0])["point"], {"observable", "with respect to", "derivative ± stderr"})};
+  std::vector<Row> rows{sweep_headings((*points[0])["point"],
+                                       {"observable", "with respect to", "derivative ± stderr"})};
   for (const Json* point : points) {
     for (const auto& [name, figures] : (*point)["observables"].items()) {
       if (!figures.contains("sensitivities")) continue;
       for (const auto& [parameter, estimate] : figures["sensitivities"].items()) {
-        rows.push_back(cells((*point)["point"],
-                             {printable(name), printable(parameter), estimate_text(estimate)}));
+        rows.push_back(sweep_cells(
+            (*point)["point"], {printable(name), printable(parameter), estimate_text(estimate)}));
       }
     }
   }
@@ -75,11 +56,11 @@ std::string levels_of_estimate_text(const Json& point) {
 
 std::string multilevel_text(const std::vector<const Json*>& points) {
   std::vector<Row> rows{
-      headings((*points[0])["point"], {"observable", "mean ± stderr", "bias", "weak order",
-                                       "probability", "saving", "tolerance", "failed"})};
+      sweep_headings((*points[0])["point"], {"observable", "mean ± stderr", "bias", "weak order",
+                                             "probability", "saving", "tolerance", "failed"})};
   for (const Json* point : points) {
     for (const auto& [name, figures] : (*point)["observables"].items()) {
-      rows.push_back(cells(
+      rows.push_back(sweep_cells(
           (*point)["point"],
           {printable(name), estimate_text(figures), rounded(number(figures["bias"]), 2),
            estimate_text(figures["order"], "value"),
@@ -95,9 +76,9 @@ std::string multilevel_text(const std::vector<const Json*>& points) {
 }
 
 std::string run_text(const std::vector<const Json*>& points) {
-  std::vector<Row> rows{headings((*points[0])["point"],
-                                 {"observable", "mean ± stderr", "95% interval", "variance", "min",
-                                  "max", "probability", "quantiles", "stopped", "failed"})};
+  std::vector<Row> rows{sweep_headings(
+      (*points[0])["point"], {"observable", "mean ± stderr", "95% interval", "variance", "min",
+                              "max", "probability", "quantiles", "stopped", "failed"})};
   bool has_histogram = false;
   for (const Json* point : points) {
     for (const auto& [name, figures] : (*point)["observables"].items()) {
@@ -119,10 +100,10 @@ std::string run_text(const std::vector<const Json*>& points) {
               ? fmt::format("{} to {}", rounded(number(figures["interval"]["lower"]), 3),
                             rounded(number(figures["interval"]["upper"]), 3))
               : "";
-      rows.push_back(cells((*point)["point"],
-                           {printable(name), estimate_text(figures), interval, spread("variance"),
-                            spread("min"), spread("max"), probability, quantiles,
-                            count_text((*point)["stopped"]), count_text((*point)["failed"])}));
+      rows.push_back(sweep_cells(
+          (*point)["point"], {printable(name), estimate_text(figures), interval, spread("variance"),
+                              spread("min"), spread("max"), probability, quantiles,
+                              count_text((*point)["stopped"]), count_text((*point)["failed"])}));
       has_histogram = has_histogram || figures.contains("histogram");
     }
   }
@@ -132,13 +113,13 @@ std::string run_text(const std::vector<const Json*>& points) {
 
 std::string by_coordinate_text(const std::vector<const Json*>& points) {
   constexpr std::size_t most_rows = 64;
-  std::vector<Row> rows{headings((*points[0])["point"], {"coordinate", "kinetic"})};
+  std::vector<Row> rows{sweep_headings((*points[0])["point"], {"coordinate", "kinetic"})};
   bool is_out_of_equilibrium = false;
   for (const Json* point : points) {
     const Json& kinetic = (*point)["temperature"]["kinetic"];
     is_out_of_equilibrium = is_out_of_equilibrium || kinetic.contains("at_baths");
     for (const auto& [name, estimate] : kinetic["by_coordinate"].items()) {
-      rows.push_back(cells((*point)["point"], {name, estimate_text(estimate)}));
+      rows.push_back(sweep_cells((*point)["point"], {name, estimate_text(estimate)}));
     }
   }
   const bool is_of_interest =
@@ -147,19 +128,19 @@ std::string by_coordinate_text(const std::vector<const Json*>& points) {
 }
 
 std::string temperature_text(const std::vector<const Json*>& points) {
-  std::vector<Row> rows{headings(
+  std::vector<Row> rows{sweep_headings(
       (*points[0])["point"],
       {"target", "kinetic", "at the baths", "configurational", "drift", "verdict", "failed"})};
   for (const Json* point : points) {
     const Json& found = (*point)["temperature"];
     const Json& kinetic = found["kinetic"];
-    rows.push_back(
-        cells((*point)["point"],
-              {rounded(number(found["target"])), estimate_text(kinetic),
-               kinetic.contains("at_baths") ? estimate_text(kinetic["at_baths"]) : "",
-               estimate_text(found["configurational"]), estimate_text(found["drift"], "value"),
-               found["verdict"].is_null() ? "-" : found["verdict"].get<std::string>(),
-               count_text((*point)["failed"])}));
+    rows.push_back(sweep_cells(
+        (*point)["point"],
+        {rounded(number(found["target"])), estimate_text(kinetic),
+         kinetic.contains("at_baths") ? estimate_text(kinetic["at_baths"]) : "",
+         estimate_text(found["configurational"]), estimate_text(found["drift"], "value"),
+         found["verdict"].is_null() ? "-" : found["verdict"].get<std::string>(),
+         count_text((*point)["failed"])}));
   }
   return aligned(rows) + by_coordinate_text(points) +
          ((*points[0])["observables"].empty() ? "" : '\n' + run_text(points));
@@ -301,6 +282,11 @@ std::string result_text(const Json& result) {
   if (fallbacks > 0) {
     text += fmt::format(
         "\n{} steps found no root along the normal, and went to the nearest point.\n", fallbacks);
+  }
+  if (result.contains("shard")) {
+    text += fmt::format(
+        "\nThese are the paths of shard {}/{} alone. Join all with \"stiction merge\".\n",
+        result["shard"]["index"].dump(), result["shard"]["count"].dump());
   }
   return text + footer(result);
 }

@@ -54,4 +54,22 @@ std::string with_error(double value, double standard_error) {
                      leading - last, leading);
 }
 
+std::string value_text(const Json& value) {
+  return value.is_number() ? rounded(number(value), 10) : printable(plain_text(value));
+}
+
+Row sweep_headings(const Json& point, const Row& own) {
+  Row row;
+  for (const auto& [key, value] : point.items()) row.push_back(printable(key));
+  row.insert(row.end(), own.begin(), own.end());
+  return row;
+}
+
+Row sweep_cells(const Json& point, const Row& own) {
+  Row row;
+  for (const Json& value : point) row.push_back(value_text(value));
+  row.insert(row.end(), own.begin(), own.end());
+  return row;
+}
+
 }  // namespace stiction::io

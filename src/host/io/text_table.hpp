@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "host/io/json.hpp"
+
 namespace stiction::io {
 
 using Row = std::vector<std::string>;
@@ -15,5 +17,12 @@ std::string aligned(const std::vector<Row>& rows);
 std::string with_error(double value, double standard_error);
 
 std::string rounded(double value, int digits = 6);
+
+// A sweep's value.
+std::string value_text(const Json& value);
+
+// A sweep point's keys, or its values, and then `own`.
+Row sweep_headings(const Json& point, const Row& own);
+Row sweep_cells(const Json& point, const Row& own);
 
 }  // namespace stiction::io

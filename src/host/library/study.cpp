@@ -106,7 +106,7 @@ Report check(const Study& study, const Options& options) {
   }
   Warnings warnings(options);
   for (const std::string& warning : checked.warnings) warnings.add(warning);
-  return io::describe(checked);
+  return io::describe(checked, version());
 }
 
 }  // namespace stiction

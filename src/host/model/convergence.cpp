@@ -41,21 +41,11 @@ void read_reference(Scope& scope, const Field& reference, std::int64_t last_step
 
 // Whether the exact solution of the `known` variables is enough to work out `value`.
 bool follows_from(const Model& model, const std::vector<bool>& known, Expr value) {
-  std::vector<Expr> parts{value};
-  std::set<int> seen;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const Expr part = parts[i];
-    if (part.depends_on(on::arguments)) return false;
-    for (const int state : expr::leaves({&part, 1}, Op::State)) {
-      if (!known[static_cast<std::size_t>(state)]) return false;
-    }
-    for (const int slot : expr::leaves({&part, 1}, Op::Memory)) {
-      if (seen.insert(slot / 2).second) {
-        parts.push_back(model.trackers[static_cast<std::size_t>(slot / 2)].input);
-      }
-    }
-  }
-  return true;
+  const std::vector<Expr> parts = model.with_tracked_inputs(value);
+  const std::vector<int> states = expr::leaves(parts, Op::State);
+  return expr::leaves(parts, Op::Argument).empty() &&
+         std::all_of(states.begin(), states.end(),
+                     [&](int state) { return known[static_cast<std::size_t>(state)]; });
 }
 
 bool follows_the_path(const Model& model, Expr value) {

@@ -85,7 +85,9 @@ void require_start_inside(const LawEntry& entry, Expr excess, Expr size) {
 
 std::vector<Law> read_friction(const LawEntry& entry) {
   const Expr threshold = not_negative(entry, "threshold", "the law is not monotone");
-  return {law_of("friction", fmt::format("Friction<{}>", entry.on.size()), entry.on, {threshold})};
+  Law law = law_of("friction", fmt::format("Friction<{}>", entry.on.size()), entry.on, {threshold});
+  law.can_stick = true;
+  return {law};
 }
 
 std::vector<Law> read_box(const LawEntry& entry) {
@@ -190,6 +192,7 @@ std::vector<Law> read_graph(const LawEntry& entry) {
   std::vector<Law> laws;
   for (const std::size_t variable : entry.on) {
     laws.push_back(law_of("graph", fmt::format("Graph<{}>", rows.size()), {variable}, c));
+    laws.back().can_stick = true;
     // An end segment that is vertical extends to a wall.
     laws.back().lower = choose(equal(c[0], c[2]), c[0], model.constant(-infinity));
     laws.back().upper = choose(equal(c[last - 2], c[last]), c[last], model.constant(infinity));

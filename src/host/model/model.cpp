@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "host/expr/print.hpp"
 #include "host/model/grid.hpp"
@@ -58,6 +59,19 @@ void Model::set_finest_grid(const Grid& grid) {
     parameters[static_cast<std::size_t>(fixed_steps[i].index())].value =
         grid.step(i == 0 ? 0 : grid.steps());
   }
+}
+
+std::vector<Expr> Model::with_tracked_inputs(Expr value) const {
+  std::vector<Expr> parts{value};
+  std::set<int> seen;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (const int slot : expr::leaves({&parts[i], 1}, Op::Memory)) {
+      if (seen.insert(slot / 2).second) {
+        parts.push_back(trackers[static_cast<std::size_t>(slot / 2)].input);
+      }
+    }
+  }
+  return parts;
 }
 
 Expr Model::at_start(Expr expression) const {

@@ -61,6 +61,7 @@ struct Law {
   std::optional<Expr> lower = {};
   std::optional<Expr> upper = {};
   bool is_box = false;
+  bool can_stick = false;  // on the way through, as friction does at rest
 
   // A wall around several variables, which the kernel applies to the start too.
   bool projects = false;
@@ -240,6 +241,9 @@ struct Model {
   // `values` with fixed_steps in place of the step size, where the grid has no other steps.
   std::vector<Expr> with_fixed_steps(const std::vector<Expr>& values, const Grid& grid);
   void set_finest_grid(const Grid& grid);
+
+  // `value`, and the inputs of all the trackers that it uses, however indirectly.
+  [[nodiscard]] std::vector<Expr> with_tracked_inputs(Expr value) const;
 
   // `expression` with the initial values in place of the state.
   [[nodiscard]] Expr at_start(Expr expression) const;

@@ -144,7 +144,9 @@ Stepper read_scheme(Scope& scope, const std::optional<Field>& scheme, const Fiel
     if (std::count(names.begin(), names.end(), name.text()) == 0 &&
         std::any_of(schemes().begin(), schemes().end(), is_it)) {
       name.fail(fmt::format("{} does not apply to {}{}. Choose {}.", quote(name.text()),
-                            family_names.at(static_cast<std::size_t>(family)),
+                            family == Family::Sde && scope.model().type != "sde"
+                                ? "a " + scope.model().type + " model"
+                                : family_names.at(static_cast<std::size_t>(family)),
                             why_not(family, name.text()), listed(names, "or")));
     }
     row = fitting[name.choice(names)];

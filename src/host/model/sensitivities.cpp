@@ -108,19 +108,13 @@ class JumpCheck {
 
   void observable(const Observable& observable) const {
     const std::string what = "the observable " + quote(observable.name);
-    std::vector<Expr> parts{observable.value};
-    std::set<int> seen;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      const Expr part = parts[i];
-      require_continuous(part, what);
-      for (const int slot : expr::leaves({&part, 1}, Op::Memory)) {
-        const Tracker& tracker = model_.trackers[static_cast<std::size_t>(slot / 2)];
-        if (tracker.kind == Tracker::Kind::FirstTime) {
-          refuse(what + " holds a hitting time, which jumps from one grid point to another");
-        }
-        if (seen.insert(slot / 2).second) parts.push_back(tracker.input);
+    const std::vector<Expr> parts = model_.with_tracked_inputs(observable.value);
+    for (const int slot : expr::leaves(parts, Op::Memory)) {
+      if (model_.trackers[static_cast<std::size_t>(slot / 2)].kind == Tracker::Kind::FirstTime) {
+        refuse(what + " holds a hitting time, which jumps from one grid point to another");
       }
     }
+    for (const Expr part : parts) require_continuous(part, what);
   }
 
   [[noreturn]] void refuse(const std::string& cause, std::string_view hint = "") const {
@@ -168,9 +162,7 @@ class JumpCheck {
 // steps over it. Only the mean over many paths is the derivative of the equation itself.
 void warn_of_reversals(Scope& scope, const Field& place) {
   const std::vector<Law>& laws = scope.model().laws;
-  const auto can_reverse = [](const Law& law) {
-    return law.kernel.type.starts_with("Friction") || law.kernel.type.starts_with("Graph");
-  };
+  const auto can_reverse = [](const Law& law) { return law.can_stick; };
   if (scope.model().is_random() || std::none_of(laws.begin(), laws.end(), can_reverse)) return;
   scope.warn(place.path() +
              ": without noise, where friction reverses without sticking the scheme's derivative is "

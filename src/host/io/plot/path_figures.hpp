@@ -5,7 +5,7 @@
 
 #include "host/io/plot/figure.hpp"
 #include "host/io/plot/path_table.hpp"
-#include "stiction/stiction.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::io::plotting {
 

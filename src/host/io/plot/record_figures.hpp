@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/io/plot/points.hpp"
-#include "stiction/stiction.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::io::plotting {
 

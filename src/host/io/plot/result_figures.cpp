@@ -10,6 +10,7 @@
 #include "host/io/plot/result_file.hpp"
 #include "host/io/plot/sweep_figures.hpp"
 #include "host/support/text.hpp"
+#include "stiction/error.hpp"
 
 namespace stiction::io::plotting {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "host/io/json.hpp"
 #include "host/io/plot/figure.hpp"
-#include "stiction/stiction.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::io::plotting {
 

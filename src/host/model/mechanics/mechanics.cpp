@@ -142,7 +142,10 @@ void read_potential(Scope& scope, const Field& model, Mechanics& mechanics) {
 
 void read_noise(Scope& scope, const Field& model, const Vector& temperatures,
                 Mechanics& mechanics) {
-  if (!temperatures.empty()) add_baths(scope, model.at("temperature"), temperatures, mechanics);
+  if (!std::all_of(temperatures.begin(), temperatures.end(),
+                   [](Expr value) { return value.is(0); })) {
+    add_baths(scope, model.at("temperature"), temperatures, mechanics);
+  }
   if (const auto field = model.find("stochastic_potentials");
       field && !(field->is_list() && field->items().empty())) {
     const Vector potentials = scope.expressions(*field, on::dynamics);

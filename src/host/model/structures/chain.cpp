@@ -133,7 +133,8 @@ void add_laws(Model& model, const ChainData& chain, const Field& place) {
          .place = place.place(),
          .on = {velocity},
          .coefficients = {chain.thresholds[i]},
-         .mobility = 1.0 / chain.masses[i]});
+         .mobility = 1.0 / chain.masses[i],
+         .can_stick = true});
     const bool is_free = i + 1 == chain.sites() && chain.end == End::Force;
     const Expr held = is_free ? chain.stiffness[i] : chain.stiffness[i] + chain.stiffness[i + 1];
     squared_frequency = call(Op::Max, squared_frequency, held / chain.masses[i]);

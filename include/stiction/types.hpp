@@ -1,0 +1,52 @@
+// The plain values that the library takes and gives.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace stiction {
+
+enum class Backend { Auto, Cpu, Cuda };
+
+// One of `count` parts of a run, for merge. The index counts from 0.
+struct Shard {
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+};
+
+// The processes that an MPI launcher has started together.
+class Ranks;
+
+enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
+
+// Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
+enum class Table { Default, Summary, Series, Levels, Histogram };
+
+// A column of a table is its heading, or its number from 1.
+struct SpectrumSettings {
+  std::vector<double> periods = {};  // none is the default range
+  double damping = 0.05;
+  double scale = 1;
+  std::string column = {};
+};
+
+struct LoopColumns {
+  std::string x;
+  std::string force;
+  std::string v = {};
+  std::string t = {};
+};
+
+struct PlotAxes {
+  std::string x = {};
+  std::string y = {};
+};
+
+// The same facts for a person and for a program.
+struct Report {
+  std::string text;
+  std::string json;
+};
+
+}  // namespace stiction
