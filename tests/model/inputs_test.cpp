@@ -70,6 +70,12 @@ TEST_F(Records, InAListAreSweepPointsWithTheirOwnScales) {
   EXPECT_DOUBLE_EQ(observed(result, "area/mean", 1), 2 * (0.75 + 1.5 + 0.25));
 }
 
+TEST_F(Records, ThatAreListedTwiceAreToldApartByTheirScales) {
+  const Result result =
+      ran({{"model.inputs.ag", R"({"file": ["a.csv", "a.csv"], "scale": [3, 0.5]})"}});
+  EXPECT_EQ(Csv(result.csv()).numbers("ag.scale").back(), 0.5);
+}
+
 TEST_F(Records, InAPoolMakeOneSampleForEachOtherPoint) {
   const Result result = ran({both_files,
                              {"pool", R"(["ag"])"},

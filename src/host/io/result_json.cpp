@@ -216,6 +216,9 @@ Json point_json(const model::Sweep& sweep, std::size_t point) {
     if (axis.is_joined) continue;
     if (!axis.choices.empty()) {
       values[axis.key] = axis.choices[axis.position(point)].json();
+      if (!axis.scales.empty()) {
+        values[axis.key + ".scale"] = axis.scales[axis.position(point)].json();
+      }
     } else if (axis.key == "steps") {
       values[axis.key] = std::llround(axis.value(point));
     } else {

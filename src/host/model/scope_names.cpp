@@ -170,7 +170,9 @@ Expr Scope::with_offset(const std::string& name, Expr value) {
   const std::vector<std::string>& wanted = differentiated();
   if (std::count(wanted.begin(), wanted.end(), name) == 0) return value;
   // Adding -0 changes no bit of any number.
-  return value + offsets_.emplace(name, model_.run_time_value(-0.0)).first->second;
+  const Expr sum = value + offsets_.emplace(name, model_.run_time_value(-0.0)).first->second;
+  if (is_parameter(name)) model_.labels.emplace(sum.id(), name);
+  return sum;
 }
 
 std::size_t Scope::add_state(const std::string& name, const Field& place) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "host/expr/evaluate.hpp"
 #include "host/model/scope.hpp"
@@ -84,6 +85,11 @@ std::vector<Axis> record_axes(const Field& model) {
     const auto list = !file || file->is_list() ? file : inputs->at(name).find("scale");
     if (list && list->is_list()) {
       axes.push_back({name, *list, Axis::Kind::Record, {}, list->one_or_more()});
+      const auto scales = inputs->at(name).find("scale");
+      const std::set<nlohmann::json> distinct(list->json().begin(), list->json().end());
+      if (file->is_list() && scales && scales->is_list() && distinct.size() < axes.back().size()) {
+        axes.back().scales = scales->items();
+      }
     }
   }
   return axes;

@@ -18,6 +18,7 @@ struct Axis {
   std::vector<double> values = {};
   std::vector<Field> choices = {};  // schemes or records, in place of values
   bool is_joined = false;           // its points make one entry of the results
+  std::vector<Field> scales = {};   // where they alone tell a file's points apart
   std::size_t stride = 1;           // points from one of its values to the next
 
   [[nodiscard]] std::size_t size() const { return values.size() + choices.size(); }
