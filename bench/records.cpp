@@ -6,7 +6,7 @@
 #include <iterator>
 #include <string>
 
-#include "host/io/record.hpp"
+#include "host/io/records/record.hpp"
 #include "measure.hpp"
 
 namespace stiction::bench {

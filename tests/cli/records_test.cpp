@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/io/record_tables.hpp"
+#include "host/io/result_records_tables.hpp"
 #include "support/program.hpp"
 #include "support/studies.hpp"
 

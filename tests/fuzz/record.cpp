@@ -1,5 +1,5 @@
 // Reads bytes as a PEER file, as a table of one signal, and as the table of a measured loop.
-#include "host/io/record.hpp"
+#include "host/io/records/record.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "fuzz/targets.hpp"
 #include "host/expr/signal.hpp"
-#include "host/io/record_columns.hpp"
+#include "host/io/records/columns.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::fuzz {

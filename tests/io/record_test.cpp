@@ -1,5 +1,5 @@
 // Records as people save them: the same numbers as a clean file, or the line and the cause.
-#include "host/io/record.hpp"
+#include "host/io/records/record.hpp"
 
 #include <gtest/gtest.h>
 

@@ -33,8 +33,6 @@ constexpr std::array<Pair, 19> replacements{{
 constexpr std::array<Pair, 6> letter_ranges{
     {{"µ", "µ"}, {"À", "Ö"}, {"Ø", "ö"}, {"ø", "ɏ"}, {"Ά", "ϵ"}, {"₀", "₉"}}};
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
 std::string_view first_character(std::string_view text) {
   std::size_t length = 1;
   while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) {

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "host/io/csv.hpp"
-#include "host/io/record_tables.hpp"
+#include "host/io/result_records_tables.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::io {

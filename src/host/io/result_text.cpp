@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "host/io/record_tables.hpp"
+#include "host/io/result_records_tables.hpp"
 #include "host/io/text_table.hpp"
 #include "host/support/text.hpp"
 

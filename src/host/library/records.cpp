@@ -9,9 +9,9 @@
 
 #include "host/analysis/identification.hpp"
 #include "host/analysis/response_spectrum.hpp"
-#include "host/io/record.hpp"
-#include "host/io/record_columns.hpp"
-#include "host/io/record_results.hpp"
+#include "host/io/records/columns.hpp"
+#include "host/io/records/record.hpp"
+#include "host/io/result_records_json.hpp"
 #include "host/library/internals.hpp"
 #include "host/model/periods.hpp"
 #include "host/support/files.hpp"

@@ -3,7 +3,7 @@
 #include "host/ensemble/plan.hpp"
 #include "host/expr/signal.hpp"
 #include "host/io/description.hpp"
-#include "host/io/record.hpp"
+#include "host/io/records/record.hpp"
 #include "host/library/internals.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"

@@ -8,6 +8,8 @@
 
 namespace stiction {
 
+inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
 // The number of characters in UTF-8 text.
 std::size_t character_count(std::string_view text);
 

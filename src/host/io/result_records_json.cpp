@@ -1,4 +1,4 @@
-#include "host/io/record_results.hpp"
+#include "host/io/result_records_json.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "host/io/record_headings.hpp"
+#include "host/io/records/headings.hpp"
 
 #include <algorithm>
 #include <initializer_list>
 
-#include "host/io/record_lines.hpp"
+#include "host/io/records/lines.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::io {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/io/record.hpp"
+#include "host/io/records/record.hpp"
 
 namespace stiction::io {
 

@@ -1,4 +1,4 @@
-#include "host/io/record_numbers.hpp"
+#include "host/io/records/numbers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t longest_number = 100;
 constexpr std::string_view typographic_minus = "\xE2\x88\x92";
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
 
 std::optional<double> parse_plain(const char* first, const char* last) {
   double value = 0;

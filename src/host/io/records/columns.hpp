@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/io/record_layout.hpp"
+#include "host/io/records/layout.hpp"
 
 namespace stiction::io {
 

@@ -1,4 +1,4 @@
-#include "host/io/record_lines.hpp"
+#include "host/io/records/lines.hpp"
 
 #include <fmt/core.h>
 

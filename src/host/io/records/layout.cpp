@@ -1,4 +1,4 @@
-#include "host/io/record_layout.hpp"
+#include "host/io/records/layout.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <map>
 #include <optional>
 
-#include "host/io/record_numbers.hpp"
+#include "host/io/records/numbers.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"

@@ -1,11 +1,11 @@
-#include "host/io/record_columns.hpp"
+#include "host/io/records/columns.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "host/io/record_numbers.hpp"
+#include "host/io/records/numbers.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"

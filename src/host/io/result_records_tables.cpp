@@ -1,4 +1,4 @@
-#include "host/io/record_tables.hpp"
+#include "host/io/result_records_tables.hpp"
 
 #include <fmt/format.h>
 

@@ -1,12 +1,12 @@
-#include "host/io/record_peer.hpp"
+#include "host/io/records/peer.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "host/io/record_headings.hpp"
-#include "host/io/record_numbers.hpp"
+#include "host/io/records/headings.hpp"
+#include "host/io/records/numbers.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"

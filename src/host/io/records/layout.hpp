@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "host/io/record_headings.hpp"
-#include "host/io/record_lines.hpp"
+#include "host/io/records/headings.hpp"
+#include "host/io/records/lines.hpp"
 
 namespace stiction::io {
 

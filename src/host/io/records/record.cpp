@@ -1,4 +1,4 @@
-#include "host/io/record.hpp"
+#include "host/io/records/record.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "host/io/record_columns.hpp"
-#include "host/io/record_peer.hpp"
+#include "host/io/records/columns.hpp"
+#include "host/io/records/peer.hpp"
 #include "host/support/files.hpp"
 #include "host/support/hash.hpp"
 #include "host/support/limits.hpp"

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "host/io/record.hpp"
-#include "host/io/record_lines.hpp"
+#include "host/io/records/record.hpp"
+#include "host/io/records/lines.hpp"
 
 namespace stiction::io {
 
