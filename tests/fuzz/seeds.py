@@ -1,4 +1,4 @@
-"""Writes the fuzzers' first inputs into FOLDER/TARGET, from the examples, the docs and the tests."""
+"""Writes the fuzzers' first inputs into FOLDER/TARGET, from the examples, docs and tests."""
 
 import hashlib
 import re
