@@ -14,8 +14,6 @@ namespace {
 constexpr std::size_t longest_number = 100;
 constexpr std::string_view typographic_minus = "\xE2\x88\x92";
 
-
-
 std::optional<double> parse_plain(const char* first, const char* last) {
   double value = 0;
   const auto [end, error] = std::from_chars(first, last, value);

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "host/io/records/record.hpp"
 #include "host/io/records/lines.hpp"
+#include "host/io/records/record.hpp"
 
 namespace stiction::io {
 
