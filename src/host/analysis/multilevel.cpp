@@ -74,8 +74,11 @@ void Multilevel::add(const Request& request, const Level& paths) {
 std::vector<Telescope> Multilevel::sums() const {
   std::vector<Telescope> all;
   for (std::size_t target = 0; target < variant_->model.targets.size(); ++target) {
+    const model::Model& model = variant_->model;
+    const bool is_probability =
+        is_condition(model.observables[model.targets[target].value].value.op());
     all.push_back(sum_levels(levels_, target,
-                             {variant_->model.is_random(),
+                             {model.is_random(), is_probability,
                               is_single_ ? kernel::epsilon<float> : kernel::epsilon<double>}));
   }
   return all;

@@ -32,9 +32,13 @@ Term linearised(const TargetSample& sample, double ratio, double probability, bo
 }
 
 // The variance falls by 4 for a smooth scheme. For a probability, whose differences are rare and
-// may not have been seen at all, it falls by as little as the root of 2.
-double cautious_variance(const Term& term, const Term& before, double paths) {
-  if (term.variance == 0) return 0.7 * before.cautious_variance;
+// may not have been seen at all, it falls by as little as the root of 2. While few have been seen,
+// their count must not decide the paths: only lucky levels would be thinned, which biases the sum.
+double cautious_variance(const Term& term, const Term& before, double paths, bool is_probability) {
+  constexpr double enough_differences = 30;
+  if (term.variance * paths <= (is_probability ? enough_differences : 0)) {
+    return before.cautious_variance > 0 ? 0.7 * before.cautious_variance : term.variance;
+  }
   return paths < enough_for_a_variance ? std::max(term.variance, before.cautious_variance / 4)
                                        : term.variance;
 }
@@ -73,7 +77,8 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arith
     const double paths = level.added[target].value.count;
     const std::size_t index = sum.terms.size() - 1;
     term.cautious_variance =
-        index > 1 ? cautious_variance(term, sum.terms[index - 1], paths) : term.variance;
+        index > 1 ? cautious_variance(term, sum.terms[index - 1], paths, arithmetic.is_probability)
+                  : term.variance;
     squared_error += term.cautious_variance / paths;
     sum.rounding = arithmetic.epsilon * std::sqrt(static_cast<double>(level.steps)) *
                    root_mean_square(level.own[target].value);

@@ -50,7 +50,8 @@ struct Telescope {
 };
 
 struct Arithmetic {
-  bool is_random;  // otherwise a single path has no variance
+  bool is_random;       // otherwise a single path has no variance
+  bool is_probability;  // its differences are -1, 0 or 1
   double epsilon;
 };
 
