@@ -29,7 +29,7 @@ bool accepts(const Study& given, Purpose purpose) try {
   const model::Study read = model::read_study(Internals::root(given), purpose, small_record);
   if (purpose == Purpose::Check) {
     ensemble::plan(read, read.variants[0].convergence ? Purpose::Converge : Purpose::Run);
-    io::describe(read);
+    io::describe(read, version());
   } else {
     ensemble::plan(read, purpose);
     static_cast<void>(io::study_as_run(read, purpose).dump());

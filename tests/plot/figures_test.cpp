@@ -7,6 +7,7 @@
 #include "host/io/plot/path_figures.hpp"
 #include "host/io/plot/result_figures.hpp"
 #include "plot/samples.hpp"
+#include "stiction/stiction.hpp"
 #include "support/checks.hpp"
 
 namespace stiction::test {

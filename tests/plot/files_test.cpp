@@ -10,6 +10,7 @@
 #include "host/io/plot/result_file.hpp"
 #include "host/io/plot/script.hpp"
 #include "plot/samples.hpp"
+#include "stiction/stiction.hpp"
 #include "support/checks.hpp"
 
 namespace stiction::test {

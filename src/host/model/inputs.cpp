@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "host/expr/signal.hpp"
 #include "host/model/filters.hpp"
 #include "host/support/limits.hpp"

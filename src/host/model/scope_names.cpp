@@ -162,6 +162,11 @@ const std::vector<std::string>& Scope::differentiated() {
     differentiated_.emplace();
     const std::optional<Field>& list = surroundings_.sensitivities;
     if (list && !(list->is_list() && list->items().empty())) differentiated_ = names(*list);
+    if (list && differentiated_->size() > limits::sensitivities) {
+      list->fail(fmt::format(
+          "there are more sensitivities than the limit of {}. Ask for fewer in one run.",
+          limits::sensitivities));
+    }
   }
   return *differentiated_;
 }

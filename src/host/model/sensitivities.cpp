@@ -7,7 +7,6 @@
 #include "host/expr/signal.hpp"
 #include "host/model/equations.hpp"
 #include "host/model/jumps.hpp"
-#include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {
@@ -176,11 +175,7 @@ void read_sensitivities(Scope& scope, const Grid& grid, const Sweep& sweep, cons
   const std::vector<std::string> names = scope.differentiated();
   if (names.empty()) return;
   const Field place = study.at("sensitivities");
-  if (names.size() > limits::sensitivities) {
-    place.fail(
-        fmt::format("there are more sensitivities than the limit of {}. Ask for fewer in one run.",
-                    limits::sensitivities));
-  }
+
   Model& model = scope.model();
   for (const std::string& name : names) {
     if (std::count(names.begin(), names.end(), name) > 1) {

@@ -69,7 +69,8 @@ struct Chain {
   static STICTION_INLINE Mask<Real> solve(Problem<Real>& problem, Mask<Real> searching) {
     guess_sides(problem);
     STICTION_ROLLED
-    for (int pass = 0; pass < max_passes && any(searching); ++pass) {
+    for (int pass = 0; pass < max_passes; ++pass) {
+      if (!any(searching)) break;
       searching = revise_sides(problem, find_slips(problem));
     }
     return searching;

@@ -46,8 +46,9 @@ struct PivotedBand {
       choose_pivot(k, matrix, right);
       Real* pivot_row = row(matrix, k);
       pivot_row[k] = splat<Real>(1.0) / pivot_row[k];
+      const int last_row = last(k, Band);
       STICTION_UNROLL_ON_GPU(is_small ? Size : 1)
-      for (int i = k + 1; i <= last(k, Band); ++i) {
+      for (int i = k + 1; i <= last_row; ++i) {
         Real* own = row(matrix, i);
         const Real factor = own[k] * pivot_row[k];
         for (int j = k + 1; j <= last(k, 2 * Band); ++j) own[j] = own[j] - factor * pivot_row[j];
@@ -72,8 +73,9 @@ struct PivotedBand {
   template <class Real>
   static STICTION_INLINE void choose_pivot(int k, Real* matrix, Real* right) {
     Real* pivot_row = row(matrix, k);
+    const int last_row = last(k, Band);
     STICTION_UNROLL_ON_GPU(is_small ? Size : 1)
-    for (int i = k + 1; i <= last(k, Band); ++i) {
+    for (int i = k + 1; i <= last_row; ++i) {
       Real* own = row(matrix, i);
       const Mask<Real> is_better = abs(own[k]) > splat<Real>(2.0) * abs(pivot_row[k]);
       if (!any(is_better)) continue;
