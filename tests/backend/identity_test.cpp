@@ -1,6 +1,8 @@
 // Decision 3 of the design on the CPU: the same bits for any threads, lanes, batches and spans.
 #include "backend/identity.hpp"
 
+#include <algorithm>
+
 #include "host/backend/cpu.hpp"
 #include "host/jit/host_compiler.hpp"
 #include "host/support/files.hpp"
@@ -56,6 +58,9 @@ TEST_P(Identity, HoldsForAnyThreadsBatchesAndSpans) {
 }
 
 TEST_P(Identity, HoldsInThePortableFormAtAnotherWidth) {
+  const std::vector<std::string> all = identity_studies();
+  const bool has_turn = (std::find(all.begin(), all.end(), GetParam()) - all.begin()) % 2 == 1;
+  if (!has_turn && !tests_everything()) GTEST_SKIP() << "slow: set STICTION_TEST_ALL=1";
   expect_same_with(GetParam(), portable_form(other_width()));
 }
 

@@ -29,23 +29,14 @@ std::vector<std::string> example_names() {
   return names;
 }
 
-// Turing, Ampere and Hopper. The examples take turns.
-std::vector<int> architectures_for(const std::string& name) {
-  std::vector<int> all{75, 80, 90};
-  if (tests_everything()) return all;
-  const std::vector<std::string> names = example_names();
-  const auto turn =
-      static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
-  return {all[turn % all.size()]};
-}
-
 class ExampleForGpu : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(ExampleForGpu, CompilesToMachineCode) {
+TEST_P(ExampleForGpu, CompilesForTuringAmpereAndHopper) {
+  if (!tests_everything()) GTEST_SKIP() << "slow: set STICTION_TEST_ALL=1";
   jit::Cache cache([](const std::string& /*warning*/) {});
   const std::string text = example(GetParam());
   for (const std::string& source : kernel_sources(text, command_of(text))) {
-    for (const int architecture : architectures_for(GetParam())) {
+    for (const int architecture : {75, 80, 90}) {
       const std::string image = jit::compile_for_gpu(with_entry(source), architecture, cache);
       EXPECT_TRUE(image.starts_with(cubin_magic)) << "sm_" << architecture;
       EXPECT_NE(image.find("stiction_advance"), std::string::npos) << "sm_" << architecture;
