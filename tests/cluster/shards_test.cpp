@@ -125,7 +125,7 @@ TEST_F(Shards, AMissingRepeatedOrForeignOneIsNamed) {
     std::string copy = text;
     copy[place] = copy[place] == '7' ? '8' : '7';
     folder.write("part0.json", copy);
-    return own;
+    return std::vector(own);
   };
   EXPECT_TRUE(is_named(changed(text.size() - 500), {"part0.json", "damaged"}));
   EXPECT_TRUE(

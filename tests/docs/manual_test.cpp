@@ -37,7 +37,7 @@ Words words_of(std::string text) {
     ADD_FAILURE() << "not a plain command: " << text;
     return {};
   }
-  const Words words(found.we_wordv, found.we_wordv + found.we_wordc);
+  Words words(found.we_wordv, found.we_wordv + found.we_wordc);
   ::wordfree(&found);
   return words;
 }

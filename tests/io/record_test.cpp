@@ -56,9 +56,7 @@ TEST(RecordTable, ReadsEverySeparatorAndLineEnd) {
            "0\t2\n0.5  -1.5\n1\t0.003\n",
            "\"0\",\"2\"\n\"0,5\",\"-1,5\"\n\"1\",\"0,003\"\n",
            "0,2,\n0.5,-1.5,\n,,\n1,0.003,\n,,\n",
-           "\xEF\xBB\xBF"
-           "0,2\n0.5,\xE2\x88\x92"
-           "1.5\n1,0.003\n",
+           "\uFEFF0,2\n0.5,\u22121.5\n1,0.003\n",
            "0.0D+00 +.2d1\n5.D-1 -0.15+001\n1.E0 0.3-002\n",
        }) {
     EXPECT_TRUE(reads(text));

@@ -107,7 +107,7 @@ std::vector<Request> Multilevel::begin(std::size_t dropped_levels) {
   }
   dropped_work_ = work();
   levels_.clear();
-  base_refinement_ <<= dropped_levels;
+  base_refinement_ = base_refinement_ << dropped_levels;
   std::vector<Request> requests;
   for (std::size_t level = 0; level < first_levels; ++level) requests.push_back(first_paths(level));
   return requests;
@@ -197,7 +197,7 @@ void Multilevel::drop_levels_before(std::size_t first) {
   if (first == 0) return;
   const double all_work = work();
   levels_.erase(levels_.begin(), levels_.begin() + static_cast<std::ptrdiff_t>(first));
-  base_refinement_ <<= first;
+  base_refinement_ = base_refinement_ << first;
   levels_[0].added = levels_[0].own;
   levels_[0].cost = static_cast<double>(levels_[0].steps);
   dropped_work_ += all_work - work();
