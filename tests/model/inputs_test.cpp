@@ -130,6 +130,19 @@ TEST_F(Records, InGWarnWithoutAScale) {
   EXPECT_FALSE(mentions(check(study({{"model.inputs.ag.file", "c.AT2"}})).json, {"9.81"}));
 }
 
+TEST_F(Records, OfVelocitiesHaveNoSpectrumButMayStandBesideOne) {
+  folder().write("v.VT2",
+                 "A\nB\nVELOCITY TIME SERIES IN UNITS OF CM/S\nNPTS= 2, DT= .5 SEC\n .1 .2\n");
+  const auto of = [&](const std::string& input) {
+    return spectrum(study({{"model.inputs.vg", R"({"file": "v.VT2"})"},
+                           {"spectrum.input", input},
+                           {"spectrum.periods", "[1]"}}),
+                    test_options());
+  };
+  EXPECT_TRUE(refuses([&] { of("vg"); }, {"v.VT2", "line 3", "velocities"}));
+  EXPECT_EQ(figure(of("ag"), "peak_ground"), 6);
+}
+
 TEST_F(Records, AreFoundAgainFromAResultUnlessTheyHaveChanged) {
   const Folder elsewhere;
   const Result first = ran({});

@@ -25,7 +25,8 @@ fs::path locate(const model::Document& document, const fs::path& study_file,
 }
 
 model::LoadedRecord load_record(const model::Document& document, const fs::path& study_file,
-                                const std::string& file, const std::string& column) {
+                                const std::string& file, const std::string& column,
+                                std::string& not_accelerations) {
   const fs::path path = locate(document, study_file, file);
   io::Record record = io::read_record(path, column);
   if (const auto earlier = document.provenances().find(file);
@@ -37,25 +38,50 @@ model::LoadedRecord load_record(const model::Document& document, const fs::path&
   }
   using Quantity = io::Record::Quantity;
   if (record.quantity == Quantity::Velocity || record.quantity == Quantity::Displacement) {
-    record.warnings.push_back(fmt::format(
-        "{} holds {}, not accelerations. Check that the model expects that.", path.string(),
-        record.quantity == Quantity::Velocity ? "velocities" : "displacements"));
+    not_accelerations = fmt::format(
+        "{}: {} says that it holds {}, not accelerations.", path.string(),
+        record.quantity_line == 0 ? "its name" : fmt::format("line {}", record.quantity_line),
+        record.quantity == Quantity::Velocity ? "velocities" : "displacements");
+    record.warnings.push_back(not_accelerations + " Check that the model expects that.");
   }
   return {std::make_shared<const expr::Signal>(std::move(record.times), std::move(record.values)),
           path.lexically_normal().string(), record.hash, record.warnings};
 }
 
+// The oscillator's "ground" is all of the study that a spectrum reads.
+bool is_ground(const model::Study& study, const expr::Signal* signal) {
+  for (const model::Variant& variant : study.variants) {
+    for (const expr::Expr node : expr::postorder(variant.model.stepper.routines[0].outputs)) {
+      if (node.op() != expr::Op::Record) continue;
+      const auto number = static_cast<std::size_t>(node.operand(1).value());
+      if (variant.model.graph->signals()[number].get() == signal) return true;
+    }
+  }
+  return false;
+}
+
 model::Study read_for(const Study& study, model::Purpose purpose) {
   const auto& data = Internals::data(study);
-  std::map<std::pair<std::string, std::string>, model::LoadedRecord> loaded;
-  return model::read_study(data.document.root(), purpose,
-                           [&](const std::string& file, const std::string& column) {
-                             model::LoadedRecord& record = loaded[{file, column}];
-                             if (!record.signal) {
-                               record = load_record(data.document, data.file, file, column);
-                             }
-                             return record;
-                           });
+  struct Loaded {
+    model::LoadedRecord record;
+    std::string not_accelerations;
+  };
+  std::map<std::pair<std::string, std::string>, Loaded> loaded;
+  model::Study read = model::read_study(
+      data.document.root(), purpose, [&](const std::string& file, const std::string& column) {
+        Loaded& own = loaded[{file, column}];
+        if (!own.record.signal) {
+          own.record = load_record(data.document, data.file, file, column, own.not_accelerations);
+        }
+        return own.record;
+      });
+  for (const auto& [name, own] : loaded) {
+    if (purpose == model::Purpose::Spectrum && !own.not_accelerations.empty() &&
+        is_ground(read, own.record.signal.get())) {
+      throw InputError(own.not_accelerations + " A spectrum needs the .AT2 file.");
+    }
+  }
+  return read;
 }
 
 }  // namespace
