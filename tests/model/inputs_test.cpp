@@ -139,7 +139,7 @@ TEST_F(Records, OfVelocitiesHaveNoSpectrumButMayStandBesideOne) {
                            {"spectrum.periods", "[1]"}}),
                     test_options());
   };
-  EXPECT_TRUE(refuses([&] { of("vg"); }, {"v.VT2", "line 3", "velocities"}));
+  EXPECT_TRUE(refuses([&] { of("vg"); }, {"v.VT2", "line 3", "velocity"}));
   EXPECT_EQ(figure(of("ag"), "peak_ground"), 6);
 }
 

@@ -109,18 +109,6 @@ void require_possible(const SpectrumSettings& settings) {
   }
 }
 
-void require_acceleration(const io::Record& record, const fs::path& file) {
-  using Quantity = io::Record::Quantity;
-  if (record.quantity != Quantity::Velocity && record.quantity != Quantity::Displacement) return;
-  throw InputError(fmt::format(
-      "{}: {} that this is a {} record, but a response spectrum needs the ground's acceleration. "
-      "Give the acceleration record, which PEER names .AT2, or correct the label.",
-      file.string(),
-      record.quantity_line == 0 ? "the name says"
-                                : fmt::format("line {}: the header says", record.quantity_line),
-      record.quantity == Quantity::Velocity ? "velocity" : "displacement"));
-}
-
 struct LoopFile {
   analysis::Loop loop;
   std::string hash;
@@ -170,7 +158,7 @@ Result record_spectrum(const fs::path& record, const SpectrumSettings& settings,
   require_possible(settings);
   RecordCommand command(record, options);
   const io::Record ground = io::read_record(record, settings.column);
-  require_acceleration(ground, record);
+  io::require_acceleration(ground, record);
   command.warn(ground.warnings);
   command.finish_reading();
 

@@ -26,7 +26,7 @@ fs::path locate(const model::Document& document, const fs::path& study_file,
 
 model::LoadedRecord load_record(const model::Document& document, const fs::path& study_file,
                                 const std::string& file, const std::string& column,
-                                std::string& not_accelerations) {
+                                io::Record& label) {
   const fs::path path = locate(document, study_file, file);
   io::Record record = io::read_record(path, column);
   if (const auto earlier = document.provenances().find(file);
@@ -36,14 +36,13 @@ model::LoadedRecord load_record(const model::Document& document, const fs::path&
                     "file back, or run the study itself.",
                     path.string()));
   }
-  using Quantity = io::Record::Quantity;
-  if (record.quantity == Quantity::Velocity || record.quantity == Quantity::Displacement) {
-    not_accelerations = fmt::format(
-        "{}: {} says that it holds {}, not accelerations.", path.string(),
-        record.quantity_line == 0 ? "its name" : fmt::format("line {}", record.quantity_line),
-        record.quantity == Quantity::Velocity ? "velocities" : "displacements");
-    record.warnings.push_back(not_accelerations + " Check that the model expects that.");
+  if (!record.may_be_acceleration()) {
+    record.warnings.push_back(fmt::format(
+        "{} holds {}, not accelerations. Check that the model expects that.", path.string(),
+        record.quantity == io::Record::Quantity::Velocity ? "velocities" : "displacements"));
   }
+  label.quantity = record.quantity;
+  label.quantity_line = record.quantity_line;
   return {std::make_shared<const expr::Signal>(std::move(record.times), std::move(record.values)),
           path.lexically_normal().string(), record.hash, record.warnings};
 }
@@ -64,21 +63,21 @@ model::Study read_for(const Study& study, model::Purpose purpose) {
   const auto& data = Internals::data(study);
   struct Loaded {
     model::LoadedRecord record;
-    std::string not_accelerations;
+    io::Record label;  // what the file says of itself, without its samples
   };
   std::map<std::pair<std::string, std::string>, Loaded> loaded;
   model::Study read = model::read_study(
       data.document.root(), purpose, [&](const std::string& file, const std::string& column) {
         Loaded& own = loaded[{file, column}];
         if (!own.record.signal) {
-          own.record = load_record(data.document, data.file, file, column, own.not_accelerations);
+          own.record = load_record(data.document, data.file, file, column, own.label);
         }
         return own.record;
       });
   for (const auto& [name, own] : loaded) {
-    if (purpose == model::Purpose::Spectrum && !own.not_accelerations.empty() &&
+    if (purpose == model::Purpose::Spectrum && !own.label.may_be_acceleration() &&
         is_ground(read, own.record.signal.get())) {
-      throw InputError(own.not_accelerations + " A spectrum needs the .AT2 file.");
+      io::require_acceleration(own.label, own.record.path);
     }
   }
   return read;

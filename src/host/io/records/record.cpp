@@ -116,4 +116,15 @@ Record read_record(const std::filesystem::path& file, const std::string& column)
   return parse_record(read_file(file, limits::record_bytes), file.string(), column);
 }
 
+void require_acceleration(const Record& record, const std::filesystem::path& file) {
+  if (record.may_be_acceleration()) return;
+  throw InputError(fmt::format(
+      "{}: {} that this is a {} record, but a response spectrum needs the ground's acceleration. "
+      "Give the acceleration record, which PEER names .AT2, or correct the label.",
+      file.string(),
+      record.quantity_line == 0 ? "the name says"
+                                : fmt::format("line {}: the header says", record.quantity_line),
+      record.quantity == Record::Quantity::Velocity ? "velocity" : "displacement"));
+}
+
 }  // namespace stiction::io

@@ -18,6 +18,10 @@ struct Record {
   std::string hash;  // of the file's bytes
   std::vector<std::string> warnings;
   std::size_t quantity_line = 0;  // which states the quantity; 0 if none does
+
+  [[nodiscard]] bool may_be_acceleration() const {
+    return quantity == Quantity::Unstated || quantity == Quantity::Acceleration;
+  }
 };
 
 // `column` picks the values from a table of more than two columns: a heading, or a number from 1.
@@ -27,5 +31,8 @@ Record read_record(const std::filesystem::path& file, const std::string& column 
 // The same, from a file's bytes. `name` stands for it in messages, and its extension counts.
 Record parse_record(std::string_view bytes, const std::string& name,
                     const std::string& column = "");
+
+// Throws InputError if the file's header or name says that it holds anything else.
+void require_acceleration(const Record& record, const std::filesystem::path& file);
 
 }  // namespace stiction::io
