@@ -25,7 +25,8 @@ set_target_properties(stiction stiction_shared PROPERTIES INSTALL_RPATH_USE_LINK
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/stiction")
 set(version_file "${PROJECT_BINARY_DIR}/generated/stiction-config-version.cmake")
-write_basic_package_version_file("${version_file}" COMPATIBILITY SameMinorVersion)
+# A program written for one release builds against every later one.
+write_basic_package_version_file("${version_file}" COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS stiction)
 install(TARGETS stiction_shared EXPORT stiction INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

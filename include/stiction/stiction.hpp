@@ -121,9 +121,9 @@ Result identify(const std::filesystem::path& record, const LoopColumns& columns,
 void plot(const std::filesystem::path& file, const std::filesystem::path& figure,
           const PlotAxes& axes = {}, const Options& options = {});
 
-// These throw now what Result::csv and Result::save would throw after a long run.
-void require_table(const Study& study, Command command, Table table);
-void require_savable(const Study& study, const std::filesystem::path& path);
+// Throws now what Result::save would throw after a long run, or with no `path` Result::csv.
+void require_savable(const Study& study, Command command, const std::filesystem::path& path,
+                     Table table = Table::Default);
 
 // Writes the first `count` paths of run(study) at the output times, as .csv or .npy, atomically.
 void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path,

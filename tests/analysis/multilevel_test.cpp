@@ -30,6 +30,12 @@ TEST(Estimate, KeepsItsToleranceOverAHundredSeeds) {
   EXPECT_LE(std::sqrt(squared_errors / 100), 0.02);
 }
 
+TEST(Estimate, ReachesATimeBetweenTheStudysGridPoints) {
+  const Result result = estimated(reflected, {{"observe", R"json({"x": "at(x, 0.4)"})json"}});
+  EXPECT_NEAR(observed(result, "x/mean"), 0.8 * std::sqrt(0.8 / std::numbers::pi), 3 * 0.02);
+  EXPECT_EQ(result.warnings(), Words());
+}
+
 TEST(Estimate, MeasuresTheOrderOfAWallAndAccountsForItsWork) {
   const Result result = estimated(reflected, {{"estimate.tolerance", "0.004"}});
   EXPECT_TRUE(

@@ -7,7 +7,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/io/result_records_tables.hpp"
+#include "host/io/record_text.hpp"
+#include "host/io/result_csv.hpp"
 #include "support/program.hpp"
 #include "support/studies.hpp"
 
@@ -137,9 +138,9 @@ TEST(SpectrumTables, PutTheSweepFirstAndErrorsBesideTheirMeans) {
     "periods": [0.5], "displacement": [1.5], "displacement_stderr": [0.25],
     "pseudo_velocity": [2], "pseudo_velocity_stderr": [null], "pseudo_acceleration": [3],
     "pseudo_acceleration_stderr": [0.5], "peak_ground": 4, "peak_ground_stderr": 0.75})json");
-  io::Json result{{"results", io::Json::array({entry, entry})}};
+  io::Json result{{"command", "spectrum"}, {"results", io::Json::array({entry, entry})}};
   result["results"][1]["point"]["period"] = 7;
-  EXPECT_EQ(io::spectrum_csv(result),
+  EXPECT_EQ(io::result_csv(result, Table::Default),
             "sweep.period,period,displacement,displacement_stderr,pseudo_velocity,"
             "pseudo_velocity_stderr,pseudo_acceleration,pseudo_acceleration_stderr,peak_ground,"
             "peak_ground_stderr,paths,failed\n"

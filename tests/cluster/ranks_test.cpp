@@ -85,6 +85,15 @@ TEST_F(Together, RanksWithAnotherStudyAreRefused) {
   EXPECT_TRUE(refuses([&] { ThreadRanks(3).run(work); }, {"rank 2", "another study"}));
 }
 
+TEST_F(Together, OnlyTheLeaderCanSaveTheResult) {
+  ThreadRanks(2).run([&](Ranks& ranks) {
+    const Result result = run(make_study(cluster_study), {.threads = 1, .ranks = &ranks});
+    if (ranks.leads()) return result.save(folder / "result.json");
+    EXPECT_TRUE(refuses([&] { result.save(folder / "result.json"); }, {"leads"}));
+  });
+  EXPECT_TRUE(mentions(folder.read("result.json"), {"observables"}));
+}
+
 TEST_F(Together, RanksWithTheSameKeyAreNumbered) {
   ThreadRanks(5).run([](Ranks& ranks) {
     const backend::Seat seat = ranks.seat_here(ranks.rank() % 2 == 0 ? "even" : "odd");

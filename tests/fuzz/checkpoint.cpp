@@ -24,8 +24,7 @@ struct StoredRun {
 };
 
 std::string with_checksum(std::string_view bytes) {
-  static const std::size_t length = content_hash("").size();
-  if (bytes.size() >= length) bytes.remove_suffix(length);
+  if (bytes.size() >= hash_length) bytes.remove_suffix(hash_length);
   return std::string(bytes) + content_hash(bytes);
 }
 

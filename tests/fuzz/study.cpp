@@ -9,6 +9,7 @@
 #include "host/expr/signal.hpp"
 #include "host/io/description.hpp"
 #include "host/io/result_json.hpp"
+#include "host/io/study_as_run.hpp"
 #include "host/library/internals.hpp"
 
 namespace stiction::fuzz {

@@ -43,6 +43,24 @@ TEST(Indices, MayHaveASweptBound) {
   EXPECT_EQ(observed(result, "none/mean", 0), 0);
 }
 
+TEST(Indices, NameParametersThatCanBeSetAndSweptInEitherSpelling) {
+  constexpr std::string_view rates = R"json({
+    "model": {"parameters": {"n": 3, "s[i] for i in 1..n": "i/4"},
+              "equations": ["dx[i] = s[i]*dt for i in 1..n"]},
+    "time": {"end": 2, "steps": 2}, "sweep": {"s[2]": [5, 7]}
+  })json";
+  EXPECT_EQ(observed(run_study(rates), "x2/mean", 1), 14);
+  for (const std::string key : {"s2", "s[2]", "model.parameters.s2"}) {
+    const Result result = run_study(rates, {{key, "3"}, {"seed", "4"}});
+    EXPECT_EQ(json_at(result.json(), "/results/0/point"), "{}");
+    EXPECT_EQ(observed(result, "x2/mean"), 6);
+    EXPECT_EQ(observed(result, "x3/mean"), 1.5);
+    EXPECT_EQ(observed(run_study(result.json()), "x2/mean"), 6);
+  }
+  EXPECT_TRUE(refuses([&] { run_study(rates, {{"s4", "1"}}); }, {"s4", "not a parameter"}));
+  EXPECT_TRUE(refuses([&] { run_study(rates, {{"sweep.s2", "[1]"}}); }, {"s2", "twice"}));
+}
+
 TEST(Names, MayBeGreekOrBelongToCOrShadowABuiltIn) {
   const Result result = run_study(R"json({
     "model": {

@@ -157,7 +157,8 @@ TEST_F(Records, AreFoundAgainFromAResultUnlessTheyHaveChanged) {
 }
 
 TEST_F(Records, AreNeverSavedOver) {
-  EXPECT_TRUE(refuses([&] { require_savable(study(), folder() / "a.csv"); }, {"a.csv", "lost"}));
+  EXPECT_TRUE(refuses([&] { require_savable(study(), Command::Run, folder() / "a.csv"); },
+                      {"a.csv", "lost"}));
 }
 
 TEST_F(Records, RefuseWhatMakesNoSense) {
@@ -316,6 +317,11 @@ TEST(SpectrumOfAStudy, IsTheMeanOfItsPathsOwnSpectra) {
       },
       {"damping", "0.05"}));
   EXPECT_TRUE(refuses([&] { spectrum(make_study(sound_study)); }, {"inputs"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        spectrum(make_study(ground, {{"model.defin", "{}"}}));
+      },
+      {"defin", "define"}));
 }
 
 }  // namespace

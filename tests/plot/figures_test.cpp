@@ -198,7 +198,12 @@ TEST(Figures, PathsSurviveASpreadsheetOrAreRefused) {
     return read_csv_paths(folder / "p.csv");
   };
   EXPECT_EQ(read("\xEF\xBB\xBFpoint,path,t,\"x\"\r\n0,0,0,\"1.5E-3\"\r\n,,,\r\n").at(0, 3), 0.0015);
-  EXPECT_TRUE(refuses([&] { read("point;path;t;x\n0;0;0;1,5\n"); }, {"commas"}));
+  for (const char* text :
+       {"point;path;t;x\n0;0;0;1,5\n", "Run 7, May\n\nPoint\tPath\tT\tx\n0\t0\t0\t1.5\n"}) {
+    EXPECT_EQ(read(text).at(0, 3), 1.5) << text;
+  }
+  EXPECT_EQ(read("point,path,t,\"a\nb # \"\"c\"\"\"\n0,0,0,1\n").columns.at(3), "a\nb # \"c\"");
+  EXPECT_TRUE(refuses([&] { read("point,path,t,x\n0,0,0,1,5\n"); }, {"line 2", "decimal commas"}));
   EXPECT_TRUE(refuses([&] { read("point,path,t,x\n0,0,0,1\n0,0,1\n"); }, {"line 3", "3 cells"}));
   EXPECT_TRUE(refuses([&] { read("point,path,t,x\n0,0,0,1.5m\n"); }, {"line 2", "1.5m"}));
   EXPECT_TRUE(refuses([&] { read("point,path,t,x\n-1,0,0,1\n"); }, {"count from 0"}));

@@ -12,8 +12,7 @@ namespace {
 
 // Divides by a power of two, which rounds nothing, so that the largest value is near 1.
 double normalise(Column& values) {
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
+  const double largest = largest_size(values);
   const double unit = largest == 0 ? 1 : std::ldexp(1.0, std::ilogb(largest));
   for (double& value : values) value /= unit;
   return unit;

@@ -117,4 +117,10 @@ double squared_increment(const Signal& signal) {
   return (mean_square_change(signal, 2) - mean_square_change(signal, 1)) / 3;
 }
 
+double largest_size(const Signal& signal) {
+  double largest = 0;
+  for (const double value : signal) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
 }  // namespace stiction::analysis

@@ -18,6 +18,7 @@ Signal derivative(const Signal& signal, const Signal& times);
 // The means of neighbouring pairs.
 Signal halved(const Signal& signal);
 
+double largest_size(const Signal& signal);
 double variance_about_mean(const Signal& signal);
 
 // The standard deviation of white noise that would explain the second differences.

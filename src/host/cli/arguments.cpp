@@ -119,6 +119,22 @@ std::string unpadded(std::string number) {
   return number;
 }
 
+void add_printing_flags(CLI::App* command, Arguments& arguments) {
+  command->add_flag("--json", arguments.json, "Print JSON in place of the table");
+  command->add_flag("--quiet", arguments.quiet,
+                    "No progress bar, and no table where -o is given; warnings stay");
+}
+
+void add_failure_flag(CLI::App* command, Arguments& arguments) {
+  command->add_flag("--allow-failed", arguments.allow_failed,
+                    "Exit with 0, not 3, when some paths fail");
+}
+
+void add_output_option(CLI::App* command, Words& words) {
+  command->add_option("-o,--output", words.output, "Write the result as .json or .csv")
+      ->type_name("FILE");
+}
+
 CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::string& about,
                             Arguments& arguments, Words& words) {
   CLI::App* command = app.add_subcommand(name, about);
@@ -131,22 +147,18 @@ CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::s
       ->allow_extra_args(false);
   command->add_option("--paths", words.paths, "The number of paths, such as 1e5")->type_name("N");
   command->add_option("--seed", words.seed, "The seed of the noise")->type_name("N");
-  command->add_flag("--json", arguments.json, "Print JSON in place of the table");
   command->add_option("--backend", words.backend, "auto uses a GPU where there is one")
       ->transform(CLI::IsMember(backends, CLI::ignore_case))
       ->type_name("");
   command->add_option("--threads", words.threads, "CPU threads; by default, one for each core")
       ->type_name("N");
-  command->add_flag("--quiet", arguments.quiet,
-                    "No progress bar, and no table where -o is given; warnings stay");
-  command->add_flag("--allow-failed", arguments.allow_failed,
-                    "Exit with 0, not 3, when some paths fail");
+  add_printing_flags(command, arguments);
+  add_failure_flag(command, arguments);
   return command;
 }
 
 CLI::App* add_result_options(CLI::App* command, Words& words) {
-  command->add_option("-o,--output", words.output, "Write the result as .json or .csv")
-      ->type_name("FILE");
+  add_output_option(command, words);
   command
       ->add_option("--table", words.table,
                    "Which table the CSV holds; without a .csv file it is printed")
@@ -176,10 +188,8 @@ void add_merge_command(CLI::App& app, Arguments& arguments, Words& words) {
   command->add_option("RESULT", words.shards, "The .json results of all the shards")
       ->required()
       ->type_name("");
-  command->add_flag("--json", arguments.json, "Print JSON in place of the table");
-  command->add_flag("--quiet", arguments.quiet, "No table where -o is given; warnings stay");
-  command->add_flag("--allow-failed", arguments.allow_failed,
-                    "Exit with 0, not 3, when some paths failed");
+  add_printing_flags(command, arguments);
+  add_failure_flag(command, arguments);
 }
 
 void add_compile_options(CLI::App* command, Arguments& arguments) {
@@ -223,10 +233,8 @@ void add_identify_command(CLI::App& app, Arguments& arguments, Words& words) {
   command->add_option("--v", columns.v, "The velocity, to fit a damping")->type_name("COLUMN");
   command->add_option("--t", columns.t, "The time, to fit a damping without a velocity")
       ->type_name("COLUMN");
-  command->add_option("-o,--output", words.output, "Write the result as .json or .csv")
-      ->type_name("FILE");
-  command->add_flag("--json", arguments.json, "Print JSON in place of the table");
-  command->add_flag("--quiet", arguments.quiet, "No table where -o is given; warnings stay");
+  add_output_option(command, words);
+  add_printing_flags(command, arguments);
 }
 
 void add_plot_command(CLI::App& app, Arguments& arguments, Words& words) {
@@ -323,6 +331,7 @@ void interpret(const Words& words, Arguments& arguments) {
     arguments.saved_paths = read_count("--save-paths", words.save_paths.first, 1e12);
     arguments.paths_file = words.save_paths.second;
   }
+  if (words.output == "") throw InputError("-o: the name is empty. Give a file.");
   arguments.output = words.output;
   arguments.backend = backends.at(words.backend);
   if (!words.table.empty()) arguments.table = tables.at(words.table);

@@ -63,8 +63,7 @@ bool is_csv(const std::optional<fs::path>& file) {
 }
 
 void require_sound_outputs(const Study& study, Command command, const Arguments& arguments) {
-  if (arguments.output) require_savable(study, *arguments.output);
-  require_table(study, command, arguments.table);
+  require_savable(study, command, arguments.output.value_or(""), arguments.table);
   if (arguments.table != Table::Default && arguments.json && !is_csv(arguments.output)) {
     throw InputError(
         "--table and --json would both be printed. Add -o FILE.csv for the table, or drop one of "

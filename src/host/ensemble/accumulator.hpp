@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
@@ -22,6 +23,11 @@ struct PointSummary {
   std::vector<kernel::Moments> moments;  // by statistic
   std::vector<Counts> counts;            // by tally
 };
+
+// Given each point once all its paths are in, on any thread, and perhaps on several at once. A
+// shard is given every point, with those of its paths that are the shard's, which may be none.
+using OnPoint =
+    std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
 
 // Adding a leaf that it already has throws Malformed.
 class Accumulator {

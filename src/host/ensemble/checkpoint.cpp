@@ -18,7 +18,6 @@ using backend::Job;
 
 constexpr std::string_view magic = "stiction checkpoint ";
 constexpr std::string_view format = "1";
-constexpr std::size_t checksum_length = 32;
 
 [[noreturn]] void refuse_damaged(const std::string& name) {
   throw InputError(fmt::format(
@@ -103,7 +102,7 @@ Snapshot parse_snapshot(std::string_view bytes, const std::string& name) try {
         "{}: this is not a checkpoint, and is left as it is. Give another name.", name));
   }
   const std::size_t line_end = bytes.find('\n');
-  require_sound(line_end != std::string_view::npos && bytes.size() > line_end + checksum_length);
+  require_sound(line_end != std::string_view::npos && bytes.size() > line_end + hash_length);
   const std::string_view found = bytes.substr(magic.size(), line_end - magic.size());
   if (found != format) {
     throw InputError(fmt::format(
@@ -111,7 +110,7 @@ Snapshot parse_snapshot(std::string_view bytes, const std::string& name) try {
         "stiction.",
         name, printable(found, 8), format));
   }
-  const std::string_view checked = bytes.substr(0, bytes.size() - checksum_length);
+  const std::string_view checked = bytes.substr(0, bytes.size() - hash_length);
   require_sound(bytes.ends_with(content_hash(checked)));
 
   ByteReader reader(checked.substr(line_end + 1));

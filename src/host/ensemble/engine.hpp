@@ -39,11 +39,6 @@ struct Control {
 // compile and run alike.
 class Engine {
  public:
-  // Given each point once all its paths are in, on any thread, and perhaps on several at once. A
-  // shard is given every point, with those of its paths that are the shard's, which may be none.
-  using OnPoint =
-      std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
-
   Engine(const backend::Backend& backend, jit::Cache& cache, Control control);
 
   // Jobs with the same source share a kernel.

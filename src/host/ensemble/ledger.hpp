@@ -10,9 +10,6 @@
 
 namespace stiction::ensemble {
 
-using OnPoint =
-    std::function<void(std::size_t job, std::size_t point, const PointSummary& summary)>;
-
 class Ledger {
  public:
   // Given an `on_point`, it hands on each point that is complete, and forgets it.

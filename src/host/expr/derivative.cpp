@@ -188,24 +188,21 @@ class GradientProducts {
   std::unordered_map<std::uint64_t, Expr> products_;
 };
 
-// The second derivative of a node in two of its own operands.
-Expr local_curvature(Expr node, int first, int second, const GradientProducts& products) {
-  Graph& graph = node.graph();
-  std::array<Expr, 2> operands{};
-  for (int k = 0; k < info(node.op()).arity; ++k) {
-    operands.at(static_cast<std::size_t>(k)) =
-        products.varies(node.operand(k)) ? graph.leaf(Op::Differential, k) : node.operand(k);
+}  // namespace
+
+Expr local_derivative(Expr node, std::initializer_list<int> positions) {
+  const auto variable = [&](int position) { return node.graph().leaf(Op::Differential, position); };
+  std::array operands{node.operand(0), node.operand(1)};
+  for (const int position : positions) {
+    operands.at(static_cast<std::size_t>(position)) = variable(position);
   }
-  const Expr slope =
-      derivative(call(node.op(), operands[0], operands[1]), graph.leaf(Op::Differential, first));
-  const Expr curvature = derivative(slope, graph.leaf(Op::Differential, second));
-  return substitute({&curvature, 1}, [&](Expr part) -> std::optional<Expr> {
+  Expr slope = call(node.op(), operands[0], operands[1]);
+  for (const int position : positions) slope = derivative(slope, variable(position));
+  return substitute({&slope, 1}, [&](Expr part) -> std::optional<Expr> {
     if (!part.depends_on(on::differentials)) return part;
     return part.op() == Op::Differential ? std::optional(node.operand(part.index())) : std::nullopt;
   })[0];
 }
-
-}  // namespace
 
 Expr weighted_hessian(Expr function, std::span<const Expr> variables,
                       const std::function<Expr(Expr, Expr)>& weight) {
@@ -220,7 +217,7 @@ Expr weighted_hessian(Expr function, std::span<const Expr> variables,
     for (int i = 0; !chooses(node) && i < info(node.op()).arity; ++i) {
       for (int j = 0; j <= i && products.varies(node.operand(i)); ++j) {
         const Expr curvature =
-            products.varies(node.operand(j)) ? local_curvature(node, i, j, products) : zero;
+            products.varies(node.operand(j)) ? local_derivative(node, {i, j}) : zero;
         if (!curvature.is(0)) {
           sum = plus(sum, times((i == j ? 1.0 : 2.0) * curvature,
                                 products(node.operand(i), node.operand(j))));

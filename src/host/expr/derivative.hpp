@@ -4,6 +4,7 @@
 // comparisons have slope 0 everywhere. Terms that are structurally zero are dropped.
 #pragma once
 
+#include <initializer_list>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,9 @@ std::vector<Expr> directional_derivative(std::span<const Expr> roots,
                                          std::span<const Expr> rates);
 
 Expr derivative(Expr function, Expr variable);
+
+// Of a node of one or two operands, in those at `positions`, one after another.
+Expr local_derivative(Expr node, std::initializer_list<int> positions);
 
 // All first derivatives, at a small multiple of the function's own cost.
 std::vector<Expr> gradient(Expr function, std::span<const Expr> variables);

@@ -86,8 +86,8 @@ void Lowering::require_arguments(const Syntax& call, std::size_t count, std::str
   if (call.parts.size() == count) return;
   throw ExpressionError{
       call.offset,
-      fmt::format("{} takes {} argument{}, not {}. Write {}, with a point in any decimal number.",
-                  printable(call.text), count, count == 1 ? "" : "s", call.parts.size(), usage)};
+      fmt::format("{} takes {}, not {}. Write {}, with a point in any decimal number.",
+                  printable(call.text), counted(count, "argument"), call.parts.size(), usage)};
 }
 
 void Lowering::count_work(std::size_t offset, std::size_t terms) {

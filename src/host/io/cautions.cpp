@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "host/analysis/element_search.hpp"
+#include "host/analysis/smoothing.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::io {
@@ -52,6 +55,23 @@ std::optional<std::string> unsound_sensitivity(const Json::array_t& results) {
   return std::nullopt;
 }
 
+constexpr double good_r_squared = 0.98;
+constexpr double tolerated_work_error = 0.1;
+
+// The displacement beyond which the spring overcomes all the elements and pushes outwards, if that
+// is within twice the record's own.
+double runaway_displacement(const analysis::Identified& found) {
+  constexpr int points = 200;
+  const double reach = 2 * analysis::largest_size(found.x);
+  double holding = 0;
+  for (const auto& [stiffness, slip] : found.law.elements) holding += stiffness * slip;
+  for (int i = 1; i <= points; ++i) {
+    const double x = reach * i / points;
+    if ((found.law.stiffness + found.law.cubic * x * x) * x + holding < 0) return x;
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::vector<std::string> cautions(const model::Study& study, const Json::array_t& results) {
@@ -78,6 +98,50 @@ std::vector<std::string> cautions(const model::Study& study, const Json::array_t
     all.emplace_back(
         "a verdict of \"holds\" rests on an error bar that would hide a miss of 10%. Use more "
         "paths, or a later end.");
+  }
+  return all;
+}
+
+std::vector<std::string> cautions(const analysis::Identified& found) {
+  std::vector<std::string> all;
+  const double peak = analysis::largest_size(found.force);
+  // Around a loop without hysteresis the work is only noise.
+  const double telling_work = 0.05 * peak * analysis::largest_size(found.x);
+  const double work_error = std::abs(found.fitted_work - found.measured_work);
+  if (!(found.r_squared >= good_r_squared)) {
+    all.push_back(fmt::format(
+        "the model fits only in part: r_squared is {:.3f}, and the residual is {:.2g}% of the peak "
+        "force. A Prandtl model cannot pinch, degrade or differ between push and pull. Plot the "
+        "result to see where it misses.",
+        found.r_squared, 100 * found.rms_residual / peak));
+  }
+  if (work_error > std::max(telling_work, tolerated_work_error * std::abs(found.measured_work))) {
+    all.push_back(fmt::format(
+        "the model takes up work of {:.4g} where the record has {:.4g}, so do not rely on its "
+        "dissipation.{}",
+        found.fitted_work, found.measured_work,
+        found.measured_work < 0 ? " Negative work suggests that the force has the wrong sign, or "
+                                  "that --x and --force are swapped."
+                                : ""));
+  }
+  if (found.law.offset != 0) {
+    all.push_back(fmt::format(
+        "the force has a constant part of {:.4g}, which is in the fit but not in the model. Check "
+        "the zeros of the force and of x.",
+        found.law.offset));
+  }
+  if (found.law.elements.size() == analysis::most_elements) {
+    all.push_back(fmt::format(
+        "the search stopped at its limit of {} elements. The loop is probably smooth, so that they "
+        "approximate it together and mean little singly.",
+        analysis::most_elements));
+  }
+  if (const double x = runaway_displacement(found); x > 0) {
+    all.push_back(
+        fmt::format("the fitted spring softens, and beyond |x| = {:.3g} it pushes outwards, so a "
+                    "path that goes "
+                    "there may run away. Use the model within the range that was measured.",
+                    x));
   }
   return all;
 }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/expr/evaluate.hpp"
-#include "host/io/result_json.hpp"
+#include "host/io/study_as_run.hpp"
 #include "host/io/text_table.hpp"
 #include "host/model/equations.hpp"
 #include "host/support/text.hpp"

@@ -27,4 +27,9 @@ inline std::string to_text(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+// An entry's figure, or the one for a period if it has a list of them.
+inline const Json& at_period(const Json& figures, std::size_t period) {
+  return figures.is_array() ? figures[period] : figures;
+}
+
 }  // namespace stiction::io

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "host/io/csv.hpp"
-#include "host/io/result_records_tables.hpp"
+#include "host/io/field_names.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::io {
@@ -19,8 +19,6 @@ struct Layout {
   std::vector<std::string> headings;
   void (*rows_of)(const Json& point, const Emit& emit);
 };
-
-const std::array<const char*, 3> strong_errors{"sup", "nodes", "final"};
 
 std::string quantile_heading(const Json& quantile) {
   return 'q' + csv_number(number(quantile["p"]));
@@ -185,7 +183,29 @@ Layout summary_layout(const Json& result) {
   return layout;
 }
 
+void spectrum_rows(const Json& point, const Emit& emit) {
+  for (std::size_t i = 0; i < point["periods"].size(); ++i) {
+    Json row{{"period", point["periods"][i]}};
+    for (const auto& [key, figures] : point.items()) row[key] = at_period(figures, i);
+    emit(row);
+  }
+}
+
+// A record's spectrum has no paths, and so no errors.
+Layout spectrum_layout(const Json& result) {
+  std::vector<std::string> keys(ordinates.begin(), ordinates.end());
+  keys.insert(keys.end(), {"peak_ground", "damping", "paths", "failed"});
+  Layout layout{{"period"}, spectrum_rows};
+  for (const std::string& key : keys) {
+    for (const std::string& name : {key, key + "_stderr"}) {
+      if (result["results"][0].contains(name)) layout.headings.push_back(name);
+    }
+  }
+  return layout;
+}
+
 Layout layout_of(const Json& result, Table table) {
+  if (result["command"] == "spectrum") return spectrum_layout(result);
   if (table == Table::Series) {
     return {{"observable", "t", "mean", "stderr", "variance"}, series_rows};
   }
@@ -225,6 +245,30 @@ Contents contents_of(const Json& result) {
   return contents;
 }
 
+std::string identify_csv(const Json& result) {
+  const Json& entry = result["results"][0];
+  const Json& model = entry["model"];
+  std::string text = "quantity,element,value\n";
+  const auto add = [&](const std::string& quantity, const Json& value,
+                       const std::string& element = "") {
+    text += fmt::format("{},{},{}\n", quantity, element, csv_cell(value));
+  };
+  for (const char* key : {"stiffness", "cubic", "damping"}) {
+    if (model.contains(key)) add(key, model[key]);
+  }
+  for (std::size_t i = 0; i < model["elements"].size(); ++i) {
+    for (const auto& [key, value] : model["elements"][i].items()) {
+      add(key, value, std::to_string(i + 1));
+    }
+  }
+  for (const char* key :
+       {"r_squared", "rms_residual", "force_offset", "samples", "samples_fitted"}) {
+    add(key, entry[key]);
+  }
+  for (const auto& [key, value] : entry["work"].items()) add("work_" + key, value);
+  return text;
+}
+
 }  // namespace
 
 void require_table(const Contents& contents, Table table) {
@@ -255,7 +299,7 @@ void require_table(const Contents& contents, Table table) {
 std::string result_csv(const Json& result, Table table) {
   require_table(contents_of(result), table);
   if (result["command"] == "identify") return identify_csv(result);
-  if (result["command"] == "spectrum") return spectrum_csv(result);
+
   const Layout layout = layout_of(result, table);
   std::string text;
   for (const auto& [key, value] : result["results"][0]["point"].items()) {

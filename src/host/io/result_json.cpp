@@ -1,13 +1,11 @@
 #include "host/io/result_json.hpp"
 
 #include <algorithm>
-#include <map>
-#include <numbers>
 
 #include "host/analysis/convergence.hpp"
 #include "host/analysis/temperature.hpp"
 #include "host/ensemble/plan.hpp"
-#include "host/model/spectrum.hpp"
+#include "host/io/field_names.hpp"
 
 namespace stiction::io {
 namespace {
@@ -112,7 +110,6 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
 void add_convergence(const model::Study& study, const Variant& variant,
                      const model::Convergence& convergence, const PointSummary& summary,
                      Json& result) {
-  constexpr std::array strong_names{"sup", "nodes", "final"};
   const std::vector<analysis::Errors> all =
       analysis::analyse_convergence(study, variant, convergence, summary);
   const std::vector<model::Grid> grids = convergence.grids(variant.timing.grid);
@@ -123,7 +120,7 @@ void add_convergence(const model::Study& study, const Variant& variant,
   Json fits;
   for (std::size_t quantity = 0; quantity < LadderLayout::strong_errors; ++quantity) {
     const auto& [means, roots, fit] = all[quantity];
-    const char* name = strong_names.at(quantity);
+    const char* name = strong_errors.at(quantity);
     for (std::size_t level = 0; level < means.size(); ++level) {
       levels[level][name] = estimate_json("mean", means[level]);
       levels[level][name]["error"] = figure(roots[level]);
@@ -192,17 +189,6 @@ Json temperature_json(const model::Study& study, const Variant& variant,
           {"verdict", verdict ? Json(*verdict) : Json()}};
 }
 
-void fill(Json& object, const char* key, Json value) {
-  if (!object.contains(key)) object[key] = std::move(value);
-}
-
-template <class Property>
-bool is_common(const model::Study& study, const Property& property) {
-  return std::all_of(study.variants.begin(), study.variants.end(), [&](const Variant& other) {
-    return property(other) == property(study.variants[0]);
-  });
-}
-
 }  // namespace
 
 Json estimate_json(const char* key, Estimate estimate) {
@@ -248,72 +234,6 @@ Json point_result(const model::Study& study, model::Purpose purpose, const Varia
         observables_json(variant, summary, static_cast<double>(summary.paths) - failed);
   }
   return result;
-}
-
-Json spectrum_result(const model::Study& study, const std::vector<ensemble::Member>& members) {
-  const model::Axis& periods = study.sweep.axes().back();
-  const ensemble::RunLayout layout{2, 1};
-  double failed = 0;
-  std::map<std::string, Json::array_t> columns;
-  for (const auto& [job, point, summary] : members) {
-    failed = std::max(failed, summary.moments[ensemble::failures].count);
-    columns["periods"].emplace_back(periods.value(point));
-    Estimate peak = analysis::mean(summary.moments[layout.at_end(model::peak_displacement)]);
-    const double omega = 2 * std::numbers::pi / periods.value(point);
-    for (const std::string name : {"displacement", "pseudo_velocity", "pseudo_acceleration"}) {
-      columns[name].push_back(figure(peak.value));
-      columns[name + "_stderr"].push_back(figure(peak.standard_error));
-      peak = {peak.value * omega, peak.standard_error * omega};
-    }
-  }
-  const PointSummary& first = members[0].summary;
-  const Estimate ground = analysis::mean(first.moments[layout.at_end(model::peak_ground)]);
-  Json result{{"point", point_json(study.sweep, members[0].point)},
-              {"paths", first.paths},
-              {"failed", std::llround(failed)},
-              {"points", study.variants[members[0].job].timing.grid.steps() + 1},
-              {"damping", model::read_spectrum_damping(study.source)},
-              {"peak_ground", figure(ground.value)},
-              {"peak_ground_stderr", figure(ground.standard_error)}};
-  for (auto& [name, values] : columns) result[name] = std::move(values);
-  return result;
-}
-
-Json study_as_run(const model::Study& study, model::Purpose purpose) {
-  const Variant& first = study.variants[0];
-  Json filled = study.source.json();
-  if (purpose == model::Purpose::Spectrum) {
-    filled.update({{"paths", study.paths}, {"seed", study.seed}});
-    fill(filled["spectrum"], "periods", study.sweep.axes().back().values);
-    fill(filled["spectrum"], "damping", model::read_spectrum_damping(study.source));
-    return filled;
-  }
-  fill(filled["model"], "type", first.model.type);
-  if (first.model.type == "sde") fill(filled["model"], "calculus", "ito");
-  if (!filled["time"].contains("grid")) fill(filled["time"], "start", 0);
-  if (purpose != model::Purpose::Estimate &&
-      is_common(study, [](const Variant& variant) { return variant.timing.outputs.intervals; })) {
-    fill(filled["time"], "outputs", first.timing.outputs.intervals);
-  }
-  filled["paths"] = study.paths;
-  filled["seed"] = study.seed;
-  fill(filled, "precision", "double");
-  if (study.sweep.find("scheme") == nullptr) fill(filled, "scheme", first.model.stepper.name);
-  if (!study.sweep.axes().empty()) fill(filled, "noise", "shared");
-  if (!filled.contains("observe") && purpose != model::Purpose::Temperature &&
-      is_common(study, [](const Variant& variant) { return variant.model.states; })) {
-    for (std::size_t i = 0; i < first.model.shown_states(); ++i) {
-      filled["observe"][first.model.states[i]] = first.model.states[i];
-    }
-  }
-  if (purpose == model::Purpose::Converge && first.convergence) {
-    fill(filled["converge"], "levels", first.convergence->levels);
-    fill(filled["converge"], "p", 2);
-  }
-  if (purpose == model::Purpose::Estimate) {
-    fill(filled["estimate"], "max_work", study.tolerance.most_work);
-  }
-  return filled;
 }
 
 }  // namespace stiction::io

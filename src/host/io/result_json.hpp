@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/analysis/estimate.hpp"
-#include "host/ensemble/joiner.hpp"
+#include "host/ensemble/accumulator.hpp"
 #include "host/io/json.hpp"
 #include "host/model/study.hpp"
 
@@ -17,11 +17,5 @@ Json point_json(const model::Sweep& sweep, std::size_t point);
 // One entry of "results".
 Json point_result(const model::Study& study, model::Purpose purpose, const model::Variant& variant,
                   std::size_t point, const ensemble::PointSummary& summary);
-
-// The entry whose members are the periods of a spectrum.
-Json spectrum_result(const model::Study& study, const std::vector<ensemble::Member>& members);
-
-// The study with its defaults filled in, so that it means the same to every later version.
-Json study_as_run(const model::Study& study, model::Purpose purpose);
 
 }  // namespace stiction::io

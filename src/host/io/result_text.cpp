@@ -5,7 +5,8 @@
 #include <map>
 #include <set>
 
-#include "host/io/result_records_tables.hpp"
+#include "host/io/field_names.hpp"
+#include "host/io/record_text.hpp"
 #include "host/io/text_table.hpp"
 #include "host/support/text.hpp"
 
@@ -14,10 +15,6 @@ namespace {
 
 constexpr std::size_t most_points_shown = 200;
 constexpr std::size_t most_weak_columns = 4;
-
-std::string estimate_text(const Json& estimate, const char* key = "mean") {
-  return with_error(number(estimate[key]), number(estimate["stderr"]));
-}
 
 std::string count_text(const Json& count) { return count == 0 ? "" : count.dump(); }
 
@@ -185,7 +182,7 @@ std::string fits_text(const Json& fits, std::set<std::string>& verdicts) {
                     caution == cautions().end() ? "" : std::string(caution->second.brief)});
     if (caution != cautions().end()) verdicts.insert(caution->first);
   };
-  for (const char* name : {"sup", "nodes", "final"}) add(name, fits[name]);
+  for (const char* name : strong_errors) add(name, fits[name]);
   for (const auto& [name, fit] : fits["weak"].items()) add("weak " + printable(name), fit);
   return aligned(rows);
 }
@@ -239,9 +236,7 @@ std::string converge_text(const Json& settings, const std::vector<const Json*>& 
 
 std::string footer(const Json& result) {
   const Json& execution = result["execution"];
-  const auto counted = [](const Json& count, std::string_view what) {
-    return fmt::format("{} {}{}", count.dump(), what, count == 1 ? "" : "s");
-  };
+
   const std::size_t points = result["results"].size();
   return fmt::format(
       "\n{}{} on {} ({}{}{}): compiled in {:.2f} s, integrated in {:.2f} s\n",
@@ -271,10 +266,7 @@ std::string result_text(const Json& result) {
                      : result["command"] == "temperature" ? temperature_text(shown)
                      : result["command"] == "estimate"    ? multilevel_text(shown)
                                                           : run_text(shown);
-  if (shown.size() < result["results"].size()) {
-    text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
-                        shown.size());
-  }
+  text += note_of_omitted(result["results"].size(), shown.size());
   std::uint64_t fallbacks = 0;
   for (const Json& point : result["results"]) {
     fallbacks += point.value("fallbacks", std::uint64_t{0});

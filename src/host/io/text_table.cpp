@@ -72,4 +72,14 @@ Row sweep_cells(const Json& point, const Row& own) {
   return row;
 }
 
+std::string note_of_omitted(std::size_t points, std::size_t shown) {
+  if (points <= shown) return "";
+  return fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
+                     shown);
+}
+
+std::string estimate_text(const Json& estimate, const char* key) {
+  return with_error(number(estimate.at(key)), number(estimate.at("stderr")));
+}
+
 }  // namespace stiction::io

@@ -25,4 +25,10 @@ std::string value_text(const Json& value);
 Row sweep_headings(const Json& point, const Row& own);
 Row sweep_cells(const Json& point, const Row& own);
 
+// Nothing, unless there are more sweep points than are shown.
+std::string note_of_omitted(std::size_t points, std::size_t shown);
+
+// The figure under `key`, with its "stderr".
+std::string estimate_text(const Json& estimate, const char* key = "mean");
+
 }  // namespace stiction::io

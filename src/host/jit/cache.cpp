@@ -19,7 +19,6 @@ namespace stiction::jit {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t checksum_length = 32;
 constexpr std::size_t largest_entry = std::size_t{1} << 28U;
 constexpr std::string_view extension = ".kernel";
 
@@ -82,9 +81,9 @@ std::optional<std::string> Cache::read(const std::string& name) const try {
   const Descriptor file(::open((folder_ / name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!file.is_open() || !is_trusted(file)) return std::nullopt;
   std::string binary = file.read_all(largest_entry);
-  if (binary.size() < checksum_length) return std::nullopt;
-  const std::string checksum = binary.substr(binary.size() - checksum_length);
-  binary.resize(binary.size() - checksum_length);
+  if (binary.size() < hash_length) return std::nullopt;
+  const std::string checksum = binary.substr(binary.size() - hash_length);
+  binary.resize(binary.size() - hash_length);
   if (checksum != content_hash(name + binary)) return std::nullopt;
   ::futimens(file.get(), nullptr);
   return binary;
@@ -133,7 +132,7 @@ void Cache::evict_oldest() const {
     std::error_code gone;
     const std::uintmax_t size = entry->file_size(gone);
     const std::string name = entry->path().filename().string();
-    if (!gone && name.ends_with(extension) && name.find('-') == checksum_length) {
+    if (!gone && name.ends_with(extension) && name.find('-') == hash_length) {
       entries.emplace_back(entry->last_write_time(gone), size, entry->path());
     }
   }

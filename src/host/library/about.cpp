@@ -29,8 +29,7 @@ std::string_view version() { return STICTION_VERSION; }
 Report devices() {
   const std::string cpu = backend::cpu_name(jit::chosen_cpu_target());
   const std::size_t cores = backend::available_cores();
-  std::vector<io::Row> rows{{"backend", "device", "size"},
-                            {"cpu", cpu, fmt::format("{} thread{}", cores, cores == 1 ? "" : "s")}};
+  std::vector<io::Row> rows{{"backend", "device", "size"}, {"cpu", cpu, counted(cores, "thread")}};
   io::Json list{{{"backend", "cpu"}, {"device", cpu}, {"threads", cores}}};
   const backend::GpuSurvey survey = backend::find_gpus();
   for (const auto& [name, architecture, bytes] : survey.gpus) {

@@ -66,8 +66,7 @@ Report compile(const Study& study, const std::string& target, const std::vector<
       target.empty() ? choose_backend(options, warnings)->target() : lowercase(target);
   const Precompile precompile = precompiler_for(name);
 
-  const std::vector<Command> all{Command::Run, Command::Converge, Command::Temperature,
-                                 Command::Estimate, Command::Spectrum};
+  const std::vector<Command> all(all_commands.begin(), all_commands.end());
   std::set<std::string> sources;
   std::vector<std::string> served;
   for (const Command command : commands.empty() ? all : commands) {
@@ -87,8 +86,8 @@ Report compile(const Study& study, const std::string& target, const std::vector<
     precompile(source, cache);
   }
   const std::string folder = cache.folder().string();
-  return {fmt::format("{} kernel{} for {} in {}, for {}.\n", sources.size(),
-                      sources.size() == 1 ? "" : "s", name, folder, listed(served)),
+  return {fmt::format("{} for {} in {}, for {}.\n", counted(sources.size(), "kernel"), name, folder,
+                      listed(served)),
           io::to_text({{"target", name},
                        {"commands", served},
                        {"kernels", sources.size()},

@@ -10,6 +10,8 @@
 #include "host/ensemble/plan.hpp"
 #include "host/io/cautions.hpp"
 #include "host/io/result_json.hpp"
+#include "host/io/spectrum_json.hpp"
+#include "host/io/study_as_run.hpp"
 #include "host/library/estimate.hpp"
 #include "host/library/internals.hpp"
 
@@ -78,7 +80,7 @@ io::Json::array_t run_points(const model::Study& study, model::Purpose purpose,
       entry = io::point_result(study, purpose, study.variants[job], point, summary);
     } else if (const auto members = joiner.add({job, point, summary}); !members.empty()) {
       entry = purpose == model::Purpose::Spectrum
-                  ? io::spectrum_result(study, members)
+                  ? io::study_spectrum_entry(study, members)
                   : io::point_result(study, purpose, study.variants[members[0].job],
                                      members[0].point, ensemble::pooled(members));
     }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/io/result_json.hpp"
+#include "host/io/study_as_run.hpp"
 #include "host/library/internals.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"
@@ -19,8 +19,7 @@ using nlohmann::json;
 constexpr std::size_t largest_checkpoint = std::size_t{1} << 40U;
 
 std::optional<Command> command_named(const json& name) {
-  for (const Command command : {Command::Run, Command::Converge, Command::Temperature,
-                                Command::Estimate, Command::Spectrum}) {
+  for (const Command command : all_commands) {
     if (name == name_of(command)) return command;
   }
   return std::nullopt;

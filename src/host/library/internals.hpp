@@ -1,6 +1,7 @@
 // What lies behind the public classes, for the library's own files and for the tests.
 #pragma once
 
+#include <array>
 #include <mutex>
 
 #include "host/ensemble/engine.hpp"
@@ -26,7 +27,8 @@ struct Internals {
   static model::Field root(const Study& study) { return study.data_->document.root(); }
   // The study's own file and those of its records.
   static std::vector<std::filesystem::path> sources(const Study& study);
-  static const io::Json& json(const Result& result) { return result.data_->json; }
+  // Throws InputError on a rank that does not lead.
+  static const io::Json& json(const Result& result);
 
   static Result result(io::Json json, std::vector<std::filesystem::path> sources) {
     return Result(
@@ -69,6 +71,9 @@ model::Study checked_study(const Study& study, Command command);
 // leads.
 io::Json execute(const model::Study& study, Command command, std::vector<backend::Job> jobs,
                  const ensemble::Engine& engine, Warnings& warnings);
+
+inline constexpr std::array all_commands{Command::Run, Command::Converge, Command::Temperature,
+                                         Command::Estimate, Command::Spectrum};
 
 model::Purpose purpose_of(Command command);
 std::string name_of(Command command);

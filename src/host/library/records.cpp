@@ -9,9 +9,11 @@
 
 #include "host/analysis/identification.hpp"
 #include "host/analysis/response_spectrum.hpp"
+#include "host/io/cautions.hpp"
+#include "host/io/identify_json.hpp"
 #include "host/io/records/columns.hpp"
 #include "host/io/records/record.hpp"
-#include "host/io/result_records_json.hpp"
+#include "host/io/spectrum_json.hpp"
 #include "host/library/internals.hpp"
 #include "host/model/periods.hpp"
 #include "host/support/files.hpp"
@@ -173,7 +175,7 @@ Result record_spectrum(const fs::path& record, const SpectrumSettings& settings,
   if (!settings.column.empty()) used["column"] = settings.column;
   return command.result(
       "spectrum", used,
-      io::spectrum_entry(periods, peaks, ground.values, settings.damping, settings.scale));
+      io::record_spectrum_entry(periods, peaks, ground.values, settings.damping, settings.scale));
 }
 
 Result identify(const fs::path& record, const LoopColumns& columns, const Options& options) {
@@ -184,7 +186,7 @@ Result identify(const fs::path& record, const LoopColumns& columns, const Option
 
   const std::size_t samples = file.loop.x.size();
   const analysis::Identified found = analysis::identify_loop(std::move(file.loop), command.poll());
-  command.warn(io::identify_cautions(found));
+  command.warn(io::cautions(found));
   io::Json used{{"hash", file.hash}, {"x", columns.x}, {"force", columns.force}};
   if (!columns.v.empty()) used["v"] = columns.v;
   if (!columns.t.empty()) used["t"] = columns.t;

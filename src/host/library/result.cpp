@@ -9,15 +9,20 @@
 namespace stiction {
 namespace fs = std::filesystem;
 
-std::string Result::json() const { return io::to_text(data_->json); }
+const io::Json& Internals::json(const Result& result) {
+  if (!result.data_->json.is_null()) return result.data_->json;
+  throw InputError("only the rank that leads has the result. Use it where `leads` is true.");
+}
 
-std::string Result::csv(Table table) const { return io::result_csv(data_->json, table); }
+std::string Result::json() const { return io::to_text(Internals::json(*this)); }
 
-std::string Result::text() const { return io::result_text(data_->json); }
+std::string Result::csv(Table table) const { return io::result_csv(Internals::json(*this), table); }
+
+std::string Result::text() const { return io::result_text(Internals::json(*this)); }
 
 std::optional<double> Result::number(const std::string& pointer) const {
   try {
-    const io::Json& figure = data_->json.at(io::Json::json_pointer(pointer));
+    const io::Json& figure = Internals::json(*this).at(io::Json::json_pointer(pointer));
     return figure.is_null() ? std::nullopt : std::optional(figure.get<double>());
   } catch (const io::Json::exception&) {
     throw InputError(
@@ -29,13 +34,13 @@ std::optional<double> Result::number(const std::string& pointer) const {
 
 std::uint64_t Result::failed_paths() const {
   std::uint64_t failed = 0;
-  for (const io::Json& point : data_->json["results"]) {
+  for (const io::Json& point : Internals::json(*this)["results"]) {
     failed += point.value("failed", std::uint64_t{0});
   }
   return failed;
 }
 
-std::vector<std::string> Result::warnings() const { return data_->json["warnings"]; }
+std::vector<std::string> Result::warnings() const { return Internals::json(*this)["warnings"]; }
 
 void Result::save(const fs::path& path, Table table) const {
   write_file(path, require_extension(path, {".json", ".csv"}, data_->sources) == ".csv" ? csv(table)
@@ -60,12 +65,11 @@ std::string require_extension(const fs::path& path, const std::vector<std::strin
   return extension;
 }
 
-void require_savable(const Study& study, const fs::path& path) {
-  require_extension(path, {".json", ".csv"}, Internals::sources(study));
-  require_writable(path);
-}
-
-void require_table(const Study& study, Command command, Table table) {
+void require_savable(const Study& study, Command command, const fs::path& path, Table table) {
+  if (!path.empty()) {
+    require_extension(path, {".json", ".csv"}, Internals::sources(study));
+    require_writable(path);
+  }
   if (table == Table::Default) return;
   io::Contents contents{name_of(command)};
   for (const model::Variant& variant : checked_study(study, command).variants) {

@@ -143,6 +143,13 @@ std::vector<std::string> split_at_dots(const std::string& key) {
   return parts;
 }
 
+// Whether a key such as "k[i] for i in 1..n" may declare `name`. The model, once read, knows.
+bool may_declare(const std::string& key, const std::string& name) {
+  const std::size_t stem = key.find('[');
+  return stem < name.size() && name.starts_with(key.substr(0, stem)) && is_digit(name[stem]) &&
+         expr::is_name(name);
+}
+
 }  // namespace
 
 Document::Document(std::string_view text, std::string name)
@@ -158,11 +165,7 @@ Document::Document(std::string_view text, std::string name)
   }
   if (!json_.contains("format") || !json_.contains("study")) return;
   const Field format = root().at("format");
-  if (format.number() != result_format) {
-    format.fail(fmt::format(
-        "this result has format {}, but this version reads format {}. Use a newer stiction.",
-        format.number(), result_format));
-  }
+  if (format.number() != result_format) format.fail(unknown_format(format.json_text()));
   if (!json_["study"].is_object()) root().at("study").fail_type("an object in { }");
   if (const auto inputs = root().find("input_files")) {
     for (const std::string& file : inputs->keys()) {
@@ -189,10 +192,15 @@ void Document::set(const std::string& key, const std::string& value) {
   const auto is_known = [&](const std::string& name) {
     return std::find(known.begin(), known.end(), name) != known.end();
   };
-  std::vector<std::string> path = is_known(key)
-                                      ? std::vector<std::string>{"model", "parameters", key}
-                                      : split_at_dots(key.starts_with('.') ? key.substr(1) : key);
+  std::vector<std::string> path = split_at_dots(key.starts_with('.') ? key.substr(1) : key);
   const bool is_parameter = path.size() == 3 && path[0] == "model" && path[1] == "parameters";
+  const std::string name = plain_name(is_parameter ? path.back() : key);
+  const bool is_indexed = std::any_of(
+      known.begin(), known.end(), [&](const std::string& own) { return may_declare(own, name); });
+  if (is_known(name) || is_indexed) {
+    return set_parameter(name, is_known(name), std::move(parsed), source);
+  }
+
   if (!is_parameter) known.insert(known.end(), study_keys().begin(), study_keys().end());
   if (path.empty() || ((is_parameter || path.size() == 1) && !is_known(path.back()))) {
     throw InputError(
@@ -205,6 +213,16 @@ void Document::set(const std::string& key, const std::string& value) {
   }
   set_path(path, std::move(parsed), source);
   drop_rivals(path);
+}
+
+// One name of an indexed key has no key of its own, and goes among the overrides.
+void Document::set_parameter(const std::string& name, bool has_key, json value,
+                             const std::string& source) {
+  const bool is_overridden =
+      json_["model"].contains("overrides") && json_["model"]["overrides"].contains(name);
+  set_path({"model", has_key && !is_overridden ? "parameters" : "overrides", name},
+           std::move(value), source);
+  drop_from_sweep(name);
 }
 
 void Document::set_path(const std::vector<std::string>& path, json value, const std::string& key) {
@@ -230,16 +248,19 @@ void Document::set_path(const std::vector<std::string>& path, json value, const 
 
 // What is set wins over a sweep of the same thing, and over another way of giving the steps.
 void Document::drop_rivals(const std::vector<std::string>& path) {
-  std::vector<std::string> rivals;
   if (path.size() == 2 && path[0] == "time" && (path[1] == "steps" || path[1] == "step")) {
-    rivals = {"steps", "step"};
     json_["time"].erase(path[1] == "steps" ? "step" : "steps");
-  } else if (path == std::vector<std::string>{"scheme"} ||
-             (path.size() == 3 && path[1] == "parameters")) {
-    rivals = {path.back()};
+    drop_from_sweep("steps");
+    drop_from_sweep("step");
+  } else if (path == std::vector<std::string>{"scheme"}) {
+    drop_from_sweep("scheme");
   }
+}
+
+void Document::drop_from_sweep(const std::string& name) {
   if (!json_.contains("sweep") || !json_["sweep"].is_object()) return;
-  for (const std::string& rival : rivals) json_["sweep"].erase(rival);
+  std::erase_if(json_["sweep"].get_ref<json::object_t&>(),
+                [&](const auto& axis) { return plain_name(axis.first) == name; });
 }
 
 }  // namespace stiction::model

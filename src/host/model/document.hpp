@@ -32,7 +32,10 @@ class Document {
 
  private:
   void set_path(const std::vector<std::string>& path, nlohmann::json value, const std::string& key);
+  void set_parameter(const std::string& name, bool has_key, nlohmann::json value,
+                     const std::string& source);
   void drop_rivals(const std::vector<std::string>& path);
+  void drop_from_sweep(const std::string& name);
 
   std::string name_;
   nlohmann::json json_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/expr/derivative.hpp"
+#include "host/model/matrix.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {
@@ -107,13 +108,7 @@ std::vector<Expr> drift_in(const Model& model, Calculus calculus) {
 }
 
 std::vector<Expr> noise_terms(const Model& model) {
-  std::vector<Expr> terms(model.states.size(), model.constant(0));
-  for (std::size_t j = 0; j < model.equations.noise.size(); ++j) {
-    for (const auto& [state, value] : model.equations.noise[j]) {
-      terms[state] = expr::plus(terms[state], value * model.argument(j));
-    }
-  }
-  return terms;
+  return times_arguments(model.equations.noise, model.states.size(), model.constant(0));
 }
 
 std::vector<Expr> increments(const Model& model, Calculus calculus) {

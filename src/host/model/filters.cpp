@@ -81,14 +81,8 @@ Matrix stationary_covariance(const std::vector<Stage>& stages, const Model& mode
 }
 
 Vector correlated(const Matrix& covariance, const Vector& gaussians, double rounding) {
-  Vector values(covariance.size(), covariance.zero());
-  const std::vector<SparseVector> columns = Factor(covariance, rounding).root_columns();
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    for (const auto& [i, weight] : columns[j]) {
-      values[i] = expr::plus(values[i], weight * gaussians[j]);
-    }
-  }
-  return values;
+  return combination(Factor(covariance, rounding).root_columns(), covariance.size(),
+                     covariance.zero(), [&](std::size_t j) { return gaussians[j]; });
 }
 
 Filter stationary_process(Scope& scope, const std::string& name, const std::vector<Stage>& stages) {

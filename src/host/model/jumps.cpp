@@ -1,10 +1,11 @@
 #include "host/model/jumps.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
-#include <random>
 
 #include "host/expr/evaluate.hpp"
+#include "host/model/probe_values.hpp"
 #include "host/model/study.hpp"
 
 namespace stiction::model {
@@ -67,7 +68,7 @@ class Probe {
     int crossings = 0;
     for (int line = 0; line < lines && crossings < enough_crossings; ++line) {
       const double scale = std::pow(10.0, line % 12 - 3);
-      parameters_ = at_points_.at(random_() % sweep_points_);
+      parameters_ = at_points_.at(random_.below(sweep_points_));
       from_ = random_point(scale);
       to_ = random_point(scale);
       const std::optional<bool> jumps = jumps_along_line();
@@ -87,12 +88,10 @@ class Probe {
   std::vector<double> random_point(double scale) {
     std::vector<double> point;
     for (const Expr leaf : leaves_) {
-      const double uniform = static_cast<double>(random_() >> 11U) * 0x1p-53;
-      point.push_back(leaf.op() == Op::Time
-                          ? grid_.start() + uniform * (grid_.end() - grid_.start())
-                      : leaf.op() != Op::Draw ? scale * (2 * uniform - 1)
-                      : leaf.index() % 2 == 1 ? uniform
-                                              : 12 * uniform - 6);
+      point.push_back(
+          leaf.op() == Op::Time   ? std::lerp(grid_.start(), grid_.end(), random_.uniform())
+          : leaf.op() == Op::Draw ? random_.drawn(static_cast<std::size_t>(leaf.index()))
+                                  : scale * random_.either_sign());
     }
     return point;
   }
@@ -129,12 +128,27 @@ class Probe {
   std::span<const double> parameters_;
   std::vector<Expr> leaves_;
   expr::Program program_;
-  std::mt19937_64 random_;
+  ProbeValues random_;
   std::vector<double> from_;
   std::vector<double> to_;
 };
 
 }  // namespace
+
+bool may_jump(Op op) { return op == Op::Sign || op == Op::Floor || is_condition(op); }
+
+bool has_part(const std::vector<Expr>& values, expr::Dependence kinds, bool (*is_it)(Op)) {
+  const std::vector<Expr> parts =
+      expr::postorder(values, [=](Expr node) { return !node.depends_on(kinds); });
+  return std::any_of(parts.begin(), parts.end(),
+                     [=](Expr part) { return part.depends_on(kinds) && is_it(part.op()); });
+}
+
+bool is_smooth(const std::vector<Expr>& values) {
+  return !has_part(values, on::state, [](Op op) {
+    return may_jump(op) || op == Op::Abs || op == Op::Min || op == Op::Max;
+  });
+}
 
 std::optional<Expr> find_jump(const Model& model, const Grid& grid, const Sweep& sweep, Expr root,
                               const expr::Predicate& moves) {

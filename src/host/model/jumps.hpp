@@ -7,6 +7,14 @@
 
 namespace stiction::model {
 
+bool may_jump(expr::Op op);
+
+// Whether a part of `values` that varies with `kinds` is such an operation.
+bool has_part(const std::vector<Expr>& values, expr::Dependence kinds, bool (*is_it)(expr::Op));
+
+// Whether no kink or jump in `values` depends on the state.
+bool is_smooth(const std::vector<Expr>& values);
+
 // A comparison, sign, floor or ratio like v / abs(v) in `root` whose argument `moves`, and across
 // which `root` jumps or cannot be shown not to. It looks on both sides of points where the switch
 // flips, which it finds by bisection between random states and times, at random sweep points.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "host/expr/derivative.hpp"
+#include "host/model/jumps.hpp"
 #include "host/support/limits.hpp"
 
 namespace stiction::model {
@@ -211,11 +212,8 @@ std::vector<Law> read_monotone(const LawEntry& entry) {
   const Expr function = expr::substitute({&given, 1}, [&](Expr node) {
     return node.same_as(variable) ? std::optional(unknown) : std::nullopt;
   })[0];
-  const std::vector<Expr> parts = expr::postorder({&function, 1});
-  const auto jumps = [](Expr part) {
-    return part.depends_on(on::arguments) && (part.op() == Op::Sign || part.op() == Op::Floor);
-  };
-  if (std::any_of(parts.begin(), parts.end(), jumps)) {
+  if (has_part({function}, on::arguments,
+               [](Op op) { return op == Op::Sign || op == Op::Floor; })) {
     entry.scope.warn(entry.field.path() +
                      ": a monotone law does not stick exactly at a jump. If the function has one, "
                      "use friction or a graph.");

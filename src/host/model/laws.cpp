@@ -63,8 +63,7 @@ void read_law(Scope& scope, const Field& field, bool project_initial) {
       model.laws.push_back(std::move(law));
     }
     if (model.laws.size() > limits::laws) {
-      field.fail(fmt::format("there are more laws than the limit of {}. Make the model smaller.",
-                             limits::laws));
+      field.fail(too_many("laws", limits::laws));
     }
   };
   if (!on.is_text()) return add(scope.names(on), {});

@@ -201,4 +201,19 @@ SparseVector sparse(const Vector& values) {
   return entries;
 }
 
+Vector combination(const std::vector<SparseVector>& columns, std::size_t size, Expr zero,
+                   const std::function<Expr(std::size_t)>& weight) {
+  Vector sums(size, zero);
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    for (const auto& [i, value] : columns[j]) sums[i] = expr::plus(sums[i], value * weight(j));
+  }
+  return sums;
+}
+
+Vector times_arguments(const std::vector<SparseVector>& columns, std::size_t size, Expr zero) {
+  return combination(columns, size, zero, [&](std::size_t j) {
+    return zero.graph().leaf(Op::Argument, static_cast<int>(j));
+  });
+}
+
 }  // namespace stiction::model

@@ -2,6 +2,8 @@
 // nothing.
 #pragma once
 
+#include <functional>
+
 #include "host/model/scope.hpp"
 
 namespace stiction::model {
@@ -74,5 +76,12 @@ class Factor {
 
 Vector dense(const SparseVector& entries, std::size_t size, Expr zero);
 SparseVector sparse(const Vector& values);
+
+// The sum of each column times its `weight`.
+Vector combination(const std::vector<SparseVector>& columns, std::size_t size, Expr zero,
+                   const std::function<Expr(std::size_t)>& weight);
+
+// The same, with argument j as the weight of column j.
+Vector times_arguments(const std::vector<SparseVector>& columns, std::size_t size, Expr zero);
 
 }  // namespace stiction::model

@@ -75,17 +75,24 @@ const ModelType& type_of(const Field& model) {
 
 }  // namespace
 
-void read_model(Scope& scope, const Field& model) {
+void read_names(Scope& scope, const Field& model) {
   const ModelType& type = type_of(model);
-  std::vector<std::string> keys{"type",   "parameters", "define",
+  std::vector<std::string> keys{"type",   "parameters", "overrides",      "define",
                                 "inputs", "initial",    "project_initial"};
   keys.insert(keys.end(), type.keys.begin(), type.keys.end());
   model.allow_only(keys);
-  scope.model().type = type.name;
 
-  if (const auto parameters = model.find("parameters")) scope.read_parameters(*parameters);
+  if (model.find("parameters") || model.find("overrides")) {
+    scope.read_parameters(model.at("parameters"), model.find("overrides"));
+  }
   if (const auto definitions = model.find("define")) scope.read_definitions(*definitions);
   if (const auto inputs = model.find("inputs")) read_inputs(scope, *inputs);
+}
+
+void read_model(Scope& scope, const Field& model) {
+  const ModelType& type = type_of(model);
+  scope.model().type = type.name;
+  read_names(scope, model);
   type.read(scope, model);
   scope.close_noises();
   read_initial(scope, model.find("initial"));

@@ -57,7 +57,8 @@ class Scope final : public expr::Names {
   // The relative error that a check on the model should put down to rounding.
   [[nodiscard]] double rounding() const { return precision_ == Precision::Double ? 1e-12 : 1e-6; }
 
-  void read_parameters(const Field& parameters);
+  // `overrides` gives some of them other values, by their plain names.
+  void read_parameters(const Field& parameters, const std::optional<Field>& overrides);
   void read_definitions(const Field& definitions);
   void add_input(const std::string& name, const Field& place, std::function<Expr()> value);
   [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }

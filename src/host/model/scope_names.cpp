@@ -48,8 +48,7 @@ void Scope::declare(const std::string& name, const Field& place, Name meaning) {
                     quote(name)));
   }
   if (names_.size() >= limits::names) {
-    place.fail(fmt::format("there are more names than the limit of {}. Make the model smaller.",
-                           limits::names));
+    place.fail(too_many("names", limits::names));
   }
   const auto [entry, is_new] = names_.try_emplace(name, std::move(meaning));
   if (is_new) return;
@@ -62,15 +61,23 @@ void Scope::declare(const std::string& name, const Field& place, Name meaning) {
 }
 
 // Plain names come first, because the range of an index may use them.
-void Scope::read_parameters(const Field& parameters) {
+void Scope::read_parameters(const Field& parameters, const std::optional<Field>& overrides) {
   std::vector<std::string> keys = parameters.keys();
   std::stable_partition(keys.begin(), keys.end(), expr::is_name);
   for (const std::string& key : keys) {
-    for (const Entry& entry : expand_key(parameters, key)) {
+    for (Entry& entry : expand_key(parameters, key)) {
+      if (const auto own = overrides ? overrides->find(entry.name) : std::nullopt) {
+        entry.value = *own;
+      }
       declare(entry.name, entry.value, {Kind::Parameter, [this, entry] {
                                           return with_offset(entry.name, make_parameter(entry));
                                         }});
     }
+  }
+  for (const std::string& name : overrides ? overrides->keys() : std::vector<std::string>()) {
+    if (is_parameter(name)) continue;
+    overrides->at(name).fail(fmt::format("{} is not a parameter of the model. {}", quote(name),
+                                         suggestion(name, parameter_names())));
   }
 }
 
@@ -183,8 +190,7 @@ Expr Scope::with_offset(const std::string& name, Expr value) {
 std::size_t Scope::add_state(const std::string& name, const Field& place) {
   const std::size_t index = model_.states.size();
   if (index == limits::states) {
-    place.fail(fmt::format("there are more variables than the limit of {}. Make the model smaller.",
-                           limits::states));
+    place.fail(too_many("variables", limits::states));
   }
   declare(name, place, {Kind::State, {}, model_.state(index)});
   model_.states.push_back(name);
@@ -193,8 +199,7 @@ std::size_t Scope::add_state(const std::string& name, const Field& place) {
 
 std::size_t Scope::add_noise(const std::string& name, const Field& place) {
   if (model_.noises.size() == limits::noises) {
-    place.fail(fmt::format("there are more noises than the limit of {}. Make the model smaller.",
-                           limits::noises));
+    place.fail(too_many("noises", limits::noises));
   }
   model_.noises.push_back(name);
   return model_.noises.size() - 1;
@@ -273,9 +278,7 @@ Expr Scope::differential(const std::string& name, std::size_t offset) {
               quote(name))};
     }
     if (index == limits::noises) {
-      throw ExpressionError{
-          offset, fmt::format("there are more noises than the limit of {}. Make the model smaller.",
-                              limits::noises)};
+      throw ExpressionError{offset, too_many("noises", limits::noises)};
     }
     noises.push_back(name);
   }
@@ -298,10 +301,7 @@ Expr Scope::draw(const Syntax& call, expr::Lowering& lowering) {
   const bool is_uniform = call.text == "uniform";
   expr::Lowering::require_arguments(call, 2, call.text + (is_uniform ? "(a, b)" : "(mean, sd)"));
   if (model_.draws.size() == limits::random_draws) {
-    throw ExpressionError{
-        call.offset,
-        fmt::format("there are more random draws than the limit of {}. Make the model smaller.",
-                    limits::random_draws)};
+    throw ExpressionError{call.offset, too_many("random draws", limits::random_draws)};
   }
   const Field& field = *drawing_->field;
   const Expr standard =

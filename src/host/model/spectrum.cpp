@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "host/model/inputs.hpp"
 #include "host/model/linear_flow.hpp"
+#include "host/model/model_types.hpp"
 #include "host/model/periods.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -84,9 +84,7 @@ void declare_oscillator(Scope& scope, const Field& model) {
     model.fail(
         R"(a spectrum is of a ground motion, and this model has no "inputs". Add a filtered one, or give a record in place of the study.)");
   }
-  if (const auto parameters = model.find("parameters")) scope.read_parameters(*parameters);
-  if (const auto definitions = model.find("define")) scope.read_definitions(*definitions);
-  read_inputs(scope, model.at("inputs"));
+  read_names(scope, model);
   scope.close_noises();
   Model& own = scope.model();
   own.type = "oscillator";

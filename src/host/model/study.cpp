@@ -127,7 +127,7 @@ Variant build_variant(Study& study, Purpose purpose, const Surroundings& surroun
   model.late_step = model.run_time_value(0);
   for (Filter& filter : model.filters) filter.next = model.with_fixed_steps(filter.next, grid);
 
-  Tracking tracking(scope, grid, root.find("stop").has_value());
+  Tracking tracking(scope, grid, root.find("stop").has_value(), purpose == Purpose::Estimate);
   if (purpose == Purpose::Spectrum) {
     finish_oscillator(scope, tracking, grid, root, study.sweep.axes().back());
   } else {
@@ -305,6 +305,12 @@ Study read_study(const Field& root, Purpose purpose, const RecordLoader& load_re
   return study;
 } catch (const expr::GraphTooLarge&) {
   refuse_large_graph(root);
+}
+
+std::string unknown_format(std::string_view format) {
+  return fmt::format(
+      "this result has format {}, but this version reads format {}. Use a newer stiction.",
+      printable(format), result_format);
 }
 
 }  // namespace stiction::model

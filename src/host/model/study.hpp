@@ -17,6 +17,9 @@ namespace stiction::model {
 
 inline constexpr int result_format = 1;
 
+// Why a result of another format cannot be read.
+std::string unknown_format(std::string_view format);
+
 // Past this, the rounding of single precision can add up to a part in a thousand.
 inline constexpr std::int64_t most_steps_in_single = 1 << 15;
 

@@ -117,13 +117,16 @@ Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
   if (sweep) require_short_ranges(*sweep);
   std::vector<Axis> axes = record_axes(study.at("model"));
   for (const std::string& key : sweep ? sweep->keys() : std::vector<std::string>()) {
-    axes.push_back(read_axis(key, sweep->at(key)));
+    axes.push_back(read_axis(plain_name(key), sweep->at(key)));
   }
   std::stable_sort(axes.begin(), axes.end(),
                    [](const Axis& a, const Axis& b) { return a.key < b.key; });
   if (periods) axes.push_back(*periods);
 
   for (Axis& axis : axes) {
+    if (find(axis.key) != nullptr) {
+      axis.field.fail(fmt::format("{} is swept twice. Keep one of its lists.", quote(axis.key)));
+    }
     for (Axis& earlier : axes_) earlier.stride *= axis.size();
     size_ *= axis.size();
     require_few_points(size_, sweep.value_or(axis.field));
@@ -184,6 +187,23 @@ std::string Sweep::label(std::size_t point) const {
         fmt::format("{}{} = {}", text.empty() ? "" : ", ", printable(axis.key), printable(value));
   }
   return text;
+}
+
+std::string plain_name(const std::string& key) try {
+  if (key.find('[') == std::string::npos) return key;
+  const expr::Syntax name = expr::parse_expression(key);
+  const auto is_number = [](const expr::Syntax& index) {
+    return index.kind == expr::Syntax::Kind::Number;
+  };
+  if (name.kind != expr::Syntax::Kind::Name ||
+      !std::all_of(name.parts.begin(), name.parts.end(), is_number)) {
+    return key;
+  }
+  Model nothing;
+  Scope scope(nothing, {}, Precision::Double);
+  return expr::Lowering(scope, on::point).spell(name);
+} catch (const expr::ExpressionError&) {
+  return key;
 }
 
 }  // namespace stiction::model

@@ -64,4 +64,7 @@ double constant_number(const Field& field);
 // A list of those, or {"from", "to", "count", "log"}.
 std::vector<double> read_values(const Field& field);
 
+// "x3" for "x[3]". Any other key is itself.
+std::string plain_name(const std::string& key);
+
 }  // namespace stiction::model

@@ -16,11 +16,12 @@ using expr::Op;
 using expr::Syntax;
 using Kind = Tracker::Kind;
 
-Tracking::Tracking(Scope& scope, Grid grid, bool paths_can_stop)
+Tracking::Tracking(Scope& scope, Grid grid, bool paths_can_stop, bool is_refined)
     : scope_(scope),
       model_(scope.model()),
       grid_(std::move(grid)),
-      paths_can_stop_(paths_can_stop) {
+      paths_can_stop_(paths_can_stop),
+      is_refined_(is_refined) {
   scope.add_function(
       "at", [this](const Syntax& call, Lowering& lowering) { return value_at(call, lowering); });
   scope.add_function("impulse", [this](const Syntax& call, Lowering& lowering) {
@@ -128,7 +129,7 @@ Expr Tracking::value_at(const Syntax& call, Lowering& lowering) {
                           fmt::format("the time {} lies outside the run. Give one from {} to {}.",
                                       time, grid_.start(), grid_.end())};
   }
-  if (!is_on_grid) {
+  if (!is_on_grid && !is_refined_) {
     scope_.warn(fmt::format(
         "at(..., {}) is taken at the next grid point, t = {}. Choose steps that meet the time.",
         time, grid_.time(point)));

@@ -11,7 +11,8 @@ namespace stiction::model {
 // While it lives, the scope knows at, impulse, reaction and variation.
 class Tracking {
  public:
-  Tracking(Scope& scope, Grid grid, bool paths_can_stop);
+  // A grid that `is_refined` is only the coarsest of several.
+  Tracking(Scope& scope, Grid grid, bool paths_can_stop, bool is_refined);
   Tracking(const Tracking&) = delete;
   Tracking& operator=(const Tracking&) = delete;
 
@@ -47,6 +48,7 @@ class Tracking {
   Model& model_;
   Grid grid_;
   bool paths_can_stop_;
+  bool is_refined_;
   std::set<int> may_be_missing_;  // Memory leaves
 };
 

@@ -1,5 +1,7 @@
 #include "host/support/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -100,6 +102,22 @@ bool naturally_before(std::string_view a, std::string_view b) {
     if (left != right) return left < right;
   }
   return a.size() < b.size();
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string too_many(std::string_view what, std::size_t limit) {
+  return fmt::format("there are more {} than the limit of {}. Make the model smaller.", what,
+                     limit);
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
 }
 
 }  // namespace stiction

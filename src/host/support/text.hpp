@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,7 @@ std::string printable(std::string_view text, std::size_t limit = 60);
 std::string quote(std::string_view text);
 
 std::string lowercase(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 // "a, b and c", cut short if the list is long.
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
@@ -30,5 +32,11 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string>&
 
 // Orders runs of digits by value, so that x2 comes before x10.
 bool naturally_before(std::string_view a, std::string_view b);
+
+// "1 path", "2 paths".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+// The refusal of a model with more of something, a plural, than its limit.
+std::string too_many(std::string_view what, std::size_t limit);
 
 }  // namespace stiction

@@ -40,10 +40,6 @@ const Json& fit_of(const Curve& curve) {
   return curve.entry->at(curve.quantity->value.parent_pointer().parent_pointer());
 }
 
-std::string estimate_text(const Json& estimate) {
-  return with_error(real(estimate.at("value")), real(estimate.at("stderr")));
-}
-
 // The least-squares line passes through the centre of the logarithms.
 std::vector<Sample> fitted_line(const std::vector<Sample>& errors, const std::vector<double>& steps,
                                 double order) {
@@ -79,9 +75,10 @@ void add_errors(const Curve& curve, std::size_t colour, const std::string& x, do
   const auto verdict = fit.at("verdict").get<std::string>();
   panel.traces.push_back({"", colour, Style::Line, fitted_line(errors, steps, order)});
   panel.traces.push_back(
-      {fmt::format("{}: {}{}", curve.label,
-                   std::isnan(order) ? "no order" : "order " + estimate_text(fit.at("order")),
-                   verdict == "sound" ? "" : " (" + verdict + ")"),
+      {fmt::format(
+           "{}: {}{}", curve.label,
+           std::isnan(order) ? "no order" : "order " + estimate_text(fit.at("order"), "value"),
+           verdict == "sound" ? "" : " (" + verdict + ")"),
        colour, Style::Marks, errors});
 }
 
@@ -103,10 +100,11 @@ Panel fixed_point_panel(const std::vector<Curve>& curves) {
     if (std::isnan(fixed)) continue;
     panel.traces.push_back(
         {"", colour, Style::Line, {{0, slope}, {reach, std::lerp(slope, fixed, reach / fixed)}}});
-    panel.traces.push_back({curves[colour].label + ": f(a) = a at " + estimate_text(corrected),
-                            colour,
-                            Style::Marks,
-                            {{fixed, fixed, errors_shown * real(corrected.at("stderr"))}}});
+    panel.traces.push_back(
+        {curves[colour].label + ": f(a) = a at " + estimate_text(corrected, "value"),
+         colour,
+         Style::Marks,
+         {{fixed, fixed, errors_shown * real(corrected.at("stderr"))}}});
   }
   return panel;
 }

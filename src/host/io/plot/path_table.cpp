@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <sstream>
 
+#include "host/io/records/lines.hpp"
+#include "host/io/records/numbers.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -20,71 +22,68 @@ namespace {
 
 constexpr std::size_t most_columns = 3 + limits::states + limits::observables;
 
-// Takes one row of RFC 4180 from the front of `text`. It stops early in a row that is too wide.
-std::vector<std::string> take_row(std::string_view& text) {
-  std::vector<std::string> cells(1);
-  bool is_quoted = false;
-  for (char last = 0; !text.empty() && cells.size() <= most_columns;) {
-    const char byte = text.front();
-    text.remove_prefix(1);
-    if (byte == '"') {
-      if (!is_quoted && last == '"') cells.back() += byte;
-      is_quoted = !is_quoted;
-    } else if (!is_quoted && (byte == '\n' || byte == '\r')) {
-      if (byte == '\r' && text.starts_with('\n')) text.remove_prefix(1);
-      break;
-    } else if (!is_quoted && byte == ',') {
-      cells.emplace_back();
-    } else {
-      cells.back() += byte;
-    }
-    last = byte;
-  }
-  return cells;
+constexpr std::size_t most_title_lines = 32;
+
+// A name in quotes may hold a line break, which takes the header on to the next line.
+std::string_view whole_header(Lines& lines) {
+  const char* first = lines.line().data();
+  const auto quotes = [&] { return std::count(lines.line().begin(), lines.line().end(), '"'); };
+  for (auto seen = quotes(); seen % 2 != 0 && lines.advance();) seen += quotes();
+  return {first, lines.line().data() + lines.line().size()};
 }
 
-double read_cell(const std::string& cell, const std::filesystem::path& file, std::size_t line) {
-  double value = std::nan("");
-  const char* end = cell.data() + cell.size();
-  if (const auto read = std::from_chars(cell.data(), end, value);
-      !cell.empty() && (read.ptr != end || read.ec != std::errc())) {
-    throw InputError(fmt::format("{}: line {}: {} is not a number. Write it as in 1.5e-3.",
-                                 file.string(), line, quote(cell)));
+// Moves on to the header, and gives its names and its separator.
+std::pair<std::vector<std::string>, char> read_header(Lines& lines) {
+  Cells cells;
+  while (lines.advance() && lines.number() <= most_title_lines) {
+    for (const char separator : {',', ';', '\t'}) {
+      split_whole(lines.line(), separator, 3, cells);
+      if (cells.size() <= 3 || lowercase(cells[0]) != "point" || lowercase(cells[1]) != "path" ||
+          lowercase(cells[2]) != "t") {
+        continue;
+      }
+      split_whole(whole_header(lines), separator, most_columns, cells);
+      std::vector<std::string> names{"point", "path", "t"};
+      for (const std::string_view cell : std::span(cells).subspan(3)) {
+        names.push_back(replaced(std::string(cell), "\"\"", "\""));
+      }
+      return {names, separator};
+    }
   }
-  return value;
+  throw InputError(
+      lines.about_file("these are not saved paths, whose header begins with point, path and t. To "
+                       "plot a result, save it as .json."));
+}
+
+double read_cell(std::string_view cell, const Lines& lines) {
+  if (const std::optional<double> value = parse_number(cell)) return *value;
+  if (cell.empty() || marks_missing_value(cell)) return std::nan("");
+  throw InputError(lines.about_line(quote(cell) + " is not a number. Write it as in 1.5e-3."));
 }
 
 }  // namespace
 
 PathTable read_csv_paths(const std::filesystem::path& file) {
+  const std::string name = file.string();
   const std::string bytes = read_file(file, limits::file_bytes);
-  std::string_view text = bytes;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  PathTable table{take_row(text), 2};
-  const std::vector<std::string> first{"point", "path", "t"};
-  if (table.columns.size() <= first.size() ||
-      !std::equal(first.begin(), first.end(), table.columns.begin())) {
-    throw InputError(fmt::format(
-        "{}: these are not saved paths, whose first line begins with point,path,t and has commas "
-        "between its names. To plot a result, save it as .json.",
-        file.string()));
-  }
-  for (std::size_t line = 2, row = 0; !text.empty(); ++line) {
-    const std::vector<std::string> cells = take_row(text);
-    if (std::all_of(cells.begin(), cells.end(), [](const auto& cell) { return cell.empty(); })) {
-      continue;
-    }
-    if (cells.size() != table.columns.size()) {
+  Lines lines(bytes, name);
+  const auto [columns, separator] = read_header(lines);
+  PathTable table{columns, 2};
+  Cells cells;
+  for (std::size_t row = 0; lines.advance();) {
+    if (is_blank(lines.line()) || is_comment(lines.line())) continue;
+    split_whole(lines.line(), separator, most_columns, cells);
+    if (cells.size() != columns.size()) {
       throw InputError(
-          fmt::format("{}: line {} has {} cells, and the header {}. Save the paths again.",
-                      file.string(), line, cells.size(), table.columns.size()));
+          lines.about_line(fmt::format("there are {} cells, and the header has {}. Save the paths "
+                                       "again, with semicolons if the numbers have decimal commas.",
+                                       cells.size(), columns.size())));
     }
-    for (const std::string& cell : cells) table.values.push_back(read_cell(cell, file, line));
+    for (const std::string_view cell : cells) table.values.push_back(read_cell(cell, lines));
     const double point = table.at(row, 0);
     if (!(point >= 0 && point < static_cast<double>(limits::sweep_points) &&
           table.at(row, 1) >= 0)) {
-      throw InputError(fmt::format(
-          "{}: line {}: point and path count from 0. Save the paths again.", file.string(), line));
+      throw InputError(lines.about_line("point and path count from 0. Save the paths again."));
     }
     if (row == 0 || point != table.at(row - 1, 0) || table.at(row, 1) != table.at(row - 1, 1)) {
       table.paths.push_back({static_cast<std::size_t>(point), row, 0});
@@ -93,7 +92,7 @@ PathTable read_csv_paths(const std::filesystem::path& file) {
     ++row;
   }
   if (table.paths.empty()) {
-    throw InputError(file.string() + ": there is a header, but no path. Save the paths again.");
+    throw InputError(lines.about_file("there is a header, but no path. Save the paths again."));
   }
   return table;
 }

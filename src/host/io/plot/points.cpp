@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "host/io/field_names.hpp"
 #include "host/io/plot/result_file.hpp"
 
 namespace stiction::io::plotting {
@@ -32,7 +33,7 @@ Key read_key(const std::string& name, const Json& entries) {
     for (const Json* value : values) distinct.emplace(real(*value), value);
     for (const auto& [amount, value] : distinct) {
       key.numbers.push_back(amount);
-      key.labels.push_back(value_text(*value));
+      key.labels.push_back(spelled_out(*value));
     }
     for (const Json* value : values) {
       const auto found = std::lower_bound(key.numbers.begin(), key.numbers.end(), real(*value));
@@ -42,7 +43,7 @@ Key read_key(const std::string& name, const Json& entries) {
   }
   std::map<std::string, std::size_t> seen;
   for (const Json* value : values) {
-    const auto [found, is_new] = seen.emplace(value_text(*value), seen.size());
+    const auto [found, is_new] = seen.emplace(spelled_out(*value), seen.size());
     if (is_new) key.labels.push_back(found->first);
     key.places.push_back(found->second);
   }
@@ -96,7 +97,7 @@ void add_observable(const std::string& name, const Json& figures, std::vector<Qu
 
 void add_orders(const Json& fits, std::vector<Quantity>& all) {
   const Pointer at("/fits");
-  for (const std::string name : {"sup", "nodes", "final"}) {
+  for (const std::string name : strong_errors) {
     all.push_back(estimate(name, "strong order, " + name, at / name / "order", "value"));
   }
   for (const auto& item : fits.at("weak").items()) {

@@ -56,11 +56,11 @@ std::string aside(std::string_view text) { return element(R"(p class="aside")", 
 std::string lines_of(const Json& value) {
   const bool is_brief =
       std::all_of(value.begin(), value.end(), [](const Json& part) { return part.is_number(); });
-  if (!value.is_structured() || is_brief) return printable(value_text(value), 4000);
+  if (!value.is_structured() || is_brief) return printable(spelled_out(value), 4000);
   std::string lines;
   for (const auto& [key, part] : value.items()) {
     const std::string lead = !value.is_object() ? "" : key + (part.is_object() ? ": " : " = ");
-    lines += (lines.empty() ? "" : "\n") + lead + printable(value_text(part), 4000);
+    lines += (lines.empty() ? "" : "\n") + lead + printable(spelled_out(part), 4000);
   }
   return lines;
 }
@@ -117,8 +117,8 @@ std::string report(const std::string& title, const Json& result, const std::vect
   std::string html = head + element("title", title) + element("h1", title);
   html += aside(result.is_null() ? "Paths saved by stiction"
                                  : fmt::format("The result of stiction {}, version {}",
-                                               value_text(result.at("command")),
-                                               value_text(result.at("version"))));
+                                               spelled_out(result.at("command")),
+                                               spelled_out(result.at("version"))));
   if (!warnings.empty()) {
     html += element("h2", "Warnings") + R"(<ul class="warnings">)";
     for (const std::string& warning : warnings) html += element("li", warning);

@@ -38,12 +38,12 @@ void flatten(const std::string& prefix, const Json& object, Cells& cells) {
     } else if (key == "quantiles" && value.is_array()) {
       for (const Json& quantile : value) {
         cells.emplace_back(fmt::format("{:g}%", 100 * real(quantile.at("p"))),
-                           value_text(quantile.at("value")));
+                           spelled_out(quantile.at("value")));
       }
     } else if (object.contains(error)) {
       cells.emplace_back(heading, with_error(number(value), number(object.at(error))));
     } else if (!value.is_array() && !key.ends_with("stderr") && !is_left_out(key)) {
-      cells.emplace_back(heading, value_text(value));
+      cells.emplace_back(heading, spelled_out(value));
     }
   }
 }
@@ -114,7 +114,7 @@ std::vector<ReportTable> report_tables(const Json& entries) {
   for (const Json& entry : entries) {
     Cells point;
     for (const auto& [key, value] : entry.at("point").items()) {
-      point.emplace_back(key, value_text(value));
+      point.emplace_back(key, spelled_out(value));
     }
     Json scalars = Json::object();
     for (const auto& [key, value] : entry.items()) {

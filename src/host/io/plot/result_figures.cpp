@@ -156,7 +156,7 @@ Figures by_command(const Json& result, const PlotAxes& axes) {
   if (command == "identify") return {loop_figure(points.at(0), axes)};
   throw InputError(
       fmt::format("this version has no figure for a result of {}. Use a newer stiction.",
-                  quote(value_text(command))));
+                  quote(spelled_out(command))));
 }
 
 }  // namespace

@@ -58,10 +58,8 @@ Json read_result(const std::filesystem::path& file) {
         file.string()));
   }
   if (result.at("format") != model::result_format) {
-    throw InputError(
-        fmt::format("{}: this result has format {}, but this version reads format {}. Use a newer "
-                    "stiction.",
-                    file.string(), value_text(result.at("format")), model::result_format));
+    throw InputError(file.string() + ": " +
+                     model::unknown_format(spelled_out(result.at("format"))));
   }
   for (Json& entry : result.at("results")) entry.emplace("point", Json::object());
   return result;
@@ -88,7 +86,7 @@ std::vector<double> reals_if_any(const Json& object, const std::string& key, std
   return object.contains(key) ? reals(object.at(key), count) : std::vector(count, std::nan(""));
 }
 
-std::string value_text(const Json& value) {
+std::string spelled_out(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_float() || value.is_null()) return rounded(number(value));
   if (!value.is_structured()) return value.dump();
@@ -96,7 +94,7 @@ std::string value_text(const Json& value) {
   for (const auto& [key, part] : value.items()) {
     text += text.empty() ? "" : ", ";
     if (value.is_object() && key != "name") text += key + " = ";
-    text += part.is_object() ? '(' + value_text(part) + ')' : value_text(part);
+    text += part.is_object() ? '(' + spelled_out(part) + ')' : spelled_out(part);
   }
   return value.is_array() ? '[' + text + ']' : text;
 }

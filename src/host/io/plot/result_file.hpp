@@ -23,6 +23,6 @@ std::vector<double> reals(const Json& list, std::size_t count);
 std::vector<double> reals_if_any(const Json& object, const std::string& key, std::size_t count);
 
 // A value of a sweep or a setting, on one line.
-std::string value_text(const Json& value);
+std::string spelled_out(const Json& value);
 
 }  // namespace stiction::io::plotting

@@ -21,13 +21,6 @@ constexpr std::array<const char*, most_curves + 1> colours{
 constexpr std::array<int, most_curves + 1> marks{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 7};
 constexpr std::size_t most_category_ticks = 16;
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
 std::string category_ticks(const std::vector<std::string>& names) {
   std::vector<std::string> ticks;
   for (std::size_t i = 0; i < names.size(); i += 1 + (names.size() - 1) / most_category_ticks) {

@@ -75,12 +75,15 @@ bool is_comment(std::string_view line) {
 }
 
 void split(std::string_view line, char separator, Cells& cells) {
+  split_whole(line.substr(0, line.find(" # ")), separator, limits::record_columns, cells);
+}
+
+void split_whole(std::string_view line, char separator, std::size_t most_columns, Cells& cells) {
   cells.clear();
-  line = line.substr(0, line.find(" # "));
   const bool by_spaces = separator == ' ';
   const char* at = line.data();
   const char* const last = at + line.size();
-  while (cells.size() <= limits::record_columns) {
+  while (cells.size() <= most_columns) {
     while (at != last && is_space(*at) && (by_spaces || *at != separator)) ++at;
     if (by_spaces && at == last) return;
     const char* const first = at;

@@ -46,4 +46,7 @@ bool is_comment(std::string_view line);
 // stops one cell past the limit on columns.
 void split(std::string_view line, char separator, Cells& cells);
 
+// The same with another limit, for a line in which " # " begins no comment.
+void split_whole(std::string_view line, char separator, std::size_t most_columns, Cells& cells);
+
 }  // namespace stiction::io

@@ -187,9 +187,7 @@ void read_constraints(Scope& scope, const Field& model) {
       built.constraints.push_back(std::move(constraint));
     }
     if (built.constraints.size() > limits::constraints) {
-      field.fail(
-          fmt::format("there are more constraints than the limit of {}. Make the model smaller.",
-                      limits::constraints));
+      field.fail(too_many("constraints", limits::constraints));
     }
   }
   if (const auto metric = model.find("metric")) {

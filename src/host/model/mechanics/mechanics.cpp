@@ -73,16 +73,7 @@ Vector Mechanics::damped_forces() const {
   return all;
 }
 
-Vector Mechanics::noise_impulses() const {
-  Vector impulses(size(), damping.zero());
-  for (std::size_t j = 0; j < noise.size(); ++j) {
-    for (const auto& [i, value] : noise[j]) {
-      impulses[i] =
-          expr::plus(impulses[i], value * value.graph().leaf(Op::Argument, static_cast<int>(j)));
-    }
-  }
-  return impulses;
-}
+Vector Mechanics::noise_impulses() const { return times_arguments(noise, size(), damping.zero()); }
 
 Vector Mechanics::slopes_of(Expr function) const {
   Vector variables;

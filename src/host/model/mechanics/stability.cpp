@@ -121,13 +121,4 @@ Expr outruns_euler(const Model& model) {
                 both(growth > call(Op::Log, model.constant(explosive)), kinetic > supplied));
 }
 
-bool is_smooth(const Vector& values) {
-  const std::vector<Expr> nodes =
-      expr::postorder(values, [](Expr node) { return !node.depends_on(on::state); });
-  return std::none_of(nodes.begin(), nodes.end(), [](Expr node) {
-    return node.depends_on(on::state) && node.op() != Op::If && node.op() >= Op::Less &&
-           node.op() <= Op::Floor;
-  });
-}
-
 }  // namespace stiction::model

@@ -20,7 +20,4 @@ Expr outruns_splitting(const Model& model);
 // counts only in a linear system whose energy it has multiplied a million times over.
 Expr outruns_euler(const Model& model);
 
-// Whether no kink or jump in `values` depends on the state.
-bool is_smooth(const Vector& values);
-
 }  // namespace stiction::model

@@ -9,6 +9,7 @@
 #include "host/expr/derivative.hpp"
 #include "host/model/equations.hpp"
 #include "host/model/geometry/projection.hpp"
+#include "host/model/jumps.hpp"
 #include "host/model/mechanics/stability.hpp"
 #include "host/model/mechanics/thermostat.hpp"
 #include "host/support/limits.hpp"

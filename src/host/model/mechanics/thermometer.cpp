@@ -7,7 +7,8 @@
 
 #include "host/expr/derivative.hpp"
 #include "host/model/geometry/frame.hpp"
-#include "host/model/mechanics/stability.hpp"
+#include "host/model/jumps.hpp"
+#include "host/model/mechanics/mechanics.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {

@@ -15,8 +15,8 @@
 #include "host/expr/derivative.hpp"
 #include "host/expr/evaluate.hpp"
 #include "host/model/model.hpp"
+#include "host/model/probe_values.hpp"
 #include "host/support/text.hpp"
-#include "kernels/noise/philox.hpp"
 
 namespace stiction::model {
 namespace {
@@ -71,34 +71,25 @@ class Probes {
     for (std::size_t i = 0; varies_sweep_ && i < parameters_.size(); ++i) {
       const Parameter& parameter = model_.parameters[i];
       if (parameter.is_swept) {
-        parameters_[i] = parameter.value + (kind == 0 ? 0 : scale * either_sign());
+        parameters_[i] = parameter.value + (kind == 0 ? 0 : scale * random_.either_sign());
       }
     }
-    for (std::size_t i = 0; i < draws_.size(); ++i) {
-      draws_[i] = i % 2 == 0 ? 3 * either_sign() : uniform();
-    }
-    for (double& value : filtered_) value = scale * either_sign();
+    for (std::size_t i = 0; i < draws_.size(); ++i) draws_[i] = random_.drawn(i);
+    for (double& value : filtered_) value = scale * random_.either_sign();
     expr::Inputs inputs{.parameters = parameters_,
-                        .time = std::pow(10.0, 4 * either_sign()),
+                        .time = std::pow(10.0, 4 * random_.either_sign()),
                         .draws = draws_,
                         .arguments = filtered_};
     const std::span<const double> start = start_(inputs);
     for (std::size_t i = 0; i < states_.size(); ++i) {
-      states_[i] = (kind == 0 ? start[i] : 0) + scale * (kind == 1 ? uniform() : either_sign());
+      states_[i] = (kind == 0 ? start[i] : 0) +
+                   scale * (kind == 1 ? random_.uniform() : random_.either_sign());
     }
     inputs.states = states_;
     return inputs;
   }
 
  private:
-  double uniform() {
-    kernel::u32 words[4] = {drawn_++, 0, 0, 0};
-    kernel::Philox<kernel::u32>(0)(words);
-    return (words[0] + 0.5) * 0x1p-32;
-  }
-
-  double either_sign() { return 2 * uniform() - 1; }
-
   const Model& model_;
   bool varies_sweep_;
   expr::Program start_;
@@ -106,7 +97,7 @@ class Probes {
   std::vector<double> draws_;
   std::vector<double> states_;
   std::vector<double> filtered_;
-  kernel::u32 drawn_ = 0;
+  ProbeValues random_;
 };
 
 // The two sides of each bracket, and then the size of each noise's rate along itself.

@@ -14,8 +14,8 @@
 
 #include "host/expr/derivative.hpp"
 #include "host/model/equations.hpp"
+#include "host/model/jumps.hpp"
 #include "host/model/matrix.hpp"
-#include "host/model/mechanics/stability.hpp"
 #include "host/support/limits.hpp"
 
 namespace stiction::model {
@@ -201,18 +201,6 @@ Linearised linearised_in(const Order& order, const Model& model, const Vector& d
   return found;
 }
 
-// The derivative of a node in one of its own operands.
-Expr partial(Expr node, int position) {
-  const Expr variable = node.graph().leaf(Op::Differential);
-  std::array operands{node.operand(0), node.operand(1)};
-  operands.at(static_cast<std::size_t>(position)) = variable;
-  const Expr slope = expr::derivative(call(node.op(), operands[0], operands[1]), variable);
-  return expr::substitute({&slope, 1}, [&](Expr part) -> std::optional<Expr> {
-    if (!part.depends_on(on::differentials)) return part;
-    return part.same_as(variable) ? std::optional(node.operand(position)) : std::nullopt;
-  })[0];
-}
-
 // A running bound on the rounding error of each value, over the precision's. The states' own come
 // as arguments from `first` on. What does not depend on them rounds alike in every iteration.
 Vector rounding_bounds(const Model& model, const Vector& values, std::size_t first) {
@@ -229,7 +217,8 @@ Vector rounding_bounds(const Model& model, const Vector& values, std::size_t fir
       bound = call(Op::Abs, node);
       for (int i = 0; i < expr::info(node.op()).arity; ++i) {
         if (of_operand(i).is(0)) continue;
-        bound = expr::plus(bound, expr::times(call(Op::Abs, partial(node, i)), of_operand(i)));
+        bound = expr::plus(
+            bound, expr::times(call(Op::Abs, expr::local_derivative(node, {i})), of_operand(i)));
       }
     }
     bounds.emplace(node.id(), bound);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/model/equations.hpp"
+#include "host/model/jumps.hpp"
 #include "host/model/matrix.hpp"
 #include "host/model/schemes/noise_rates.hpp"
 #include "host/model/schemes/stage_equations.hpp"
@@ -21,18 +22,9 @@ namespace {
 
 using expr::Op;
 
-bool may_jump(Op op) { return op == Op::Sign || op == Op::Floor || expr::is_condition(op); }
-
 bool may_be_rough(Op op) {
   return may_jump(op) || op == Op::Sqrt || op == Op::Power || op == Op::Asin || op == Op::Acos ||
          op == Op::Atan2;
-}
-
-// Whether a part of `values` that varies with `kinds` is such an operation.
-bool has_part(const Vector& values, Dependence kinds, bool (*is_it)(Op)) {
-  const Vector parts = expr::postorder(values, [=](Expr node) { return !node.depends_on(kinds); });
-  return std::any_of(parts.begin(), parts.end(),
-                     [=](Expr part) { return part.depends_on(kinds) && is_it(part.op()); });
 }
 
 // The trapezoid rule would leave a path for ever at the 0 of a root, and would add a drift at a

@@ -1,4 +1,4 @@
-#include "host/io/result_records_tables.hpp"
+#include "host/io/record_text.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "host/io/csv.hpp"
+#include "host/io/field_names.hpp"
 #include "host/io/text_table.hpp"
 #include "host/support/text.hpp"
 
@@ -15,24 +15,11 @@ namespace {
 
 constexpr std::size_t most_points_shown = 20;
 
-const std::array<std::string, 3> ordinates{"displacement", "pseudo_velocity",
-                                           "pseudo_acceleration"};
-
-// An entry's figure, or the one for a period if it has a list of them.
-const Json& at_period(const Json& figures, std::size_t period) {
-  return figures.is_array() ? figures[period] : figures;
-}
-
 std::string figure_text(const Json& entry, const std::string& key, std::size_t period = 0) {
   const double value = number(at_period(entry[key], period));
   return entry.contains(key + "_stderr")
              ? with_error(value, number(at_period(entry[key + "_stderr"], period)))
              : rounded(value);
-}
-
-Row joined(Row row, const Row& more) {
-  row.insert(row.end(), more.begin(), more.end());
-  return row;
 }
 
 }  // namespace
@@ -47,7 +34,7 @@ std::string spectrum_text(const Json& result) {
     const Json& entry = entries[point];
     for (std::size_t i = 0; i < entry["periods"].size(); ++i) {
       spectra.push_back(sweep_cells(entry["point"], {rounded(number(entry["periods"][i]))}));
-      for (const std::string& key : ordinates) spectra.back().push_back(figure_text(entry, key, i));
+      for (const char* key : ordinates) spectra.back().push_back(figure_text(entry, key, i));
     }
     const auto count = [&](const char* key) {
       return entry.value(key, Json(0)) == 0 ? "" : entry[key].dump();
@@ -56,38 +43,8 @@ std::string spectrum_text(const Json& result) {
         entry["point"], {entry.contains("damping") ? figure_text(entry, "damping") : "",
                          figure_text(entry, "peak_ground"), count("points"), count("failed")}));
   }
-  std::string text = aligned(spectra) + '\n' + aligned(grounds);
-  if (entries.size() > most_points_shown) {
-    text += fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
-                        most_points_shown);
-  }
-  return text;
-}
-
-std::string spectrum_csv(const Json& result) {
-  const Json& first = result["results"][0];
-  std::vector<std::string> keys;
-  for (const std::string& key : joined({ordinates.begin(), ordinates.end()},
-                                       {"peak_ground", "damping", "paths", "failed"})) {
-    for (const std::string& name : {key, key + "_stderr"}) {
-      if (first.contains(name)) keys.push_back(name);
-    }
-  }
-  const std::vector<std::string> headings = joined({"period"}, keys);
-  std::string text;
-  for (const auto& [key, value] : first["point"].items()) {
-    text += csv_text(distinct_heading(key, headings, "sweep.")) + ',';
-  }
-  text += fmt::format("{}\n", fmt::join(headings, ","));
-  for (const Json& entry : result["results"]) {
-    for (std::size_t i = 0; i < entry["periods"].size(); ++i) {
-      for (const Json& value : entry["point"]) text += csv_cell(value) + ',';
-      text += csv_cell(entry["periods"][i]);
-      for (const std::string& key : keys) text += ',' + csv_cell(at_period(entry[key], i));
-      text += '\n';
-    }
-  }
-  return text;
+  return aligned(spectra) + '\n' + aligned(grounds) +
+         note_of_omitted(entries.size(), most_points_shown);
 }
 
 std::string identify_text(const Json& result) {
@@ -112,30 +69,6 @@ std::string identify_text(const Json& result) {
       "{}\n{}\n{}\nFor the model as a study takes it, add --json or -o result.json.\n",
       aligned(terms), elements.size() > 1 ? aligned(elements) : "No element was found.\n",
       aligned(quality));
-}
-
-std::string identify_csv(const Json& result) {
-  const Json& entry = result["results"][0];
-  const Json& model = entry["model"];
-  std::string text = "quantity,element,value\n";
-  const auto add = [&](const std::string& quantity, const Json& value,
-                       const std::string& element = "") {
-    text += fmt::format("{},{},{}\n", quantity, element, csv_cell(value));
-  };
-  for (const char* key : {"stiffness", "cubic", "damping"}) {
-    if (model.contains(key)) add(key, model[key]);
-  }
-  for (std::size_t i = 0; i < model["elements"].size(); ++i) {
-    for (const auto& [key, value] : model["elements"][i].items()) {
-      add(key, value, std::to_string(i + 1));
-    }
-  }
-  for (const char* key :
-       {"r_squared", "rms_residual", "force_offset", "samples", "samples_fitted"}) {
-    add(key, entry[key]);
-  }
-  for (const auto& [key, value] : entry["work"].items()) add("work_" + key, value);
-  return text;
 }
 
 }  // namespace stiction::io

@@ -1,4 +1,4 @@
-// The results of "spectrum" and "identify", as tables for a person and as CSV.
+// The results of "spectrum" and "identify", as tables for a person.
 #pragma once
 
 #include <string>
@@ -8,8 +8,5 @@
 namespace stiction::io {
 
 std::string spectrum_text(const Json& result);
-std::string spectrum_csv(const Json& result);
 std::string identify_text(const Json& result);
-std::string identify_csv(const Json& result);
-
 }  // namespace stiction::io

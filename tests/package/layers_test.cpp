@@ -1,0 +1,56 @@
+// Includes point one way, as docs/architecture.md orders the folders.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "support/checks.hpp"
+#include "support/program.hpp"
+
+namespace stiction::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// From the lowest up. The public header stands between the library and the command line.
+const Words layers{"kernels/",       "stiction/error.hpp", "stiction/types.hpp",
+                   "host/support/",  "host/expr/",         "host/model/",
+                   "host/jit/",      "host/backend/",      "host/ensemble/",
+                   "host/analysis/", "host/io/",           "stiction/stiction.hpp",
+                   "host/library/",  "host/cli/"};
+
+std::string layer_of(const std::string& file) {
+  const auto holds = [&](const std::string& layer) { return file.starts_with(layer); };
+  const auto found = std::find_if(layers.begin(), layers.end(), holds);
+  return found == layers.end() ? "" : *found;
+}
+
+bool may_include(const std::string& own, const std::string& other) {
+  if (own == "kernels/") return other == own;
+  if (own == "host/cli/") return other == own || other.starts_with("stiction/");
+  return std::find(layers.begin(), layers.end(), other) <=
+         std::find(layers.begin(), layers.end(), own);
+}
+
+TEST(Layers, IncludeOnlyThoseBelow) {
+  const fs::path sources = source_folder() / "src";
+  const std::string lead = "#include \"";
+  int includes = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(sources)) {
+    if (!entry.is_regular_file()) continue;
+    const std::string own = layer_of(entry.path().lexically_relative(sources));
+    ASSERT_NE(own, "") << entry.path();
+    std::ifstream file(entry.path());
+    for (std::string line; std::getline(file, line);) {
+      const std::string other = line.starts_with(lead) ? layer_of(line.substr(lead.size())) : "";
+      if (other.empty()) continue;
+      EXPECT_TRUE(may_include(own, other)) << entry.path() << ": " << line;
+      ++includes;
+    }
+  }
+  EXPECT_GT(includes, 500);
+}
+
+}  // namespace
+}  // namespace stiction::test
