@@ -33,7 +33,9 @@ std::vector<model::Observable> saved_observables(const model::Model& model) {
 }  // namespace
 
 SavedPaths::SavedPaths(const model::Study& study, std::uint64_t paths)
-    : paths_(std::min(paths, study.paths)), job_of_point_(study.sweep.size()) {
+    : paths_(std::min(paths, study.paths)),
+      members_(study.sweep.members()),
+      sources_(study.sweep.size()) {
   for (const model::Variant& variant : study.variants) {
     const std::vector<model::Observable> observables = saved_observables(variant.model);
     std::vector<std::string> names;
@@ -46,7 +48,7 @@ SavedPaths::SavedPaths(const model::Study& study, std::uint64_t paths)
     columns_ = std::move(names);
     most_outputs_ =
         std::max(most_outputs_, static_cast<std::size_t>(variant.timing.saved_outputs.count()));
-    const double values = static_cast<double>(points() * paths_) *
+    const double values = static_cast<double>(sources_.size() * paths_) *
                           static_cast<double>(most_outputs_ * (columns_.size() + 1));
     if (values > limits::saved_values) {
       study.source.fail(
@@ -55,7 +57,9 @@ SavedPaths::SavedPaths(const model::Study& study, std::uint64_t paths)
                       values, limits::saved_values));
     }
     for (std::size_t i = 0; i < variant.points.size(); ++i) {
-      job_of_point_[variant.points[i]] = {jobs_.size(), i};
+      const std::size_t point = variant.points[i];
+      sources_[study.sweep.entry_of(point) * members_ + study.sweep.member_of(point)] = {
+          jobs_.size(), i};
     }
     jobs_.push_back(plan_sampling(study, variant, observables, variant.timing.saved_outputs));
   }
@@ -68,14 +72,14 @@ void SavedPaths::run(const Engine& engine, const OnPath& on_path) {
   const backend::BatchSize size{std::size_t{32} << 20U, std::size_t{32} << 20U,
                                 engine.batch_size().lanes};
   std::vector<double> rows;
-  for (std::size_t point = 0; point < points(); ++point) {
-    const backend::Job& job = jobs_[job_of_point_[point].first];
+  for (std::size_t source = 0; source < sources_.size(); ++source) {
+    const backend::Job& job = jobs_[sources_[source].first];
     const model::Outputs outputs = job.schedule.outputs.value_or(model::Outputs{});
     const RunLayout layout{columns_.size(), static_cast<std::size_t>(outputs.count())};
     for (std::uint64_t first = 0; first < paths_;) {
       const auto count =
           static_cast<kernel::u32>(std::min(BatchQueue::fitting_lanes(job, size), paths_ - first));
-      runner.run({&job, job_of_point_[point].second, 1, first, count}, engine.interruption());
+      runner.run({&job, sources_[source].second, 1, first, count}, engine.interruption());
       const std::vector<double> samples = runner.samples();
       for (kernel::u32 lane = 0; lane < count; ++lane) {
         rows.clear();
@@ -87,7 +91,7 @@ void SavedPaths::run(const Engine& engine, const OnPath& on_path) {
             rows.push_back(std::isfinite(value) ? value : std::numeric_limits<double>::quiet_NaN());
           }
         }
-        on_path(point, first + lane, rows);
+        on_path(source / members_, source % members_ * paths_ + first + lane, rows);
       }
       first += count;
     }

@@ -20,8 +20,9 @@ class SavedPaths {
 
   // The variables, then the observables that are not simply a variable under its own name.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
-  [[nodiscard]] std::size_t points() const { return job_of_point_.size(); }
-  [[nodiscard]] std::uint64_t paths() const { return paths_; }
+  // A point is an entry of the results. In a pool its paths are those of each record in turn.
+  [[nodiscard]] std::size_t points() const { return sources_.size() / members_; }
+  [[nodiscard]] std::uint64_t paths() const { return members_ * paths_; }
   [[nodiscard]] std::size_t most_outputs() const { return most_outputs_; }
   [[nodiscard]] const std::vector<backend::Job>& jobs() const { return jobs_; }
 
@@ -30,9 +31,10 @@ class SavedPaths {
 
  private:
   std::uint64_t paths_;
+  std::size_t members_;
   std::vector<backend::Job> jobs_;
-  std::vector<std::pair<std::size_t, std::size_t>>
-      job_of_point_;  // and the point's place in that job
+  // For each member of each entry: its job, and its place in that.
+  std::vector<std::pair<std::size_t, std::size_t>> sources_;
   std::vector<std::string> columns_;
   std::size_t most_outputs_ = 0;
 };

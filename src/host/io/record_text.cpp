@@ -43,8 +43,13 @@ std::string spectrum_text(const Json& result) {
         entry["point"], {entry.contains("damping") ? figure_text(entry, "damping") : "",
                          figure_text(entry, "peak_ground"), count("points"), count("failed")}));
   }
+  const bool is_in_g = result.contains("record") && result["record"].contains("unit") &&
+                       result["record"]["scale"] == 1;
   return aligned(spectra) + '\n' + aligned(grounds) +
-         note_of_omitted(entries.size(), most_points_shown);
+         note_of_omitted(entries.size(), most_points_shown) +
+         (is_in_g ? "\nThe record is in g, so displacements are in g s². For metres, add --scale "
+                    "9.81.\n"
+                  : "");
 }
 
 std::string identify_text(const Json& result) {

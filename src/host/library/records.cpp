@@ -172,6 +172,7 @@ Result record_spectrum(const fs::path& record, const SpectrumSettings& settings,
                 {"periods", periods},
                 {"damping", settings.damping},
                 {"scale", settings.scale}};
+  if (ground.is_in_g) used["unit"] = "g";
   if (!settings.column.empty()) used["column"] = settings.column;
   return command.result(
       "spectrum", used,

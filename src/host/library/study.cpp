@@ -44,7 +44,7 @@ model::LoadedRecord load_record(const model::Document& document, const fs::path&
   label.quantity = record.quantity;
   label.quantity_line = record.quantity_line;
   return {std::make_shared<const expr::Signal>(std::move(record.times), std::move(record.values)),
-          path.lexically_normal().string(), record.hash, record.warnings};
+          path.lexically_normal().string(), record.hash, record.warnings, record.is_in_g};
 }
 
 // The oscillator's "ground" is all of the study that a spectrum reads.

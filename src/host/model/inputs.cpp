@@ -49,10 +49,10 @@ void declare_record(Scope& scope, const std::string& name, const Field& input,
   const LoadedRecord record = load(scope, file, input.find("column"));
   for (const std::string& warning : record.warnings) scope.warn(warning);
 
-  if (!scales && lowercase(file.text()).ends_with(".at2")) {
+  if (!scales && record.is_in_g) {
     scope.warn(
         input.path() +
-        R"(: a PEER file is in g, and there is no "scale". Give 9.81 for metres and seconds, or 1 to keep g.)");
+        R"(: the record is in g, and there is no "scale". Give 9.81 for metres and seconds, or 1 to keep g.)");
   }
 
   Model& model = scope.model();
@@ -100,9 +100,7 @@ void read_inputs(Scope& scope, const Field& inputs) {
   Durations durations;
   for (const std::string& name : names) {
     const Field input = inputs.at(name);
-    if (!expr::is_name(name)) {
-      input.fail("this name is used in expressions. Make it of letters, digits and _.");
-    }
+    require_name(name, input);
     if (input.find("file").has_value() == input.find("filter").has_value()) {
       input.allow_only({"file", "scale", "column", "filter", "S0", "omega", "zeta", "omega2",
                         "zeta2", "second_stage", "envelope"});

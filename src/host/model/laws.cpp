@@ -45,9 +45,10 @@ std::string describe(const Model& model, const Field& field, const LawKind& kind
 void read_law(Scope& scope, const Field& field, bool project_initial) {
   Model& model = scope.model();
   const LawKind& kind = kind_of(field);
-  const std::string name = read_observed_name(model, field);
+  const std::size_t earlier_laws = model.laws.size();
   const Field on = field.at("on");
   const auto add = [&](const std::vector<std::string>& variables, const Locals& locals) {
+    const std::string name = read_observed_name(scope, field, locals, earlier_laws);
     LawEntry entry{scope, field, locals, {}, project_initial};
     for (const std::string& variable : variables) {
       const std::size_t state = scope.state_index(variable, on);
@@ -138,19 +139,23 @@ Expr combine_walls(Scope& scope, std::size_t state, const std::vector<Law*>& law
 
 }  // namespace
 
-std::string read_observed_name(const Model& model, const Field& field) {
-  const auto name = field.find("name");
-  if (!name) return "";
-  if (!expr::is_name(name->text())) {
-    name->fail("this name is used in expressions. Make it of letters, digits and _.");
-  }
-  const auto has_it = [&](const auto& other) { return other.name == name->text(); };
-  if (std::any_of(model.laws.begin(), model.laws.end(), has_it) ||
+std::string read_observed_name(Scope& scope, const Field& field, const Locals& locals,
+                               std::size_t earlier_laws) {
+  const auto given = field.find("name");
+  if (!given) return "";
+  const bool is_indexed = given->text().find('[') != std::string::npos;
+  const std::vector<std::string> names =
+      is_indexed ? scope.names(*given, locals) : std::vector{given->text()};
+  if (names.size() > 1) given->fail("this stands for several names. Give one, such as w[i].");
+  require_name(names[0], *given);
+  const Model& model = scope.model();
+  const auto has_it = [&](const auto& other) { return other.name == names[0]; };
+  if (std::any_of(model.laws.data(), model.laws.data() + earlier_laws, has_it) ||
       std::any_of(model.constraints.begin(), model.constraints.end(), has_it)) {
-    name->fail(fmt::format("another law or constraint is called {} too. Rename one of them.",
-                           quote(name->text())));
+    given->fail(fmt::format("another law or constraint is called {} too. Rename one of them.",
+                            quote(names[0])));
   }
-  return name->text();
+  return names[0];
 }
 
 void read_laws(Scope& scope, const Field& laws, bool project_initial) {

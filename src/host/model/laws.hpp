@@ -10,7 +10,9 @@ namespace stiction::model {
 // required to lie within the walls.
 void read_laws(Scope& scope, const Field& laws, bool project_initial);
 
-// The "name" by which a law or a constraint is observed, or "".
-std::string read_observed_name(const Model& model, const Field& field);
+// The "name" by which a law or a constraint is observed, or "". The laws after the `earlier_laws`
+// come from the same entry, and may share it.
+std::string read_observed_name(Scope& scope, const Field& field, const Locals& locals = {},
+                               std::size_t earlier_laws = 0);
 
 }  // namespace stiction::model

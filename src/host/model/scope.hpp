@@ -31,6 +31,7 @@ struct LoadedRecord {
   std::string path;
   std::string hash;
   std::vector<std::string> warnings;
+  bool is_in_g = false;
 };
 
 // `column` may be empty. Throws InputError.
@@ -173,5 +174,8 @@ class Scope final : public expr::Names {
   std::set<std::string> shaping_;
   std::vector<std::string> warnings_;
 };
+
+// Refuses text that an expression could not use as a name.
+void require_name(const std::string& text, const Field& place);
 
 }  // namespace stiction::model

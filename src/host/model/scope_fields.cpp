@@ -139,4 +139,9 @@ void Scope::require(Expr holds, const Field& place, std::string rule, Expr shown
   }
 }
 
+void require_name(const std::string& text, const Field& place) {
+  if (expr::is_name(text)) return;
+  place.fail("this name is used in expressions. Make it of letters, digits and _.");
+}
+
 }  // namespace stiction::model

@@ -32,10 +32,10 @@ Tracking::Tracking(Scope& scope, Grid grid, bool paths_can_stop, bool is_refined
                  Tracker::never_open)
         .value;
   });
-  scope.add_function("variation", [this](const Syntax& call, Lowering& /*lowering*/) {
+  scope.add_function("variation", [this](const Syntax& call, Lowering& lowering) {
     Lowering::require_arguments(call, 1, "variation(law)");
     std::vector<Expr> shares;
-    for (const auto& share : shares_of(call.parts[0])) shares.push_back(share.second);
+    for (const auto& share : shares_of(call.parts[0], lowering)) shares.push_back(share.second);
     const Expr length = shares.size() == 1 ? expr::call(Op::Abs, shares[0])
                                            : expr::call(Op::Sqrt, expr::dot(shares, shares));
     return track(Kind::Sum, length, Tracker::always_open).value;
@@ -137,7 +137,9 @@ Expr Tracking::value_at(const Syntax& call, Lowering& lowering) {
   return track(Kind::Snapshot, input, window_at(time)).value;
 }
 
-std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_name) {
+std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_name,
+                                                              Lowering& lowering) {
+  const std::string name = law_name.kind == Syntax::Kind::Name ? lowering.spell(law_name) : "";
   std::vector<std::pair<std::size_t, Expr>> shares;
   std::vector<std::string> known;
   std::size_t argument = 1;
@@ -147,7 +149,7 @@ std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_
         known.push_back(term.name);
       }
       for (const std::size_t state : term.on) {
-        if (law_name.kind == Syntax::Kind::Name && term.name == law_name.text) {
+        if (!name.empty() && term.name == name) {
           shares.emplace_back(state, model_.argument(argument));
         }
         ++argument;
@@ -160,7 +162,7 @@ std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_
     throw ExpressionError{
         law_name.offset,
         fmt::format("no law or constraint is called {}. {} One is observed by its \"name\".",
-                    quote(law_name.text), suggestion(law_name.text, known))};
+                    quote(name), suggestion(name, known))};
   }
   model_.observes_laws = true;
 
@@ -178,7 +180,7 @@ Expr Tracking::share_on_variable(const Syntax& call, Lowering& lowering) {
   const std::string variable =
       call.parts[1].kind == Syntax::Kind::Name ? lowering.spell(call.parts[1]) : "";
   std::vector<std::string> known;
-  for (const auto& [state, share] : shares_of(call.parts[0])) {
+  for (const auto& [state, share] : shares_of(call.parts[0], lowering)) {
     if (model_.states[state] == variable) return share;
     known.push_back(model_.states[state]);
   }
@@ -212,6 +214,8 @@ Expr Tracking::as_reported(Expr value) {
 
 Observable Tracking::observable(std::string name, Expr value) {
   Observable observable{std::move(name), as_reported(value)};
+  // It has a value on every path, and a "probability" of 1 would be taken for its own.
+  if (is_condition(value.op())) return observable;
   for (const int slot : expr::leaves({&value, 1}, Op::Memory)) {
     if (!may_be_missing_.contains(slot)) continue;
     const Expr is_infinite = equal(call(Op::Abs, model_.graph->leaf(Op::Memory, slot)),

@@ -41,7 +41,8 @@ class Tracking {
   [[nodiscard]] double earliest(Expr input, double from) const;
   int window_at(double time);
   Expr value_at(const expr::Syntax& call, expr::Lowering& lowering);
-  std::vector<std::pair<std::size_t, Expr>> shares_of(const expr::Syntax& law_name);
+  std::vector<std::pair<std::size_t, Expr>> shares_of(const expr::Syntax& law_name,
+                                                      expr::Lowering& lowering);
   Expr share_on_variable(const expr::Syntax& call, expr::Lowering& lowering);
 
   Scope& scope_;

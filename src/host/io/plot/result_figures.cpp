@@ -9,6 +9,7 @@
 #include "host/io/plot/record_figures.hpp"
 #include "host/io/plot/result_file.hpp"
 #include "host/io/plot/sweep_figures.hpp"
+#include "host/io/records/lines.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
 
@@ -50,6 +51,20 @@ Figure or_refuse(Figure figure, const std::string& why) {
   return figure;
 }
 
+// An observable's name stands for its weak error, unless a strong error has that name.
+std::string with_weak_prefixes(const std::string& names, const Quantities& all) {
+  const auto is_known = [&](const std::string& name) {
+    return std::any_of(all.begin(), all.end(),
+                       [&](const Quantity& order) { return order.name == name; });
+  };
+  if (is_known(names)) return names;
+  if (is_known("weak." + names)) return "weak." + names;
+  const std::size_t comma = names.find(',');
+  if (comma == std::string::npos) return names;
+  return with_weak_prefixes(names.substr(0, comma), all) + ',' +
+         with_weak_prefixes(std::string(trimmed(names.substr(comma + 1))), all);
+}
+
 Figures converge_figures(const Json& result, const Points& points, PlotAxes axes) {
   const Quantities all = quantities_of(points.at(0));
   const auto only = [&](const auto& test) {
@@ -57,16 +72,15 @@ Figures converge_figures(const Json& result, const Points& points, PlotAxes axes
     std::copy_if(all.begin(), all.end(), std::back_inserter(some), test);
     return some;
   };
-  if (only([&](const Quantity& order) { return order.name == axes.y; }).empty() &&
-      points.at(0).at("fits").at("weak").contains(axes.y)) {
-    axes.y = "weak." + axes.y;
-  }
+  axes.y = with_weak_prefixes(axes.y, all);
   require_x(points, axes.x, {"step", "steps", "a"});
   if (auto figure = along_keys(points, all, axes)) return {std::move(*figure)};
   const double power = real(result.at("study").at("converge").at("p"));
-  // With a curve for each sweep point, one kind of error is enough.
+  // With a curve for each sweep point, one kind of error is enough. Between the nodes all schemes
+  // look alike.
+  const std::string usual = points.find("scheme") != nullptr ? "nodes" : "sup";
   const Quantities chosen =
-      choose_quantities(all, axes.y.empty() && points.size() > 1 ? "sup" : axes.y);
+      choose_quantities(all, axes.y.empty() && points.size() > 1 ? usual : axes.y);
   Figures figures{or_refuse(order_figure(points, chosen, axes.x, power),
                             "--x a: f(a) needs a strong error with an order, and steps below 1.")};
   if (!axes.x.empty() || !axes.y.empty()) return figures;

@@ -120,4 +120,9 @@ Record::Quantity quantity_in(std::string_view text) {
   return quantity;
 }
 
+bool names_unit_g(std::string_view heading) {
+  const std::vector<std::string> words = words_of(heading);
+  return !words.empty() && words.back() == "g";
+}
+
 }  // namespace stiction::io

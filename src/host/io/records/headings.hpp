@@ -29,5 +29,6 @@ std::string other_time_unit(std::string_view heading);
 
 // By the last word or unit in the text that tells.
 Record::Quantity quantity_in(std::string_view text);
+bool names_unit_g(std::string_view heading);
 
 }  // namespace stiction::io

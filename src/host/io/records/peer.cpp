@@ -178,6 +178,7 @@ std::optional<Record> read_peer(const Lines& start, bool is_named_so) {
       // The line just above the count names the quantity. Those before it name places.
       if (is_blank(lines.line())) continue;
       record.quantity = quantity_in(lines.line());
+      record.is_in_g = names_unit_g(lines.line());
       record.quantity_line = record.quantity == Record::Quantity::Unstated ? 0 : lines.number();
       continue;
     }

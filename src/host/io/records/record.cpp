@@ -79,6 +79,7 @@ Record read_table(const Lines& start, const std::string& column) {
       record.quantity_line = layout.heading_lines[row];
     }
   }
+  record.is_in_g = names_unit_g(heading_of(layout.headings, value));
   if (const std::string unit = other_time_unit(heading_of(layout.headings, time)); !unit.empty()) {
     record.warnings.push_back(start.about_file(fmt::format(
         "the times are in {} and are not converted. Give periods and steps in the same unit.",
@@ -107,6 +108,7 @@ Record parse_record(std::string_view bytes, const std::string& name, const std::
   Record record = peer ? std::move(*peer) : read_table(start, column);
   if (is_named_as_peer && record.quantity == Record::Quantity::Unstated) {
     record.quantity = extension->second;
+    record.is_in_g = record.quantity == Record::Quantity::Acceleration;
   }
   record.hash = content_hash(bytes);
   return record;

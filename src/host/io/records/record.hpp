@@ -18,6 +18,7 @@ struct Record {
   std::string hash;  // of the file's bytes
   std::vector<std::string> warnings;
   std::size_t quantity_line = 0;  // which states the quantity; 0 if none does
+  bool is_in_g = false;
 
   [[nodiscard]] bool may_be_acceleration() const {
     return quantity == Quantity::Unstated || quantity == Quantity::Acceleration;
