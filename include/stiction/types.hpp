@@ -41,6 +41,9 @@ struct LoopColumns {
 struct PlotAxes {
   std::string x = {};
   std::string y = {};
+  // In place of the names, as for units.
+  std::string x_label = {};
+  std::string y_label = {};
 };
 
 // The same facts for a person and for a program.

@@ -30,6 +30,29 @@ TEST(Estimate, KeepsItsToleranceOverAHundredSeeds) {
   EXPECT_LE(std::sqrt(squared_errors / 100), 0.02);
 }
 
+TEST(Estimate, KeepsItsToleranceForAnExitTime) {
+  constexpr std::string_view exit = R"json({
+    "model": {"equations": ["dx = 0.8*dW"]}, "time": {"end": 12, "steps": 12},
+    "stop": "abs(x) >= 0.6", "observe": {"time": "t"}, "estimate": {"tolerance": 0.04}
+  })json";
+  double squared_errors = 0;
+  for (int seed = 0; seed < 12; ++seed) {
+    const Result result = estimated(exit, {{"seed", std::to_string(seed)}});
+    squared_errors += std::pow(observed(result, "time/mean") - 0.36 / 0.64, 2);
+  }
+  EXPECT_LE(std::sqrt(squared_errors / 12), 0.04);
+}
+
+TEST(Estimate, LooksForAnEventThatNoPathHasMet) {
+  const double rare = std::erfc(3.5 / std::sqrt(2 * 0.8 * 0.8 * 1.5));
+  const Result found =
+      estimated(reflected, {{"observe", R"({"far": "x > 3.5"})"}, {"estimate.tolerance", "1e-4"}});
+  EXPECT_NEAR(observed(found, "far/mean"), rare, 2e-4);
+  const Result unseen =
+      estimated(reflected, {{"observe", R"json({"excess": "max(x - 9, 0)"})json"}});
+  EXPECT_TRUE(mentions(unseen.warnings().at(0), {"excess", "0 on every path"}));
+}
+
 TEST(Estimate, ReachesATimeBetweenTheStudysGridPoints) {
   const Result result = estimated(reflected, {{"observe", R"json({"x": "at(x, 0.4)"})json"}});
   EXPECT_NEAR(observed(result, "x/mean"), 0.8 * std::sqrt(0.8 / std::numbers::pi), 3 * 0.02);

@@ -131,6 +131,16 @@ TEST_F(Commands, HelpAndVersionGoToStandardOutput) {
   EXPECT_EQ(stiction({"--version"}).out, "stiction " + std::string(version()) + "\n");
 }
 
+TEST_F(Commands, LikelyMistakesGetTheRightWords) {
+  const Folder own;
+  own.write("a.json", example("dry-friction"));
+  EXPECT_TRUE(
+      mentions(run_cli(own, {"run", "a.json", "--steps", "9"}).err, {"\"--steps\"", "time.steps"}));
+  EXPECT_TRUE(mentions(run_cli(own, {"run", "a.json", "-o", "a.png"}).err, {"stiction plot"}));
+  EXPECT_TRUE(mentions(run_cli(own, {"run", "a.AT2"}).err, {"stiction spectrum"}));
+  EXPECT_TRUE(mentions(run_cli(own, {"help", "run"}).out, {"stiction run", "--save-paths"}));
+}
+
 TEST_F(Commands, ASeedMayBePaddedWithZeros) {
   EXPECT_EQ(
       json_at(stiction({"check", "study.json", "--seed", "010", "--json"}).out, "/study/seed"),

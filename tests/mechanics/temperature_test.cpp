@@ -51,6 +51,16 @@ TEST(Temperature, EachSchemeHasItsClosedFormOnTheOscillator) {
   EXPECT_TRUE(result.warnings().empty());
 }
 
+// BAOAB's kinetic temperature is T (1 - h^2 k / 4m): 10% low for q1, and 1.25% over all eight.
+TEST(Temperature, WarnsOfOneCoordinateThatTheVerdictHides) {
+  const Result result = temperatures(oscillator, {{"model.coordinates", R"(["q[1..8]"])"},
+                                                  {"model.potential", "k*q1^2/2"},
+                                                  {"k", "51.2"},
+                                                  {"paths", "500"}});
+  EXPECT_EQ(verdict(result), R"("holds")");
+  EXPECT_TRUE(mentions(result.warnings().at(0), {"\"q1\"", "by_coordinate"}));
+}
+
 TEST(Temperature, BaoabAtALargeStepShowsBothTemperatures) {
   const Result result = temperatures(oscillator, {{"k", "2"}, {"time.step", "1"}});
   EXPECT_TRUE(reads(result, "kinetic", 0.75 * 0.7));

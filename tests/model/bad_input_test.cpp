@@ -36,6 +36,17 @@ TEST(BadInput, UnknownAndRepeatedKeys) {
       refused("scheme", R"({"name": "euler", "order": 2})", {"scheme.order", "unknown key"}));
 }
 
+TEST(BadInput, HabitsFromElsewhereGetTheirOwnRemedy) {
+  EXPECT_TRUE(refused("observe.a", "max(abs(x))", {R"({"max": )"}));
+  EXPECT_TRUE(refused("observe.a", "mean(x)", {"the value itself"}));
+  EXPECT_TRUE(refused("model.equations.0", "x' = v", {"dx = v*dt"}));
+  EXPECT_TRUE(refused("model.equations.0", "dx = v*dB", {"begins with dW"}));
+  EXPECT_TRUE(refused("model.equations.0", "dx = v*dW(t)", {"Leave out the (t)"}));
+  EXPECT_TRUE(refused("model.constraints", R"([{"level": "x^2 = 1"}])", {"a - b"}));
+  EXPECT_TRUE(refused("initial.x", "2", {"model.initial"}));
+  EXPECT_TRUE(refused("k", "[1, 2]", {"sweep"}));
+}
+
 TEST(BadInput, UnknownChoices) {
   EXPECT_TRUE(refused("scheme", "eular", {"scheme:", "Did you mean \"euler\"?"}));
   EXPECT_TRUE(refused("precision", "half", {"precision:", "double", "single"}));

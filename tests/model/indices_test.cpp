@@ -43,6 +43,15 @@ TEST(Indices, MayHaveASweptBound) {
   EXPECT_EQ(observed(result, "none/mean", 0), 0);
 }
 
+TEST(Indices, NameLaws) {
+  const Result result = run_study(R"json({
+    "model": {"equations": ["dx[i] = -i*dt for i in 1..3"],
+              "laws": [{"law": "box", "on": "x[i] for i in 1..3", "lower": 0, "name": "w[i]"}]},
+    "time": {"end": 2, "steps": 4}, "observe": {"push": "impulse(w[2], x2) + 10*variation(w3)"}
+  })json");
+  EXPECT_EQ(observed(result, "push/mean"), 64);
+}
+
 TEST(Indices, NameParametersThatCanBeSetAndSweptInEitherSpelling) {
   constexpr std::string_view rates = R"json({
     "model": {"parameters": {"n": 3, "s[i] for i in 1..n": "i/4"},

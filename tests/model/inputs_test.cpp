@@ -128,6 +128,33 @@ TEST_F(Records, InGWarnWithoutAScale) {
                  "A\nB\nACCELERATION TIME SERIES IN UNITS OF G\nNPTS= 3, DT= .5 SEC\n .1 .2 .3\n");
   EXPECT_TRUE(mentions(check(study({{"model.inputs.ag", R"({"file": "c.AT2"})"}})).json, {"9.81"}));
   EXPECT_FALSE(mentions(check(study({{"model.inputs.ag.file", "c.AT2"}})).json, {"9.81"}));
+  folder().write("c.csv", "time (s),acc (g)\n0,0.1\n0.5,0.2\n");
+  EXPECT_TRUE(mentions(check(study({{"model.inputs.ag", R"({"file": "c.csv"})"}})).json, {"9.81"}));
+  EXPECT_TRUE(
+      mentions(record_spectrum(folder() / "c.csv", {{4}}).text(), {"g s²", "below a period of 5"}));
+  EXPECT_FALSE(mentions(record_spectrum(folder() / "c.csv", {{6}, 0.05, 9.81}).text(), {"g s²"}));
+}
+
+TEST_F(Records, CanBeScaledToAPeak) {
+  folder().write("b.csv", "t,a\n0,1\n0.25,-5\n1,2\n");
+  const Result result = ran({both_files,
+                             {"model.inputs.ag.scale", "s/peak(ag)"},
+                             {"observe", R"json({"peak": {"max": "abs(ag)"}})json"}});
+  EXPECT_DOUBLE_EQ(observed(result, "peak/mean", 0), 2);
+  EXPECT_DOUBLE_EQ(observed(result, "peak/mean", 1), 2);
+}
+
+TEST_F(Records, InAPoolSaveTheirPathsUnderThePointOfTheResults) {
+  save_paths(study({both_files,
+                    {"pool", "ag"},
+                    {"sweep.s", "[2, 0.5]"},
+                    {"time.end", "1"},
+                    {"time.outputs", "0"}}),
+             1, folder() / "paths.csv", test_options());
+  const Csv saved(folder().read("paths.csv"));
+  EXPECT_EQ(saved.numbers("point"), (std::vector<double>{0, 0, 1, 1}));
+  EXPECT_EQ(saved.numbers("path"), (std::vector<double>{0, 1, 0, 1}));
+  EXPECT_EQ(saved.numbers("last"), (std::vector<double>{6, -2, 1.5, -0.5}));
 }
 
 TEST_F(Records, OfVelocitiesHaveNoSpectrumButMayStandBesideOne) {

@@ -4,7 +4,8 @@
 namespace stiction::test {
 namespace {
 
-std::string warnings_of(const Settings& change) {
+std::string warnings_of(Settings change) {
+  change.insert(change.begin(), {"time.steps", "64"});
   return json_at(check(make_study(sound_study, change)).json, "/warnings");
 }
 
@@ -15,8 +16,9 @@ TEST(Cautions, ForFollowingAValueThatIsNotKnownYet) {
 }
 
 TEST(Cautions, ForAReferenceTooNearTheLastLevel) {
-  EXPECT_TRUE(mentions(warnings_of({{"converge.reference.steps", "1024"}}), {"too near", "4096"}));
-  EXPECT_EQ(warnings_of({{"converge.reference.steps", "4096"}}), "[]");
+  EXPECT_TRUE(mentions(warnings_of({{"time.steps", "8"}, {"converge.reference.steps", "1024"}}),
+                       {"too near", "4096"}));
+  EXPECT_EQ(warnings_of({{"time.steps", "8"}, {"converge.reference.steps", "4096"}}), "[]");
 }
 
 TEST(Cautions, ForAnExactSolutionThatCannotSettleTheMatter) {
@@ -35,7 +37,7 @@ TEST(Cautions, ForAJumpInAMonotoneFunction) {
 }
 
 TEST(Cautions, ForTimesOrStatesThatSinglePrecisionCannotResolve) {
-  const Settings late{{"time", R"({"start": 1e6, "end": 1000002, "steps": 8})"}};
+  const Settings late{{"time", R"({"start": 1e6, "end": 1000002, "steps": 64})"}};
   const Settings far{{"model.initial", R"({"x": 300, "v": 0.001})"}};
   for (Settings change : {late, far}) {
     EXPECT_EQ(warnings_of(change), "[]");
@@ -48,7 +50,39 @@ TEST(Cautions, ForTimesOrStatesThatSinglePrecisionCannotResolve) {
 TEST(Cautions, ForABlowUpThatStaysFinite) {
   const Result result = run_study(sound_study, {{"k", "1e60"}, {"paths", "100"}});
   EXPECT_EQ(result.failed_paths(), 0U);
-  EXPECT_TRUE(mentions(result.warnings().at(0), {"variance overflows", "smaller steps"}));
+  EXPECT_TRUE(mentions(result.warnings().back(), {"variance overflows", "smaller steps"}));
+}
+
+// h omega^2 T is 0.25 * 1.5 * 2, and a damping c remembers for only 1/c.
+TEST(Cautions, ForAnOscillationThatEulersStepsWouldHeat) {
+  const std::pair<std::string, std::string> coarse{"time.steps", "8"};
+  EXPECT_TRUE(mentions(warnings_of({coarse}), {"oscillates", "heun", "Found 0.75"}));
+  EXPECT_EQ(warnings_of({coarse, {"scheme", "heun"}}), "[]");
+  EXPECT_EQ(warnings_of({coarse, {"model.equations.1", "dv = -(1.5*x + 2*v)*dt + dW"}}), "[]");
+}
+
+TEST(Cautions, ForADecayThatTheStepOvershoots) {
+  const std::pair<std::string, std::string> stiff{"model.equations.1", "dv = -80*v*dt + dW"};
+  EXPECT_TRUE(mentions(warnings_of({stiff}), {"unstable", "Found 2.5"}));
+  EXPECT_EQ(warnings_of({stiff, {"scheme", "implicit-euler"}}), "[]");
+}
+
+TEST(Cautions, ForSlipsThatWouldRunToAMeaninglessNumber) {
+  const Settings::value_type no_law{"model.laws", "[]"};
+  EXPECT_TRUE(mentions(warnings_of({{"time.step", "100"}}), {"time.step", "only one"}));
+  EXPECT_TRUE(mentions(warnings_of({{"stop", "x - 1"}}), {"stop", "compares nothing"}));
+  EXPECT_TRUE(
+      mentions(warnings_of({no_law, {"observe.a.first_time", "v == 1"}}), {"never equals"}));
+  EXPECT_EQ(warnings_of({{"observe.a.first_time", "v == 0"}, {"stop", "(x > 1)*(v > 1)"}}), "[]");
+
+  const Settings::value_type idle{"model.equations.1", "dv = -x/mass*dt + dW"};
+  EXPECT_TRUE(
+      mentions(warnings_of({idle, {"sweep.k", "[1, 2]"}}), {"sweep.k", "nothing here uses"}));
+  EXPECT_EQ(warnings_of({idle, {"sweep.mass", "[1, 2]"}}), "[]");
+
+  EXPECT_TRUE(
+      mentions(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*dt"}}), {"never sticks"}));
+  EXPECT_EQ(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*dt + dW"}}), "[]");
 }
 
 }  // namespace

@@ -40,6 +40,24 @@ TEST(Figures, ErrorsAreRootsAndTheFittedLineMeetsThem) {
   EXPECT_DOUBLE_EQ(first_panel("converge", {"steps", "x"}).traces.at(1).samples.at(1).y, 0.125);
 }
 
+TEST(Figures, SchemesAreComparedAtTheNodes) {
+  io::Json result = sample_result("converge");
+  result["results"].push_back(io::Json(result["results"][0]));
+  result["results"][0]["point"]["scheme"] = "euler";
+  result["results"][1]["point"]["scheme"] = "heun";
+  EXPECT_TRUE(mentions(first_figure(result).panels.at(0).y.label, {"nodes"}));
+  EXPECT_TRUE(
+      mentions(first_panel("converge", {"step", "final, x"}).traces.at(3).label, {"weak.x"}));
+}
+
+TEST(Figures, TakeALabelOnlyWhereItFitsEveryPanel) {
+  Figure spectra = first_figure(sample_result("spectrum"));
+  spectra.relabel("T (s)", "");
+  EXPECT_EQ(spectra.panels.at(2).x.label, "T (s)");
+  EXPECT_EQ(spectra.panels.at(2).y.label, "displacement");
+  EXPECT_TRUE(refuses([&] { spectra.relabel("", "m"); }, {"--y-label", "one panel"}));
+}
+
 TEST(Figures, BernardinsFunctionIsTheSlopeOfTheDividedErrors) {
   const Panel panel = first_panel("converge", {"a"});
   for (const Sample& sample : panel.traces.at(1).samples) {

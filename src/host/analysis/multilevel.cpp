@@ -77,9 +77,10 @@ std::vector<Telescope> Multilevel::sums() const {
     const model::Model& model = variant_->model;
     const bool is_probability =
         is_condition(model.observables[model.targets[target].value].value.op());
-    all.push_back(sum_levels(levels_, target,
-                             {model.is_random(), is_probability,
-                              is_single_ ? kernel::epsilon<float> : kernel::epsilon<double>}));
+    all.push_back(sum_levels(
+        levels_, target,
+        {model.is_random(), is_probability, model.targets[target].jumps,
+         is_single_ ? kernel::epsilon<float> : kernel::epsilon<double>, tolerance_.error}));
   }
   return all;
 }

@@ -109,7 +109,7 @@ double series(const std::vector<Difference>& differences, const Decay& decay, do
 
 }  // namespace
 
-Remainder remainder_after(const std::vector<Difference>& differences, bool is_random) {
+Remainder remainder_after(const std::vector<Difference>& differences, bool is_random, bool jumps) {
   const Decay decay(differences, is_random);
   const Estimate order = decay.order();
   double slow = assumed_order;
@@ -119,7 +119,10 @@ Remainder remainder_after(const std::vector<Difference>& differences, bool is_ra
     slow = std::max(order.value - order.standard_error, std::min(order.value, 0.9 * assumed_order));
     slow = std::min(slow, is_random ? latest_order(differences) : order.value);
     // With noise, a faster fall is mostly a term of the coarse grids that is dying out.
-    slow = std::clamp(slow, lowest_order * order_spacing, is_random ? 1 : order.value);
+    slow = std::clamp(slow, lowest_order * order_spacing,
+                      !is_random ? order.value
+                      : jumps    ? assumed_order
+                                 : 1);
     fast = order.value + 2 * order.standard_error;
   }
   const std::size_t recent = is_random ? 3 : 8;

@@ -19,7 +19,8 @@ struct Remainder {
   double least = none;  // erring on the small side
 };
 
-// The differences are of grids that double, coarsest first, and there is at least one.
-Remainder remainder_after(const std::vector<Difference>& differences, bool is_random);
+// The differences are of grids that double, coarsest first, and there is at least one. Those of a
+// value that `jumps` are too noisy for an order above the usual lowest to be trusted.
+Remainder remainder_after(const std::vector<Difference>& differences, bool is_random, bool jumps);
 
 }  // namespace stiction::analysis

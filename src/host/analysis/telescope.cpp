@@ -31,16 +31,25 @@ Term linearised(const TargetSample& sample, double ratio, double probability, bo
   return {{average / probability, std::sqrt(spread / sample.value.count)}, spread};
 }
 
-// The variance falls by 4 for a smooth scheme. For a probability, whose differences are rare and
-// may not have been seen at all, it falls by as little as the root of 2. While few have been seen,
-// their count must not decide the paths: only lucky levels would be thinned, which biases the sum.
-double cautious_variance(const Term& term, const Term& before, double paths, bool is_probability) {
+// The variance falls by 4 for a smooth scheme. For a value that jumps, whose differences are rare
+// and may not have been seen at all, it falls by as little as the root of 2. While few have been
+// seen, their count must not decide the paths: only lucky levels would be thinned, which biases the
+// sum.
+double cautious_variance(const Term& term, const Term& before, double paths, double squared_jump) {
   constexpr double enough_differences = 30;
-  if (term.variance * paths <= (is_probability ? enough_differences : 0)) {
+  if (term.variance * paths <= enough_differences * squared_jump) {
     return before.cautious_variance > 0 ? 0.7 * before.cautious_variance : term.variance;
   }
   return paths < enough_for_a_variance ? std::max(term.variance, before.cautious_variance / 4)
                                        : term.variance;
+}
+
+// An event that no path has met may still have a probability of about 1 / paths. This much variance
+// asks for enough paths to meet one that is as likely as the tolerance.
+double variance_of_unseen(double paths, const Arithmetic& arithmetic) {
+  return arithmetic.is_probability && arithmetic.is_random
+             ? std::min(1 / paths, arithmetic.tolerance)
+             : 0;
 }
 
 }  // namespace
@@ -76,9 +85,12 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arith
         sum.terms.emplace_back(linearised(level.added[target], ratio, probability, is_random));
     const double paths = level.added[target].value.count;
     const std::size_t index = sum.terms.size() - 1;
+    const double squared_jump = arithmetic.is_probability ? 1
+                                : arithmetic.jumps        ? sum.plain_variance
+                                                          : 0;
     term.cautious_variance =
-        index > 1 ? cautious_variance(term, sum.terms[index - 1], paths, arithmetic.is_probability)
-                  : term.variance;
+        index > 1 ? cautious_variance(term, sum.terms[index - 1], paths, squared_jump)
+                  : term.variance + variance_of_unseen(paths, arithmetic);
     squared_error += term.cautious_variance / paths;
     sum.rounding = arithmetic.epsilon * std::sqrt(static_cast<double>(level.steps)) *
                    root_mean_square(level.own[target].value);
@@ -93,7 +105,7 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arith
   }
   if (sum.probability) sum.terms[0].mean.value += ratio;
   sum.mean = {ratio, std::sqrt(squared_error)};
-  sum.bias = remainder_after(differences, is_random);
+  sum.bias = remainder_after(differences, is_random, arithmetic.jumps);
   return sum;
 }
 

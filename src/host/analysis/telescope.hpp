@@ -52,7 +52,9 @@ struct Telescope {
 struct Arithmetic {
   bool is_random;       // otherwise a single path has no variance
   bool is_probability;  // its differences are -1, 0 or 1
+  bool jumps;           // its differences are rare, but of the size of its own spread
   double epsilon;
+  double tolerance;
 };
 
 // There are at least two levels.

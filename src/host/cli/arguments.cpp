@@ -207,7 +207,7 @@ void add_compile_options(CLI::App* command, Arguments& arguments) {
 
 void add_spectrum_options(CLI::App* command, Arguments& arguments, Words& words) {
   command->get_option("STUDY")->description(
-      "A PEER file or a table; or a .json study with a filtered input");
+      "A record, as a PEER file or a table; or a .json study with an input");
   command->add_option("--periods", words.periods, "By default 91, from 0.01 to 10")
       ->type_name("T1,T2,...");
   command->add_option("--damping", words.damping, "The damping ratio; by default 0.05")
@@ -249,6 +249,10 @@ void add_plot_command(CLI::App& app, Arguments& arguments, Words& words) {
       ->type_name("FIGURE");
   command->add_option("--x", arguments.axes.x, "What goes across")->type_name("NAME");
   command->add_option("--y", arguments.axes.y, "What goes up")->type_name("NAME");
+  command->add_option("--x-label", arguments.axes.x_label, "The text under the axis")
+      ->type_name("TEXT");
+  command->add_option("--y-label", arguments.axes.y_label, "The text beside the axis")
+      ->type_name("TEXT");
 }
 
 // For a study these are settings like any other, so that its result holds them.
@@ -283,6 +287,33 @@ void require_known_command(const CLI::App& app, const std::string& word) {
   throw InputError(
       fmt::format("there is no command \"{}\". The commands are {}. See \"stiction --help\".", word,
                   fmt::join(names, ", ")));
+}
+
+// For what people try in place of an option that exists.
+std::string advice_on(const std::string& word) {
+  static const std::map<std::string, std::string> advice{
+      {"--path", "Write --paths."},
+      {"--steps", "Write --set time.steps=N."},
+      {"--step", "Write --set time.step=H."},
+      {"--end", "Write --set time.end=T."},
+      {"--scheme", "Write --set scheme=NAME."},
+      {"--levels", "Write --set converge.levels=N."},
+      {"--precision", "Write --set precision=single."},
+      {"--tolerance", "It belongs to \"stiction estimate\"."}};
+  const auto found = advice.find(word.substr(0, word.find('=')));
+  return found == advice.end() ? "" : ' ' + found->second;
+}
+
+// The library would list the words that are left over backwards.
+std::string complaint(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> extras = app.remaining(true);
+  const std::string command =
+      app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+  return fmt::format("{} See \"stiction {}--help\".",
+                     extras.empty() ? error.what() + std::string(".")
+                                    : fmt::format("\"{}\" is not expected here.{}", extras[0],
+                                                  advice_on(extras[0])),
+                     command);
 }
 
 void interpret_cluster(const Words& words, Arguments& arguments) {
@@ -384,6 +415,11 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   for (CLI::App* command : {example, app.add_subcommand("devices", "List the CPU and the GPUs")}) {
     command->add_flag("--json", arguments.json, "Print JSON");
   }
+  if (count > 1 && words[1] == std::string("help")) {
+    if (count > 2) require_known_command(app, words[2]);
+    return count > 2 && words[2][0] != '-' ? app.get_subcommand(words[2])->help("stiction")
+                                           : app.help();
+  }
   if (count > 1) require_known_command(app, words[1]);
   try {
     app.parse(count, words);
@@ -392,9 +428,7 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   } catch (const CLI::Success&) {
     return app.help();
   } catch (const CLI::ParseError& error) {
-    const std::string command =
-        app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
-    throw InputError(error.what() + (". See \"stiction " + command + "--help\"."));
+    throw InputError(complaint(app, error));
   }
   if (app.get_subcommands().empty()) throw InputError("no command is given.\n\n" + app.help());
   arguments.command = app.get_subcommands()[0]->get_name();

@@ -173,8 +173,11 @@ Expr Lowering::lower_name(const Syntax& syntax) {
   std::vector<std::string> known = names_.known_values();
   for (const auto& local : locals_) known.push_back(local.first);
   known.emplace_back("pi");
+  const bool may_be_noise = (allowed_ & on::differentials) != 0 && name.size() > 1 &&
+                            name[0] == 'd' && name[1] >= 'A' && name[1] <= 'Z';
   const std::string_view remedy =
-      syntax.parts.empty()
+      may_be_noise ? "The name of a noise begins with dW."
+      : syntax.parts.empty()
           ? "Or add it to \"parameters\"."
           : "At the end of a lattice, write if(i > 1, x[i-1], 0), or define the missing name.";
   throw ExpressionError{syntax.offset, fmt::format("unknown name {}. {} {}", quote(name),
@@ -208,10 +211,18 @@ Expr Lowering::lower_call(const Syntax& syntax) {
                                                      name == "ln" ? "log(x)" : "x^y")};
   }
   if (locals_.contains(name) || names_.value(name, syntax.offset)) {
+    const bool is_of_time = syntax.parts.size() == 1 && syntax.parts[0].text == "t";
     throw ExpressionError{
         syntax.offset,
-        fmt::format("{0} is a value, not a function. For a product, write {0}*(...).",
-                    printable(name))};
+        fmt::format("{} is a value, not a function. {}", printable(name),
+                    is_of_time ? "Leave out the (t): it follows the time by itself."
+                               : fmt::format("For a product, write {}*(...).", printable(name)))};
+  }
+  if (name == "mean" || name == "E" || name == "var") {
+    throw ExpressionError{syntax.offset,
+                          fmt::format("unknown function {}. Observe the value itself: its mean and "
+                                      "variance over the paths are reported.",
+                                      quote(name))};
   }
   std::vector<std::string> known = names_.known_functions();
   known.insert(known.end(), {"clamp", "sum"});
@@ -222,6 +233,13 @@ Expr Lowering::lower_call(const Syntax& syntax) {
 
 Expr Lowering::lower_function(const Syntax& syntax, Op op) {
   const auto arity = static_cast<std::size_t>(info(op).arity);
+  if ((op == Op::Min || op == Op::Max) && syntax.parts.size() == 1) {
+    throw ExpressionError{
+        syntax.offset,
+        fmt::format(
+            R"({0} takes 2 arguments or more, as in {0}(a, b). To follow a value along a path, observe {{"{0}": "..."}}.)",
+            syntax.text)};
+  }
   const bool takes_more = (op == Op::Min || op == Op::Max) && syntax.parts.size() > arity;
   if (!takes_more) require_arguments(syntax, arity, syntax.text + (arity == 1 ? "(x)" : "(a, b)"));
   Expr value = plain(syntax.parts[0], "inside a function");

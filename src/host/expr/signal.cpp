@@ -9,7 +9,9 @@ namespace stiction::expr {
 Signal::Signal(std::vector<double> times, std::vector<double> values)
     : times_(std::move(times)),
       values_(std::move(values)),
-      spacing_((times_.back() - times_.front()) / static_cast<double>(times_.size() - 1)) {}
+      spacing_((times_.back() - times_.front()) / static_cast<double>(times_.size() - 1)) {
+  for (const double value : values_) peak_ = std::max(peak_, std::abs(value));
+}
 
 std::optional<std::size_t> Signal::interval_of(double time) const {
   // A grid that ends with the record must not lose the last sample to rounding.

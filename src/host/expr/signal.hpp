@@ -16,6 +16,7 @@ class Signal {
   [[nodiscard]] double slope(double time) const;
   [[nodiscard]] double begin() const { return times_.front(); }
   [[nodiscard]] double end() const { return times_.back(); }
+  [[nodiscard]] double peak() const { return peak_; }  // the largest size
   [[nodiscard]] double mean_spacing() const { return spacing_; }
 
  private:
@@ -24,6 +25,7 @@ class Signal {
   std::vector<double> times_;
   std::vector<double> values_;
   double spacing_;
+  double peak_ = 0;
 };
 
 }  // namespace stiction::expr

@@ -79,6 +79,9 @@ Token next_token(std::string_view rest, std::size_t offset) {
   }
   const std::string cause = fmt::format("the character {} has no meaning in an expression.",
                                         quote(first_character(rest)));
+  if (rest[0] == '\'') {
+    throw ExpressionError{offset, cause + " Write x' = v as \"dx = v*dt\"."};
+  }
   for (const auto& [foreign, own] : replacements) {
     if (rest.starts_with(foreign)) {
       throw ExpressionError{offset, fmt::format("{} Write {} in its place.", cause, quote(own))};

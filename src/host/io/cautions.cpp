@@ -38,6 +38,26 @@ bool holds_for_want_of_precision(const Json& point) {
          number(found["kinetic"]["stderr"]) > widest_telling_error * number(found["target"]);
 }
 
+// The verdict is on the mean over all coordinates, which can hide one that is far off. There may be
+// many, so chance is given more room than in the verdict.
+std::optional<std::string> stray_coordinate(const Json::array_t& results) {
+  for (const Json& point : results) {
+    const Json& found = point["temperature"];
+    if (found["verdict"] != "holds" || found["kinetic"].contains("at_baths")) continue;
+    const double target = number(found["target"]);
+    for (const auto& [name, own] : found["kinetic"]["by_coordinate"].items()) {
+      const double miss = number(own["mean"]) - target;
+      if (!(std::abs(miss) > 0.05 * target && std::abs(miss) > 5 * number(own["stderr"]))) continue;
+      return fmt::format(
+          "the temperature holds on the whole{}, but {} misses the target by {:+.2g}%. Read "
+          "by_coordinate, and take smaller steps or a longer burn-in.",
+          point["point"].empty() ? "" : " at " + printable(point["point"].dump(), 200), quote(name),
+          100 * miss / target);
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> unsound_sensitivity(const Json::array_t& results) {
   for (const Json& point : results) {
     if (point["failed"] == point["paths"]) continue;
@@ -98,6 +118,8 @@ std::vector<std::string> cautions(const model::Study& study, const Json::array_t
     all.emplace_back(
         "a verdict of \"holds\" rests on an error bar that would hide a miss of 10%. Use more "
         "paths, or a later end.");
+  } else if (const auto caution = stray_coordinate(results)) {
+    all.push_back(*caution);
   }
   return all;
 }

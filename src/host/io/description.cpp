@@ -72,7 +72,8 @@ Lines initial_values(const Model& model) {
 
 Lines time_lines(const model::Timing& timing) {
   const model::Grid& grid = timing.grid;
-  Lines lines{fmt::format("{} to {} in {} steps of {}{}", grid.start(), grid.end(), grid.steps(),
+  Lines lines{fmt::format("{} to {} in {} of {}{}", grid.start(), grid.end(),
+                          counted(static_cast<std::uint64_t>(grid.steps()), "step"),
                           grid.is_even() ? "" : "at most ", rounded(grid.largest_step(), 10)),
               timing.outputs.intervals > 0
                   ? fmt::format("{} outputs from t = {}", timing.outputs.count(),

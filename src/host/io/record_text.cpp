@@ -22,6 +22,21 @@ std::string figure_text(const Json& entry, const std::string& key, std::size_t p
              : rounded(value);
 }
 
+std::string notes_on(const Json& record) {
+  std::string notes;
+  if (record.contains("unit") && record["scale"] == 1) {
+    notes += "\nThe record is in g, so displacements are in g s². For metres, add --scale 9.81.";
+  }
+  const double resolved = 10 * number(record["spacing"]);
+  if (number(*std::min_element(record["periods"].begin(), record["periods"].end())) < resolved) {
+    notes += fmt::format(
+        "\nPeaks are taken at the samples, so below a period of {:.3g} they can be over 5% too "
+        "low.",
+        resolved);
+  }
+  return notes.empty() ? notes : notes + '\n';
+}
+
 }  // namespace
 
 std::string spectrum_text(const Json& result) {
@@ -43,13 +58,9 @@ std::string spectrum_text(const Json& result) {
         entry["point"], {entry.contains("damping") ? figure_text(entry, "damping") : "",
                          figure_text(entry, "peak_ground"), count("points"), count("failed")}));
   }
-  const bool is_in_g = result.contains("record") && result["record"].contains("unit") &&
-                       result["record"]["scale"] == 1;
   return aligned(spectra) + '\n' + aligned(grounds) +
          note_of_omitted(entries.size(), most_points_shown) +
-         (is_in_g ? "\nThe record is in g, so displacements are in g s². For metres, add --scale "
-                    "9.81.\n"
-                  : "");
+         (result.contains("record") ? notes_on(result["record"]) : "");
 }
 
 std::string identify_text(const Json& result) {

@@ -275,6 +275,12 @@ std::string result_text(const Json& result) {
     text += fmt::format(
         "\n{} steps found no root along the normal, and went to the nearest point.\n", fallbacks);
   }
+  if (const Json& study = result["study"];
+      !study.value("pool", Json()).empty() && study["paths"] != 1) {
+    text +=
+        "\nThe errors count every path as independent. They describe these records, and not others "
+        "like them.\n";
+  }
   if (result.contains("shard")) {
     text += fmt::format(
         "\nThese are the paths of shard {}/{} alone. Join all with \"stiction merge\".\n",

@@ -9,6 +9,7 @@
 #include "host/ensemble/failures.hpp"
 #include "host/ensemble/plan.hpp"
 #include "host/io/multilevel_json.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction {
 namespace {
@@ -176,6 +177,14 @@ io::Json::array_t estimate_points(const model::Study& study, const std::vector<J
       cautions.emplace("precision",
                        "the finest level has so many steps that rounding in single precision can "
                        "add up to a visible error. Check against \"precision\": \"double\".");
+    }
+    for (const auto& [name, figures] : results[number]["observables"].items()) {
+      if (!variant.model.is_random() || figures["mean"] != 0 || figures["stderr"] != 0) continue;
+      cautions.emplace(
+          "unseen",
+          fmt::format("{} is 0 on every path{}. If it hangs on a rare event, that has not been "
+                      "met, and the error is unknown: estimate the event's probability.",
+                      quote(name), study.where(number)));
     }
     if (results[number]["failed"] == 0 || cautions.contains("failure")) continue;
     cautions["failure"] =

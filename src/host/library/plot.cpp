@@ -53,7 +53,8 @@ void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
   require_writable(figure);
   try {
     io::Json result;
-    const std::vector<Figure> figures = read_figures(file, axes, result);
+    std::vector<Figure> figures = read_figures(file, axes, result);
+    figures.front().relabel(axes.x_label, axes.y_label);
     std::vector<std::string> warnings;
     if (result.contains("warnings")) result.at("warnings").get_to(warnings);
     if (result.contains("shard")) {

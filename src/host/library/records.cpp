@@ -172,6 +172,8 @@ Result record_spectrum(const fs::path& record, const SpectrumSettings& settings,
                 {"periods", periods},
                 {"damping", settings.damping},
                 {"scale", settings.scale}};
+  used["spacing"] =
+      (ground.times.back() - ground.times.front()) / static_cast<double>(ground.times.size() - 1);
   if (ground.is_in_g) used["unit"] = "g";
   if (!settings.column.empty()) used["column"] = settings.column;
   return command.result(

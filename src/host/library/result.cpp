@@ -51,8 +51,12 @@ std::string require_extension(const fs::path& path, const std::vector<std::strin
                               const std::vector<fs::path>& sources) {
   std::string extension = lowercase(path.extension().string());
   if (std::find(allowed.begin(), allowed.end(), extension) == allowed.end()) {
-    throw InputError(fmt::format("{}: the name does not say which format to write. End it in {}.",
-                                 path.string(), listed(allowed, "or")));
+    const bool is_figure =
+        extension == ".png" || extension == ".svg" || extension == ".pdf" || extension == ".html";
+    throw InputError(
+        fmt::format("{}: the name does not say which format to write. End it in {}.{}",
+                    path.string(), listed(allowed, "or"),
+                    is_figure ? " For a figure, give that file to \"stiction plot\"." : ""));
   }
   for (const fs::path& source : sources) {
     if (std::error_code absent; fs::equivalent(path, source, absent)) {

@@ -7,6 +7,7 @@
 #include "host/library/internals.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction {
 namespace {
@@ -86,6 +87,12 @@ model::Study read_for(const Study& study, model::Purpose purpose) {
 }  // namespace
 
 Study Study::from_file(const std::filesystem::path& path) {
+  if (const std::string kind = lowercase(path.extension().string());
+      kind == ".at2" || kind == ".csv") {
+    throw InputError(
+        path.string() +
+        R"(: this is a record or a table, and a study is JSON. Give it to "stiction spectrum", or name it in a study's "inputs".)");
+  }
   return Study(std::make_shared<const Data>(
       Data{{read_file(path, limits::file_bytes), path.string()}, std::filesystem::absolute(path)}));
 }

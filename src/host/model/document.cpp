@@ -61,8 +61,8 @@ class Builder {
                                 const json::exception& error) const {
     const std::string_view what = error.what();
     throw InputError(fmt::format(
-        "{}: this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, a point in "
-        "decimal numbers, and commas between items but none after the last.",
+        "{}: this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, decimals "
+        "such as 0.5, and commas between items but none after the last.",
         name_, printable(what.substr(what.find(']') + 2), 240)));
   }
 

@@ -13,7 +13,7 @@
 namespace stiction::model {
 namespace {
 
-using Durations = std::map<std::string, Expr>;
+using Signals = std::map<std::string, std::shared_ptr<const expr::Signal>>;
 
 // Of a list, the item for this sweep point.
 Field chosen(const Scope& scope, const std::string& name, const Field& field) {
@@ -33,8 +33,7 @@ LoadedRecord load(Scope& scope, const Field& file, const std::optional<Field>& c
   }
 }
 
-void declare_record(Scope& scope, const std::string& name, const Field& input,
-                    Durations& durations) {
+void declare_record(Scope& scope, const std::string& name, const Field& input, Signals& signals) {
   input.allow_only({"file", "scale", "column"});
   const Field files = input.at("file");
   const auto scales = input.find("scale");
@@ -56,7 +55,7 @@ void declare_record(Scope& scope, const std::string& name, const Field& input,
   }
 
   Model& model = scope.model();
-  durations[name] = model.run_time_value(record.signal->end());
+  signals[name] = record.signal;
   model.record_names.push_back(name);
   const Expr signal = model.graph->record(record.signal);
   const double spacing = record.signal->mean_spacing();
@@ -75,16 +74,22 @@ void declare_record(Scope& scope, const std::string& name, const Field& input,
   });
 }
 
-Expr duration(const Durations& durations, const expr::Syntax& call) {
-  expr::Lowering::require_arguments(call, 1, "duration(input)");
-  const expr::Syntax& input = call.parts[0];
-  if (const auto found = durations.find(input.text);
-      found != durations.end() && input.kind == expr::Syntax::Kind::Name) {
-    return found->second;
-  }
-  throw expr::ExpressionError{input.offset,
-                              "only an input that is read from a file has a duration. Name one, or "
-                              "give the time as a number."};
+// A function such as duration(input), of a record as its file has it.
+void add_measure(Scope& scope, const Signals& signals, const std::string& name,
+                 double (expr::Signal::*measure)() const) {
+  scope.add_function(name, [&scope, signals, name, measure](const expr::Syntax& call,
+                                                            expr::Lowering& /*lowering*/) {
+    expr::Lowering::require_arguments(call, 1, name + "(input)");
+    const expr::Syntax& input = call.parts[0];
+    if (const auto found = signals.find(input.text);
+        found != signals.end() && input.kind == expr::Syntax::Kind::Name) {
+      return scope.model().run_time_value((*found->second.*measure)());
+    }
+    throw expr::ExpressionError{
+        input.offset,
+        fmt::format("only an input that is read from a file has a {}. Name one, or give a number.",
+                    name)};
+  });
 }
 
 }  // namespace
@@ -97,7 +102,7 @@ void read_inputs(Scope& scope, const Field& inputs) {
                     "a list of files.",
                     limits::inputs));
   }
-  Durations durations;
+  Signals signals;
   for (const std::string& name : names) {
     const Field input = inputs.at(name);
     require_name(name, input);
@@ -107,16 +112,14 @@ void read_inputs(Scope& scope, const Field& inputs) {
       input.fail(R"(an input is a record or filtered noise. Give either "file" or "filter".)");
     }
     if (input.find("file")) {
-      declare_record(scope, name, input, durations);
+      declare_record(scope, name, input, signals);
     } else {
       scope.add_input(name, input,
                       [&scope, name, input] { return read_filter(scope, name, input); });
     }
   }
-  scope.add_function("duration",
-                     [durations](const expr::Syntax& call, expr::Lowering& /*lowering*/) {
-                       return duration(durations, call);
-                     });
+  add_measure(scope, signals, "duration", &expr::Signal::end);
+  add_measure(scope, signals, "peak", &expr::Signal::peak);
   // Now, so that the model knows whether it has noise.
   for (const std::string& name : names) {
     const Expr value = scope.value(name, 0).value_or(Expr());

@@ -5,7 +5,7 @@
 
 namespace stiction::model {
 
-// The scope then knows their names, and duration(input).
+// The scope then knows their names, duration(input) and peak(input).
 void read_inputs(Scope& scope, const Field& inputs);
 
 }  // namespace stiction::model

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/expr/derivative.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {
@@ -214,6 +215,24 @@ Vector times_arguments(const std::vector<SparseVector>& columns, std::size_t siz
   return combination(columns, size, zero, [&](std::size_t j) {
     return zero.graph().leaf(Op::Argument, static_cast<int>(j));
   });
+}
+
+Matrix finite_jacobian(const Model& model, const Vector& drift) {
+  Matrix jacobian(drift.size(), model.constant(0));
+  for (std::size_t i = 0; i < drift.size(); ++i) {
+    Vector variables;
+    for (const int state : expr::leaves({&drift[i], 1}, Op::State)) {
+      variables.push_back(model.state(static_cast<std::size_t>(state)));
+    }
+    const Vector gradient = expr::gradient(drift[i], variables);
+    for (std::size_t k = 0; k < variables.size(); ++k) {
+      const Expr entry = gradient[k];
+      jacobian.add(
+          i, static_cast<std::size_t>(variables[k].index()),
+          entry.depends_on(on::state) ? choose(is_finite(entry), entry, jacobian.zero()) : entry);
+    }
+  }
+  return jacobian;
 }
 
 }  // namespace stiction::model

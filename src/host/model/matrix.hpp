@@ -84,4 +84,8 @@ Vector combination(const std::vector<SparseVector>& columns, std::size_t size, E
 // The same, with argument j as the weight of column j.
 Vector times_arguments(const std::vector<SparseVector>& columns, std::size_t size, Expr zero);
 
+// Of one value for each variable. An infinite slope, as of a root at 0, would hold an iteration
+// still, and is left out.
+Matrix finite_jacobian(const Model& model, const Vector& drift);
+
 }  // namespace stiction::model

@@ -74,6 +74,13 @@ std::vector<Expr> Model::with_tracked_inputs(Expr value) const {
   return parts;
 }
 
+bool Model::holds_first_time(Expr value) const {
+  const std::vector<int> slots = expr::leaves(with_tracked_inputs(value), Op::Memory);
+  return std::any_of(slots.begin(), slots.end(), [&](int slot) {
+    return trackers[static_cast<std::size_t>(slot / 2)].kind == Tracker::Kind::FirstTime;
+  });
+}
+
 Expr Model::at_start(Expr expression) const {
   return expr::substitute({&expression, 1}, [this](Expr node) -> std::optional<Expr> {
     if (!node.depends_on(expr::on::state)) return node;

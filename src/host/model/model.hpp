@@ -174,6 +174,8 @@ struct Target {
   std::size_t value;
   std::optional<std::size_t> exists = {};
   std::size_t covariance = 0;  // of the two, in Model::covariances
+  // Between two grids, rarely but then by much, as a hitting time does.
+  bool jumps = false;
 };
 
 class Grid;
@@ -244,6 +246,7 @@ struct Model {
 
   // `value`, and the inputs of all the trackers that it uses, however indirectly.
   [[nodiscard]] std::vector<Expr> with_tracked_inputs(Expr value) const;
+  [[nodiscard]] bool holds_first_time(Expr value) const;
 
   // `expression` with the initial values in place of the state.
   [[nodiscard]] Expr at_start(Expr expression) const;

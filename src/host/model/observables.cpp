@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/model/slips.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -60,6 +61,9 @@ Expr read_value(Scope& scope, Tracking& tracking, const Timing& timing, const En
           "at(expression, time).");
     }
     return input;
+  }
+  if (form.follow == &Tracking::first_time) {
+    warn_of_odd_condition(scope, input, entry.value.at(form.key));
   }
   const double usual = form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
   return (tracking.*form.follow)(
@@ -185,6 +189,7 @@ void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, co
   }
   if (const auto stop = study.find("stop")) {
     model.stop = scope.expression(*stop, on::anything_observed);
+    warn_of_odd_condition(scope, *model.stop, *stop);
   }
 }
 

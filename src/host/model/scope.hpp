@@ -123,6 +123,9 @@ class Scope final : public expr::Names {
   void warn(std::string message) { warnings_.push_back(std::move(message)); }
 
   [[nodiscard]] bool is_parameter(const std::string& name) const;
+  [[nodiscard]] bool is_used(const std::string& name) const {
+    return names_.at(name).value.has_value();
+  }
   [[nodiscard]] std::vector<std::string> parameter_names() const;
   [[nodiscard]] const std::set<std::string>& shaping_parameters() const { return shaping_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }

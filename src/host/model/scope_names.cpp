@@ -87,6 +87,9 @@ Expr Scope::make_parameter(const Entry& entry) {
     model_.parameters.push_back({entry.name, swept->second, true});
     return graph().swept_parameter(index());
   }
+  if (entry.value.is_list()) {
+    entry.value.fail_type(R"(one number or expression, and list several under "sweep")");
+  }
   Expr value = random_expression("parameter " + entry.name, entry.value, on::path, entry.locals);
   if (value.is_constant()) {
     model_.parameters.push_back({entry.name, value.value(), false});

@@ -107,13 +107,12 @@ class JumpCheck {
 
   void observable(const Observable& observable) const {
     const std::string what = "the observable " + quote(observable.name);
-    const std::vector<Expr> parts = model_.with_tracked_inputs(observable.value);
-    for (const int slot : expr::leaves(parts, Op::Memory)) {
-      if (model_.trackers[static_cast<std::size_t>(slot / 2)].kind == Tracker::Kind::FirstTime) {
-        refuse(what + " holds a hitting time, which jumps from one grid point to another");
-      }
+    if (model_.holds_first_time(observable.value)) {
+      refuse(what + " holds a hitting time, which jumps from one grid point to another");
     }
-    for (const Expr part : parts) require_continuous(part, what);
+    for (const Expr part : model_.with_tracked_inputs(observable.value)) {
+      require_continuous(part, what);
+    }
   }
 
   [[noreturn]] void refuse(const std::string& cause, std::string_view hint = "") const {

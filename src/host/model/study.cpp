@@ -13,6 +13,7 @@
 #include "host/model/requirements.hpp"
 #include "host/model/schemes.hpp"
 #include "host/model/sensitivities.hpp"
+#include "host/model/slips.hpp"
 #include "host/model/spectrum.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -77,7 +78,7 @@ void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose
     variant.thermometer = add_thermometer(scope, tracking, variant.timing, root);
   }
   if (purpose == Purpose::Estimate) {
-    variant.convergence = prepare_levels(scope);
+    variant.convergence = prepare_levels(scope, grid, study.sweep);
   } else if (!model.constraints.empty()) {
     model.observables.push_back(
         {.name = "fallbacks", .value = tracking.fallbacks(), .is_internal = true});
@@ -85,6 +86,12 @@ void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose
   if (purpose == Purpose::Converge || (purpose == Purpose::Check && root.find("converge"))) {
     variant.convergence = read_convergence(scope, tracking, grid, root);
   }
+  if (!study.independent_noise) warn_of_idle_sweep(scope, study.sweep);
+  // "converge" and "estimate" show what the step does.
+  if (model.type == "sde" && !variant.convergence) {
+    warn_of_coarse_step_at_start(model, root.at("time"));
+  }
+  if (model.type == "sde" || model.type == "mechanical") warn_of_friction_in_drift(scope);
   scope.check_unused_names();
   read_sensitivities(scope, grid, study.sweep, root);
 }
@@ -263,6 +270,13 @@ void refuse_large_graph(const Field& root) {
 }
 
 Study read_study(const Field& root, Purpose purpose, const RecordLoader& load_record) try {
+  for (const char* key :
+       {"parameters", "define", "equations", "initial", "laws", "constraints", "inputs"}) {
+    if (const auto stray = root.find(key)) {
+      stray->fail(
+          fmt::format(R"(unknown key "{0}". It belongs inside "model", as model.{0}.)", key));
+    }
+  }
   root.allow_only(study_keys());
   check_convergence_keys(root);
   check_estimate_keys(root);

@@ -69,6 +69,11 @@ Grid read_grid(Scope& scope, const Field& time, std::optional<SweptStep> given) 
         fmt::format("a step of {} makes more steps than the limit of {}. Give a larger one.",
                     given->value, limits::steps));
   }
+  if (given->value > (1 + 1e-9) * (end - start)) {
+    scope.warn(given->field.path() +
+               ": the step is longer than the run, which so has only one. For a number of steps, "
+               "write \"steps\".");
+  }
   return Grid::with_step(start, end, given->value);
 }
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "host/model/jumps.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -15,6 +16,12 @@ double positive(const Field& field) {
     field.fail(fmt::format("{} is not possible here. Give a positive number.", field.number()));
   }
   return field.number();
+}
+
+bool jumps_between_grids(const Model& model, const Grid& grid, const Sweep& sweep, Expr value) {
+  const auto is_on_path = [](Expr side) { return side.depends_on(on::state | on::history); };
+  return model.stop || model.holds_first_time(value) ||
+         find_jump(model, grid, sweep, value, is_on_path);
 }
 
 }  // namespace
@@ -43,7 +50,7 @@ Tolerance read_tolerance(const Field& study, std::size_t sweep_points) {
 }
 
 // The differences between levels add up only for means over all paths.
-Convergence prepare_levels(Scope& scope) {
+Convergence prepare_levels(Scope& scope, const Grid& grid, const Sweep& sweep) {
   Model& model = scope.model();
   for (const Observable& observable : std::exchange(model.observables, {})) {
     if (observable.is_tallied()) {
@@ -52,6 +59,7 @@ Convergence prepare_levels(Scope& scope) {
           quote(observable.name)));
     }
     Target& target = model.targets.emplace_back(Target{observable.name, model.observables.size()});
+    target.jumps = jumps_between_grids(model, grid, sweep, observable.value);
     if (!observable.is_missing) {
       model.observables.push_back({observable.name, observable.value});
       continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/model/convergence.hpp"
+#include "host/model/sweep.hpp"
 
 namespace stiction::model {
 
@@ -15,6 +16,6 @@ Tolerance read_tolerance(const Field& study, std::size_t sweep_points);
 
 // Turns the model's observables into its targets, and gives the comparison of one grid with the
 // next.
-Convergence prepare_levels(Scope& scope);
+Convergence prepare_levels(Scope& scope, const Grid& grid, const Sweep& sweep);
 
 }  // namespace stiction::model

@@ -87,6 +87,9 @@ struct Figure {
     return items;
   }
 
+  // A label that is given replaces that of every panel. Throws InputError if theirs differ.
+  void relabel(const std::string& x, const std::string& y);
+
   void omit_panels(std::size_t wanted);
   void omit(const std::string& warning);
 };

@@ -58,7 +58,7 @@ struct Layout {
     });
     for (std::size_t i = 0; i < panels.size(); ++i) {
       if (scales[i].y.is_narrow()) left = 140;
-      if (panels[i].map) right = 126;
+      if (panels[i].map) right = columns == 1 ? 126 : 156;
       if (!panels[i].title.empty()) top = 36;
       if (slants_categories(panels[i])) bottom = 160;
     }
@@ -115,7 +115,7 @@ std::string placement(const Figure& figure, std::size_t index, const Layout& lay
   };
   label(panel.x.label, (left + right) / 2, bottom + layout.bottom - 14, 0);
   label(panel.y.label, left - layout.left + 18, (top + bottom) / 2, 90);
-  if (panel.map) label(panel.map->label, right + layout.right - 16, (top + bottom) / 2, 90);
+  if (panel.map) label(panel.map->label, right + 110, (top + bottom) / 2, 90);
 
   const bool is_last = index + 1 == figure.panels.size();
   const std::size_t rows = legend_rows(panel, layout.legend_width());

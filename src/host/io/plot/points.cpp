@@ -77,7 +77,7 @@ void add_observable(const std::string& name, const Json& figures, std::vector<Qu
     if (key == std::string_view("variance")) all.back().series = at / "series";
   }
   if (figures.contains("probability")) {
-    all.push_back({name + ".probability", "probability of " + name, at / "probability",
+    all.push_back({name + ".probability", "share of paths with " + name, at / "probability",
                    at / "probability_stderr", true});
   }
   for (std::size_t i = 0; figures.contains("quantiles") && i < figures.at("quantiles").size();

@@ -95,6 +95,15 @@ std::string figure_html(const Figure& figure) {
          element("figcaption", caption) + "</figure>\n";
 }
 
+// A swept parameter's own value was never used.
+Json marked_if_swept(Json model, const Json& entry) {
+  for (const auto& key : entry.at("point").items()) {
+    const Json::json_pointer place = Json::json_pointer("/parameters") / key.key();
+    if (model.contains(place)) model[place] = "(swept)";
+  }
+  return model;
+}
+
 std::string sources(const Json& result) {
   std::string html;
   const Json& first = result.at("results").at(0);
@@ -103,7 +112,9 @@ std::string sources(const Json& result) {
   if (result.contains("input_files")) html += settings("Input files", result.at("input_files"));
   if (result.contains("study")) {
     const Json& study = result.at("study");
-    if (study.contains("model")) html += settings("Model", study.at("model"));
+    if (study.contains("model")) {
+      html += settings("Model", marked_if_swept(study.at("model"), first));
+    }
     html += settings("Study", study) + "<details>" + element("summary", "The study file, in full") +
             element("pre", to_text(study)) + "</details>\n";
   }

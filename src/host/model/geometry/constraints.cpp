@@ -53,6 +53,9 @@ std::vector<Constraint> read_entry(Scope& scope, const Field& field) {
         R"(a constraint is a "sphere" with its "radius", or a "level". Give one of the two.)");
   }
   if (!level) return {read_sphere(scope, field)};
+  if (level->is_text() && level->text().find(" = ") != std::string::npos) {
+    level->fail("a level is kept at zero, and is no equation. For a = b write a - b.");
+  }
   std::vector<Constraint> constraints;
   for (const Expr value : scope.expressions(*level, on::dynamics)) {
     if (value.depends_on(on::time)) {

@@ -127,25 +127,6 @@ Vector in_order(const Order& order, const Vector& values) {
   return ordered;
 }
 
-// An infinite slope, as of a root at 0, would hold the iteration still, and is left out.
-Matrix drift_jacobian(const Model& model, const Vector& drift) {
-  Matrix jacobian(drift.size(), model.constant(0));
-  for (std::size_t i = 0; i < drift.size(); ++i) {
-    Vector variables;
-    for (const int state : expr::leaves({&drift[i], 1}, Op::State)) {
-      variables.push_back(model.state(static_cast<std::size_t>(state)));
-    }
-    const Vector gradient = expr::gradient(drift[i], variables);
-    for (std::size_t k = 0; k < variables.size(); ++k) {
-      const Expr entry = gradient[k];
-      jacobian.add(
-          i, static_cast<std::size_t>(variables[k].index()),
-          entry.depends_on(on::state) ? choose(is_finite(entry), entry, jacobian.zero()) : entry);
-    }
-  }
-  return jacobian;
-}
-
 // 1 + h times the stiffness that a law's variables meet, directly or through one other variable as
 // a velocity does through its spring. It is 1 without a law.
 Vector gains_of(const Model& model, const Matrix& jacobian) {
@@ -240,7 +221,7 @@ void add_stage_equations(const Model& model, const Field& scheme, const Vector& 
   const std::size_t reach = (band_in(order, pattern) + 1) * stages - 1;
   require_small(scheme, unknowns * std::min(2 * reach + 1, unknowns));
 
-  const Matrix slopes = drift_jacobian(model, drift);
+  const Matrix slopes = finite_jacobian(model, drift);
   auto [linearised, jacobian] = linearised_in(order, model, drift, slopes, resolvent, signals);
   const Vector rows = jacobian.band_rows();
   linearised.insert(linearised.end(), rows.begin(), rows.end());

@@ -45,21 +45,21 @@ void warn_of_coarse_step(Model& model, Expr squared_frequency, const Field& plac
   model.requirements.push_back(
       {negation(angle > 0.02),
        place.place(),
-       "at this step the scheme changes the damping ratio of the fastest vibration by more than "
-       "0.01. Take shorter steps, or set \"scheme\": \"heun\".",
+       "at this step the scheme changes the damping ratio of the fastest vibration by the amount "
+       "shown. Take shorter steps, or set \"scheme\": \"heun\".",
        0.5 * angle,
        Requirement::When::AtStart,
        true,
        {"euler", "milstein", "implicit-euler"}});
   const Expr steps = 2 * std::numbers::pi / angle;
-  model.requirements.push_back(
-      {negation(steps < model.constant(20)),
-       place.place(),
-       "a period of the fastest vibration has fewer than 20 steps. Take shorter steps.",
-       steps,
-       Requirement::When::AtStart,
-       true,
-       {"heun"}});
+  model.requirements.push_back({negation(steps < model.constant(20)),
+                                place.place(),
+                                "a period of the fastest vibration has the number of steps shown, "
+                                "and needs 20. Take shorter steps.",
+                                steps,
+                                Requirement::When::AtStart,
+                                true,
+                                {"heun"}});
 }
 
 Expr running_integral(Model& model, Expr rate) {

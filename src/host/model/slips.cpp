@@ -1,0 +1,115 @@
+#include "host/model/slips.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/expr/derivative.hpp"
+#include "host/model/jumps.hpp"
+#include "host/model/matrix.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction::model {
+namespace {
+
+using expr::Op;
+
+// In operations times variables. The Jacobian of a larger model could pass the limit on operations.
+constexpr std::size_t largest_judged = 20'000;
+
+bool is_shaken(const Model& model, std::size_t state) {
+  return std::any_of(model.equations.noise.begin(), model.equations.noise.end(),
+                     [&](const SparseVector& column) {
+                       return std::any_of(column.begin(), column.end(),
+                                          [&](const auto& entry) { return entry.state == state; });
+                     });
+}
+
+}  // namespace
+
+void warn_of_coarse_step_at_start(Model& model, const Field& time) {
+  if (model.graph->size() * model.states.size() > largest_judged) return;
+  const Matrix rates = finite_jacobian(model, model.equations.drift);
+  const Expr h = model.step_size();
+  const Expr zero = model.constant(0);
+  Expr overshoot = zero;
+  Expr heating = zero;
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    overshoot = call(Op::Max, overshoot, -h * rates.at(i, i));
+    for (const auto& [j, rate] : rates.row(i)) {
+      if (j >= i || rates.at(j, i).is(0)) continue;
+      // Euler's steps change an oscillation's energy at the rate h omega^2, for as long as the
+      // damping remembers.
+      const Expr gap = rates.at(i, i) - rates.at(j, j);
+      const Expr squared_frequency = -(rate * rates.at(j, i)) - 0.25 * gap * gap;
+      const Expr forgetting =
+          call(Op::Max, -(rates.at(i, i) + rates.at(j, j)), 1.0 / model.duration);
+      heating = call(Op::Max, heating, h * squared_frequency / forgetting);
+    }
+  }
+  model.requirements.push_back(
+      {negation(overshoot > 2.0),
+       time.place(),
+       "the step is unstable at the start: times a variable's own rate of decay it must be below "
+       "2. Take shorter steps, or set \"scheme\": \"implicit-euler\".",
+       overshoot,
+       Requirement::When::AtStart,
+       true,
+       {"euler", "milstein", "heun"}});
+  model.requirements.push_back(
+      {negation(heating > 0.2),
+       time.place(),
+       "the model oscillates, and at this step the scheme itself changes the energy of that by the "
+       "share shown, or more. Take shorter steps, or set \"scheme\": \"heun\".",
+       heating,
+       Requirement::When::AtStart,
+       true,
+       {"euler", "milstein", "implicit-euler"}});
+}
+
+void warn_of_friction_in_drift(Scope& scope) {
+  const Model& model = scope.model();
+  for (const Expr part : expr::postorder(model.equations.drift)) {
+    if (part.op() != Op::Sign || part.operand(0).op() != Op::State) continue;
+    const auto state = static_cast<std::size_t>(part.operand(0).index());
+    const std::vector<Expr> own = expr::postorder({&model.equations.drift[state], 1});
+    const auto is_it = [&](Expr other) { return other.same_as(part); };
+    if (is_shaken(model, state) || std::none_of(own.begin(), own.end(), is_it)) continue;
+    scope.warn(
+        fmt::format("sign({0}) in the equation of {0} never sticks, but chatters about 0. For dry "
+                    "friction, use the law \"friction\".",
+                    model.states[state]));
+    return;
+  }
+}
+
+void warn_of_odd_condition(Scope& scope, Expr condition, const Field& place) {
+  const Model& model = scope.model();
+  if (condition.depends_only_on(on::path)) return;
+  if (!has_part(model.with_tracked_inputs(condition), on::anything_observed, may_jump)) {
+    scope.warn(place.path() +
+               ": this compares nothing, and so holds wherever it is not 0. Write a condition such "
+               "as \"x >= 1\".");
+  }
+  if (condition.op() != Op::Equal || condition.operand(0).op() != Op::State) return;
+  const auto state = static_cast<std::size_t>(condition.operand(0).index());
+  const auto acts_on_it = [&](const Law& law) {
+    return std::count(law.on.begin(), law.on.end(), state) > 0;
+  };
+  if (is_shaken(model, state) && std::none_of(model.laws.begin(), model.laws.end(), acts_on_it)) {
+    scope.warn(fmt::format("{}: {} steps over any one value, and never equals it. Write >= or <=.",
+                           place.path(), quote(model.states[state])));
+  }
+}
+
+void warn_of_idle_sweep(Scope& scope, const Sweep& sweep) {
+  for (const Axis& axis : sweep.axes()) {
+    if (axis.kind != Axis::Kind::Parameter || scope.is_used(axis.key)) continue;
+    scope.warn(
+        fmt::format("{}: nothing here uses {}, so all its points are the same. Put it in the "
+                    "model, or sweep another.",
+                    axis.field.path(), quote(axis.key)));
+  }
+}
+
+}  // namespace stiction::model
