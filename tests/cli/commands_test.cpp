@@ -27,7 +27,8 @@ class Commands : public ::testing::Test {
 };
 
 TEST_F(Commands, RunPrintsATableWithErrorBarsAndSaysWhereItRan) {
-  const Outcome outcome = stiction({"run", "study.json", "--backend", "cpu", "--threads", "3"});
+  const Outcome outcome =
+      stiction({"run", "study.json", "--backend", "cpu", "--threads", "3", "--set", "steps=64"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(
       mentions(outcome.out, {"mean ± stderr", "\nx ", "\nv ", "10000 paths on cpu", "3 threads"}));

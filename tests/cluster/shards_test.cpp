@@ -52,7 +52,7 @@ TEST_F(Shards, SevenMergeToTheBitsOfOneRunInAnyOrderAndWithNoCompiler) {
 }
 
 TEST_F(Shards, MoreShardsThanLeavesAndFailedPathsMergeToo) {
-  for (const Settings& settings : {Settings{{"paths", "5"}, {"sweep.steps", "[8, 20]"}},
+  for (const Settings& settings : {Settings{{"paths", "5"}, {"sweep.steps", "[80, 200]"}},
                                    Settings{{"sweep.sigma", "[1, 1.5e308]"}}}) {
     const Study study = make_study(cluster_study, settings);
     const Result whole = run(study, test_options());

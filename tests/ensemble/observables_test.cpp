@@ -160,5 +160,15 @@ TEST(Stop, CanHoldAtTheStart) {
   EXPECT_EQ(observed(result, "when/mean"), 0);
 }
 
+TEST(Observables, AConditionOnAFirstTimeHasNoSecondProbability) {
+  const Result result = run_study(R"json({
+    "model": {"parameters": {"speed": "uniform(0, 2)"}, "equations": ["dx = speed*dt"]},
+    "time": {"end": 2, "steps": 4}, "paths": 500,
+    "observe": {"tau": {"first_time": "x >= 1"}, "hit": "tau <= t"}})json");
+  EXPECT_TRUE(has_mean(result, "hit", 0.75));
+  EXPECT_NEAR(observed(result, "tau/probability"), observed(result, "hit/mean"), 1e-14);
+  EXPECT_FALSE(mentions(json_at(result.json(), "/results/0/observables/hit"), {"probability"}));
+}
+
 }  // namespace
 }  // namespace stiction::test

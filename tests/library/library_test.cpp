@@ -42,6 +42,12 @@ TEST(Library, SettingACopyLeavesTheOriginalAlone) {
   EXPECT_TRUE(mentions(check(original).text, {"k = 3"}));
 }
 
+TEST(Library, SettingTheStepsReplacesHowTheyWereGiven) {
+  EXPECT_TRUE(mentions(check(make_study(sound_study, {{"step", "0.125"}})).text, {"16 steps"}));
+  EXPECT_TRUE(
+      mentions(check(make_study(sound_study, {{"time.grid", "[0, 1.5, 2]"}})).text, {"2 steps"}));
+}
+
 TEST(Library, RefusesAPointerToNoNumber) {
   const Result result = run_study(sound_study);
   for (const std::string pointer : {"/results/1", "/command", "mean"}) {
@@ -94,9 +100,10 @@ TEST(Library, PassesOnEachWarningAndKeepsIt) {
   Options options = test_options();
   options.on_warning = [&](const std::string& warning) { heard.push_back(warning); };
   const Result result = run(make_study(sound_study, {{"k", "1e200"}}), options);
-  ASSERT_EQ(heard.size(), 2U);
-  EXPECT_TRUE(mentions(heard[0], {"paths failed"}));
-  EXPECT_TRUE(mentions(heard[1], {"variance overflows"}));
+  ASSERT_EQ(heard.size(), 3U);
+  EXPECT_TRUE(mentions(heard[0], {"oscillates"}));
+  EXPECT_TRUE(mentions(heard[1], {"paths failed"}));
+  EXPECT_TRUE(mentions(heard[2], {"variance overflows"}));
   EXPECT_EQ(result.warnings(), heard);
 }
 

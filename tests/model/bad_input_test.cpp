@@ -83,7 +83,7 @@ TEST(BadInput, ImpossibleTimes) {
   EXPECT_TRUE(refused("time.end", "x", {"time.end, column 1", "Use parameters"}));
   EXPECT_TRUE(refused("time.step", "-0.1", {"time.step:", "positive"}));
   EXPECT_TRUE(refused("time.burn_in", "3", {"time.burn_in:", "earlier"}));
-  EXPECT_TRUE(refused("time.grid", "[0, 2]", {"time:", "Keep one"}));
+  EXPECT_TRUE(refused("time", R"({"grid": [0, 2], "steps": 8})", {"time:", "Keep one"}));
   EXPECT_TRUE(refused("time", R"({"end": 1})", {"time:", "Add one of"}));
   EXPECT_TRUE(refused("time", R"({"grid": [0, 2, 2]})", {"time.grid[2]:", "rising"}));
   EXPECT_TRUE(refused("time", R"({"grid": [0]})", {"time.grid:", "at least two"}));

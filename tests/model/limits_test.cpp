@@ -70,6 +70,13 @@ TEST(Limits, OnExpansionCountWhatIsParsedOrEvaluatedAgain) {
                       {limit_of(limits::expansion)}));
 }
 
+// Taking each noise's coefficient apart from the others would take minutes.
+TEST(Limits, AreReachedWithDenseNoise) {
+  EXPECT_TRUE(refused(
+      "model", R"({"equations": "dx[i] = sum(j, 1, 1000, x[j]*dW[j])*x[i] for i in 1..1000"})",
+      {"limit of"}));
+}
+
 TEST(Limits, OnTheFile) {
   const Folder folder;
   folder.write("huge.json", "");

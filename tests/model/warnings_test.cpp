@@ -58,6 +58,9 @@ TEST(Cautions, ForAnOscillationThatEulersStepsWouldHeat) {
   const std::pair<std::string, std::string> coarse{"time.steps", "8"};
   EXPECT_TRUE(mentions(warnings_of({coarse}), {"oscillates", "heun", "Found 0.75"}));
   EXPECT_EQ(warnings_of({coarse, {"scheme", "heun"}}), "[]");
+  const std::string swept = warnings_of({{"sweep.steps", "[64, 16, 8]"}});
+  EXPECT_TRUE(mentions(swept, {"steps = 16"}));
+  EXPECT_FALSE(mentions(swept, {"steps = 8"}));
   EXPECT_EQ(warnings_of({coarse, {"model.equations.1", "dv = -(1.5*x + 2*v)*dt + dW"}}), "[]");
 }
 

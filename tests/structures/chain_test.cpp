@@ -30,6 +30,10 @@ struct System {
   std::array<double, 3> positions;  // at t = 10
 };
 
+std::ostream& operator<<(std::ostream& stream, const System& system) {
+  return stream << system.name;
+}
+
 const std::string pushed = R"json({"force": "0.6*sin(0.7*t)"})json";
 const std::string driven = R"json({"displacement": "2*sin(0.7*t)"})json";
 

@@ -252,6 +252,39 @@ Expr derivative(Expr function, Expr variable) {
   return directional_derivative({&function, 1}, {&variable, 1}, {&one, 1})[0];
 }
 
+std::map<int, Expr> linear_coefficients(Expr sum) {
+  const auto is_fixed = [](Expr node) { return !node.depends_on(on::differentials); };
+  const std::vector<Expr> order = postorder({&sum, 1}, is_fixed);
+  std::unordered_map<std::uint32_t, int> uses;
+  for (const Expr node : order) {
+    for (int i = 0; !is_fixed(node) && i < info(node.op()).arity; ++i) ++uses[node.operand(i).id()];
+  }
+  const Expr zero = sum.graph().constant(0);
+  std::unordered_map<std::uint32_t, std::map<int, Expr>> found;
+  std::size_t work = 0;
+  for (const Expr node : order) {
+    if (is_fixed(node)) continue;
+    std::map<int, Expr> own;
+    if (node.op() == Op::Differential) own.emplace(node.index(), sum.graph().constant(1));
+    // A sum changes only the coefficients that its last term has, and takes over the others.
+    const bool extends =
+        (node.op() == Op::Add || node.op() == Op::Subtract) && uses[node.operand(0).id()] == 1;
+    for (int i = extends ? 1 : 0; i < info(node.op()).arity; ++i) {
+      for (const auto& changed : found[node.operand(i).id()]) {
+        if (++work > limits::expansion) throw GraphTooLarge{};
+        own[changed.first] = rate_through(node, [&](Expr operand) {
+          const std::map<int, Expr>& inner = found[operand.id()];
+          return inner.contains(changed.first) ? inner.at(changed.first) : zero;
+        });
+      }
+    }
+    std::map<int, Expr>& kept = found[node.id()];
+    if (extends) kept.swap(found[node.operand(0).id()]);
+    for (const auto& [index, coefficient] : own) kept[index] = coefficient;
+  }
+  return found[sum.id()];
+}
+
 // Reverse mode, except inside a choice: going backwards, the arm not taken would meet 0 * NaN.
 std::vector<Expr> gradient(Expr function, std::span<const Expr> variables) {
   const Dependence kinds = dependence_of(variables);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,10 @@ Expr derivative(Expr function, Expr variable);
 
 // Of a node of one or two operands, in those at `positions`, one after another.
 Expr local_derivative(Expr node, std::initializer_list<int> positions);
+
+// The coefficient of each Differential leaf, by its index, in an expression that is linear in them.
+// Each is what `derivative` gives, but a long sum is walked once.
+std::map<int, Expr> linear_coefficients(Expr sum);
 
 // All first derivatives, at a small multiple of the function's own cost.
 std::vector<Expr> gradient(Expr function, std::span<const Expr> variables);

@@ -201,6 +201,7 @@ void Document::set(const std::string& key, const std::string& value) {
     return set_parameter(name, is_known(name), std::move(parsed), source);
   }
 
+  if (key == "steps" || key == "step") path = {"time", key};
   if (!is_parameter) known.insert(known.end(), study_keys().begin(), study_keys().end());
   if (path.empty() || ((is_parameter || path.size() == 1) && !is_known(path.back()))) {
     throw InputError(
@@ -248,10 +249,12 @@ void Document::set_path(const std::vector<std::string>& path, json value, const 
 
 // What is set wins over a sweep of the same thing, and over another way of giving the steps.
 void Document::drop_rivals(const std::vector<std::string>& path) {
-  if (path.size() == 2 && path[0] == "time" && (path[1] == "steps" || path[1] == "step")) {
-    json_["time"].erase(path[1] == "steps" ? "step" : "steps");
-    drop_from_sweep("steps");
-    drop_from_sweep("step");
+  if (path.size() == 2 && path[0] == "time" &&
+      (path[1] == "steps" || path[1] == "step" || path[1] == "grid")) {
+    for (const std::string way : {"steps", "step"}) {
+      if (way != path[1]) json_["time"].erase(way);
+      drop_from_sweep(way);
+    }
   } else if (path == std::vector<std::string>{"scheme"}) {
     drop_from_sweep("scheme");
   }

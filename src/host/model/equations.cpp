@@ -13,7 +13,7 @@ namespace {
 
 using expr::ExpressionError;
 using expr::Lowering;
-using expr::Op;
+
 using expr::Statement;
 
 using Body = std::function<void(const Field& item, const std::string& variable,
@@ -73,9 +73,7 @@ void read_equations(Scope& scope, const Field& equations) {
                   }
                   const std::size_t state = scope.state_index(variable, item);
                   model.equations.noise.resize(model.noises.size());
-                  for (const int index : expr::leaves({&right, 1}, Op::Differential)) {
-                    const Expr coefficient =
-                        expr::derivative(right, model.graph->leaf(Op::Differential, index));
+                  for (const auto& [index, coefficient] : expr::linear_coefficients(right)) {
                     if (index == 0) {
                       model.equations.drift[state] = coefficient;
                     } else if (!coefficient.is(0)) {

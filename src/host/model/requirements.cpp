@@ -62,7 +62,7 @@ class Checker {
         const std::span<const double> values = program_(inputs);
         if (values[0] == 0) {
           return message(values[1], inputs, sample) +
-                 (differs_by_point ? study_.where(points[i]) : "");
+                 (differs_by_point || study_.variants.size() > 1 ? study_.where(points[i]) : "");
         }
       }
     }
@@ -140,7 +140,7 @@ bool needs_guard(const Requirement& requirement) {
 }
 
 std::vector<std::string> check_requirements(const Study& study, const Variant& variant,
-                                            bool warns_of_step) {
+                                            bool warns_of_step, std::set<std::string>& warned) {
   std::vector<std::string> warnings;
   for (const Requirement& requirement : variant.model.requirements) {
     const std::vector<std::string>& schemes = requirement.schemes;
@@ -159,7 +159,9 @@ std::vector<std::string> check_requirements(const Study& study, const Variant& v
     const std::optional<std::string> breach = Checker(study, variant, requirement).find_breach();
     if (!breach) continue;
     if (!requirement.only_warns) throw InputError(*breach + ".");
-    warnings.push_back(*breach + ".");
+    if (warned.insert(requirement.place + requirement.rule).second) {
+      warnings.push_back(*breach + ".");
+    }
   }
   return warnings;
 }

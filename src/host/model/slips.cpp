@@ -59,8 +59,8 @@ void warn_of_coarse_step_at_start(Model& model, const Field& time) {
   model.requirements.push_back(
       {negation(heating > 0.2),
        time.place(),
-       "the model oscillates, and at this step the scheme itself changes the energy of that by the "
-       "share shown, or more. Take shorter steps, or set \"scheme\": \"heun\".",
+       "the model oscillates, and at this step the scheme itself changes that energy by about the "
+       "share shown. Take shorter steps, or set \"scheme\": \"heun\".",
        heating,
        Requirement::When::AtStart,
        true,

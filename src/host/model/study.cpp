@@ -200,10 +200,11 @@ bool group_points(Study& study, Purpose purpose, const Surroundings& surrounding
 }
 
 void check_variants(Study& study, Purpose purpose) {
+  std::set<std::string> warned;
   for (const Variant& variant : study.variants) {
     // "estimate" refines the step until it is small enough.
     const bool warns_of_step = purpose != Purpose::Estimate;
-    for (const std::string& warning : check_requirements(study, variant, warns_of_step)) {
+    for (const std::string& warning : check_requirements(study, variant, warns_of_step, warned)) {
       add_warning(study, warning);
     }
     for (const Stepper* stepper :
