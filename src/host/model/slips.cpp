@@ -47,24 +47,15 @@ void warn_of_coarse_step_at_start(Model& model, const Field& time) {
       heating = call(Op::Max, heating, h * squared_frequency / forgetting);
     }
   }
-  model.requirements.push_back(
-      {negation(overshoot > 2.0),
-       time.place(),
-       "the step is unstable at the start: times a variable's own rate of decay it must be below "
-       "2. Take shorter steps, or set \"scheme\": \"implicit-euler\".",
-       overshoot,
-       Requirement::When::AtStart,
-       true,
-       {"euler", "milstein", "heun"}});
-  model.requirements.push_back(
-      {negation(heating > 0.2),
-       time.place(),
-       "the model oscillates, and at this step the scheme itself changes that energy by about the "
-       "share shown. Take shorter steps, or set \"scheme\": \"heun\".",
-       heating,
-       Requirement::When::AtStart,
-       true,
-       {"euler", "milstein", "implicit-euler"}});
+  warn_at_start(
+      model, overshoot > 2.0, time.place(),
+      "the step is unstable at the start: times a variable's own rate of decay it must be below "
+      "2. Take shorter steps, or set \"scheme\": \"implicit-euler\".",
+      overshoot, {"euler", "milstein", "heun"});
+  warn_at_start(model, heating > 0.2, time.place(),
+                "the model oscillates, and at this step the scheme alone changes its energy by "
+                "about the share shown. Take shorter steps, or set \"scheme\": \"heun\".",
+                heating, {"euler", "milstein", "implicit-euler"});
 }
 
 void warn_of_friction_in_drift(Scope& scope) {
@@ -110,6 +101,12 @@ void warn_of_idle_sweep(Scope& scope, const Sweep& sweep) {
                     "model, or sweep another.",
                     axis.field.path(), quote(axis.key)));
   }
+}
+
+void warn_at_start(Model& model, Expr is_amiss, std::string place, std::string rule, Expr shown,
+                   std::vector<std::string> schemes) {
+  model.requirements.push_back({negation(is_amiss), std::move(place), std::move(rule), shown,
+                                Requirement::When::AtStart, true, std::move(schemes)});
 }
 
 }  // namespace stiction::model

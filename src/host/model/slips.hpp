@@ -18,4 +18,8 @@ void warn_of_odd_condition(Scope& scope, Expr condition, const Field& place);
 // Before the names that nothing uses are worked out.
 void warn_of_idle_sweep(Scope& scope, const Sweep& sweep);
 
+// Warns if `is_amiss` holds at the start, and if any `schemes` are listed, only under those.
+void warn_at_start(Model& model, Expr is_amiss, std::string place, std::string rule, Expr shown,
+                   std::vector<std::string> schemes = {});
+
 }  // namespace stiction::model

@@ -52,12 +52,12 @@ void warn_of_lost_steps(Model& model, const Field& precision, double step) {
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const Expr is_lost =
         both(moves[i] > 0.0, moves[i] < 0x1p-17 * call(expr::Op::Abs, model.state(i)));
-    model.requirements.push_back(
-        {negation(is_lost), precision.place(),
-         fmt::format("a step changes {} by so little that single precision loses much of it. Use "
-                     "\"double\", or measure the variable from its start.",
-                     quote(model.states[i])),
-         moves[i], Requirement::When::AtStart, true});
+    warn_at_start(
+        model, is_lost, precision.place(),
+        fmt::format("a step changes {} by so little that single precision loses much of it. Use "
+                    "\"double\", or measure the variable from its start.",
+                    quote(model.states[i])),
+        moves[i]);
   }
 }
 

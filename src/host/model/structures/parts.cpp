@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "host/model/slips.hpp"
+
 namespace stiction::model {
 namespace {
 
@@ -42,24 +44,16 @@ void require_not_negative(Scope& scope, Expr value, const Field& place, const st
 // much. A structure has only a few percent of its own.
 void warn_of_coarse_step(Model& model, Expr squared_frequency, const Field& place) {
   const Expr angle = model.step_size() * call(expr::Op::Sqrt, squared_frequency);
-  model.requirements.push_back(
-      {negation(angle > 0.02),
-       place.place(),
-       "at this step the scheme changes the damping ratio of the fastest vibration by the amount "
-       "shown. Take shorter steps, or set \"scheme\": \"heun\".",
-       0.5 * angle,
-       Requirement::When::AtStart,
-       true,
-       {"euler", "milstein", "implicit-euler"}});
+  warn_at_start(
+      model, angle > 0.02, place.place(),
+      "at this step the scheme changes the damping ratio of the fastest vibration by the amount "
+      "shown. Take shorter steps, or set \"scheme\": \"heun\".",
+      0.5 * angle, {"euler", "milstein", "implicit-euler"});
   const Expr steps = 2 * std::numbers::pi / angle;
-  model.requirements.push_back({negation(steps < model.constant(20)),
-                                place.place(),
-                                "a period of the fastest vibration has the number of steps shown, "
-                                "and needs 20. Take shorter steps.",
-                                steps,
-                                Requirement::When::AtStart,
-                                true,
-                                {"heun"}});
+  warn_at_start(model, steps < model.constant(20), place.place(),
+                "a period of the fastest vibration has the number of steps shown, "
+                "and needs 20. Take shorter steps.",
+                steps, {"heun"});
 }
 
 Expr running_integral(Model& model, Expr rate) {

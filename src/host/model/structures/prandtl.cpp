@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "host/model/slips.hpp"
 #include "host/model/structures/parts.hpp"
 #include "host/support/limits.hpp"
 
@@ -164,15 +165,11 @@ void add_element(Model& model, const Element& element, Expr rate) {
   if (!element.dashpot) return;
   // The slider would keep the unstable stretch within bounds, and so hide it.
   const Expr steps = *element.dashpot / (element.stiffness * model.step_size());
-  model.requirements.push_back(
-      {negation(steps < model.constant(1)),
-       element.place.place(),
-       "the relaxation time, dashpot/stiffness, is less than one step, so an explicit scheme "
-       "overshoots. Take shorter steps.",
-       steps,
-       Requirement::When::AtStart,
-       true,
-       {"euler", "milstein", "heun"}});
+  warn_at_start(
+      model, steps < model.constant(1), element.place.place(),
+      "the relaxation time, dashpot/stiffness, is less than one step, so an explicit scheme "
+      "overshoots. Take shorter steps.",
+      steps, {"euler", "milstein", "heun"});
 }
 
 }  // namespace
