@@ -53,6 +53,52 @@ TEST(Estimate, LooksForAnEventThatNoPathHasMet) {
   EXPECT_TRUE(mentions(unseen.warnings().at(0), {"excess", "0 on every path"}));
 }
 
+TEST(Estimate, TakesTheExtremeOfAConditionForAnEvent) {
+  const double rare = std::erfc(3.5 / std::sqrt(2 * 0.8 * 0.8 * 1.5));
+  const Result found = estimated(
+      reflected,
+      {{"observe",
+        R"({"far": {"max": "x > 3.5", "from": 1.5}, "near": {"min": "x <= 3.5", "from": 1.5}})"},
+       {"estimate.tolerance", "1e-4"}});
+  EXPECT_NEAR(observed(found, "far/mean"), rare, 2e-4);
+  EXPECT_NEAR(observed(found, "near/mean"), 1 - rare, 2e-4);
+}
+
+// A level that meets such an event once, or never, must not pass for an unstable or a cheap one.
+TEST(Estimate, KeepsItsToleranceAndItsCoarseGridsForARareCrossing) {
+  constexpr std::string_view crossing = R"json({
+    "model": {"equations": ["dx = 0.7*dW"]}, "time": {"end": 2, "steps": 4},
+    "observe": {"crossed": {"max": "x > 2.5"}}, "estimate": {"tolerance": 0.002}
+  })json";
+  const double exact = std::erfc(2.5 / (2 * 0.7));
+  double squared_errors = 0;
+  for (int seed = 0; seed < 30; ++seed) {
+    const Result result = estimated(crossing, {{"seed", std::to_string(seed)}});
+    squared_errors += std::pow(observed(result, "crossed/mean") - exact, 2);
+    EXPECT_LE(figure(result, "levels/0/steps"), 64);
+    EXPECT_EQ(result.warnings(), Words());
+  }
+  EXPECT_LE(std::sqrt(squared_errors / 30), 0.002);
+  EXPECT_GT(observed(run_study(crossing, {{"paths", "10"}}), "crossed/interval/upper"), 0.2);
+}
+
+// Several grids in a row share the point after each of these times, and so agree.
+TEST(Estimate, IsNotMisledByGridsThatWaitForTheSamePoint) {
+  constexpr std::string_view fast = R"json({
+    "model": {"parameters": {"when": 0.5}, "equations": ["dx = 100*dt + 0.01*dW"]},
+    "time": {"end": 1, "steps": 1}, "estimate": {"tolerance": 0.002}
+  })json";
+  for (const Settings& kind :
+       {Settings{{"observe.x", "at(x, when)"}},
+        Settings{{"model.equations.0", "dx = 100*(t < when)*dt + 0.01*dW"}}}) {
+    for (const double when : {0.37, 0.62, 0.646}) {
+      Settings settings = kind;
+      settings.emplace_back("when", std::to_string(when));
+      EXPECT_NEAR(observed(estimated(fast, settings), "x/mean"), 100 * when, 2 * 0.002);
+    }
+  }
+}
+
 TEST(Estimate, ReachesATimeBetweenTheStudysGridPoints) {
   const Result result = estimated(reflected, {{"observe", R"json({"x": "at(x, 0.4)"})json"}});
   EXPECT_NEAR(observed(result, "x/mean"), 0.8 * std::sqrt(0.8 / std::numbers::pi), 3 * 0.02);

@@ -71,16 +71,19 @@ void Multilevel::add(const Request& request, const Level& paths) {
   }
 }
 
+bool Multilevel::is_event(std::size_t target) const {
+  const model::Model& model = variant_->model;
+  return model.is_event(model.observables[model.targets[target].value].value);
+}
+
 std::vector<Telescope> Multilevel::sums() const {
+  const model::Model& model = variant_->model;
+  const double epsilon = is_single_ ? kernel::epsilon<float> : kernel::epsilon<double>;
   std::vector<Telescope> all;
-  for (std::size_t target = 0; target < variant_->model.targets.size(); ++target) {
-    const model::Model& model = variant_->model;
-    const bool is_probability =
-        is_condition(model.observables[model.targets[target].value].value.op());
-    all.push_back(sum_levels(
-        levels_, target,
-        {model.is_random(), is_probability, model.targets[target].jumps,
-         is_single_ ? kernel::epsilon<float> : kernel::epsilon<double>, tolerance_.error}));
+  for (std::size_t target = 0; target < model.targets.size(); ++target) {
+    const Behaviour value{model.is_random(), is_event(target), model.targets[target].jumps,
+                          model.targets[target].stalls};
+    all.push_back(sum_levels(levels_, target, {value, epsilon, tolerance_.error}));
   }
   return all;
 }
@@ -120,7 +123,7 @@ bool Multilevel::is_swelling() const {
   const Level& before = levels_[levels_.size() - 2];
   for (std::size_t target = 0; target < before.own.size(); ++target) {
     const double earlier = root_mean_square(before.own[target].value);
-    if (earlier > 0 &&
+    if (earlier > 0 && !is_event(target) &&
         root_mean_square(levels_.back().own[target].value) > wild * (earlier + tolerance_.error)) {
       return true;
     }
@@ -155,7 +158,7 @@ std::size_t Multilevel::first_stable_level() const {
       const auto finest = std::find_if(levels_.rbegin(), levels_.rend(), [&](const Level& other) {
         return root_mean_square(other.own[target].value) > 0;
       });
-      if (finest != levels_.rend() &&
+      if (finest != levels_.rend() && !is_event(target) &&
           root_mean_square(level.added[target].value) >
               wild * (root_mean_square(finest->own[target].value) + tolerance_.error)) {
         return index;
@@ -170,12 +173,16 @@ std::size_t Multilevel::cheapest_first_level() const {
   const std::vector<Telescope> all = sums();
   const auto effort_from = [&](std::size_t first) {
     double worst = 0;
-    for (const Telescope& sum : all) {
+    for (std::size_t target = 0; target < all.size(); ++target) {
+      const std::vector<Term>& terms = all[target].terms;
+      // A level that has not met a rare event would seem to cost nothing.
+      const auto variance = is_event(target) ? &Term::cautious_variance : &Term::variance;
       const double plain =
-          std::max(sum.terms[first].own_variance, first == 0 ? 0 : sum.plain_variance);
+          std::max({terms[first].own_variance, first == 0 ? 0 : all[target].plain_variance,
+                    is_event(target) ? terms[0].cautious_variance : 0});
       double effort = std::sqrt(plain * static_cast<double>(levels_[first].steps));
       for (std::size_t i = first + 1; i < levels_.size(); ++i) {
-        effort += std::sqrt(sum.terms[i].variance * levels_[i].cost);
+        effort += std::sqrt(terms[i].*variance * levels_[i].cost);
       }
       worst = std::max(worst, effort);
     }
@@ -207,15 +214,19 @@ void Multilevel::drop_levels_before(std::size_t first) {
 // The least work for a given variance has paths in proportion to the root of variance over cost.
 std::vector<double> Multilevel::paths_needed(const std::vector<Telescope>& sums) const {
   std::vector<double> needed(levels_.size());
-  for (const Telescope& sum : sums) {
+  for (std::size_t target = 0; target < sums.size(); ++target) {
+    const Telescope& sum = sums[target];
+    // No single path may move a probability by more than the tolerance.
+    const double fewest =
+        is_event(target) && variant_->model.is_random() ? 1 / tolerance_.error : 0;
     double effort = 0;
     for (std::size_t i = 0; i < levels_.size(); ++i) {
       effort += std::sqrt(sum.terms[i].cautious_variance * levels_[i].cost);
     }
     for (std::size_t i = 0; i < levels_.size(); ++i) {
-      needed[i] =
-          std::max(needed[i], std::sqrt(sum.terms[i].cautious_variance / levels_[i].cost) * effort /
-                                  share_of_variance / tolerance_.error / tolerance_.error);
+      needed[i] = std::max({needed[i], fewest,
+                            std::sqrt(sum.terms[i].cautious_variance / levels_[i].cost) * effort /
+                                share_of_variance / tolerance_.error / tolerance_.error});
     }
   }
   return needed;
@@ -262,11 +273,10 @@ std::vector<Request> Multilevel::deepen() {
 }
 
 std::vector<Request> Multilevel::lower_bias(const Telescope& sum, const std::string& name) {
-  const double order = sum.bias.order.value + 2 * sum.bias.order.standard_error;
   const double excess = sum.bias.least / (share_of_bias * tolerance_.error);
   const double steps = static_cast<double>(levels_.back().steps) *
-                       kernel::exp(kernel::log(excess) / std::max(order, 0.01));
-  if (levels_.size() >= patient_levels && excess > 1 &&
+                       kernel::exp(kernel::log(excess) / sum.bias.fastest_order);
+  if (levels_.size() >= patient_levels && std::isfinite(sum.bias.order.value) && excess > 1 &&
       steps > 4 * static_cast<double>(most_steps)) {
     return give_up(
         fmt::format("the bias of {} falls with the order {:.2f}, too slowly for any grid within {} "

@@ -34,6 +34,7 @@ class Multilevel {
  private:
   [[nodiscard]] Request first_paths(std::size_t level) const;
   [[nodiscard]] std::int64_t steps_of(std::size_t level) const;
+  [[nodiscard]] bool is_event(std::size_t target) const;
   [[nodiscard]] bool is_swelling() const;
   [[nodiscard]] bool is_too_coarse_to_trust() const;
   [[nodiscard]] std::size_t first_stable_level() const;

@@ -26,7 +26,9 @@ bool stands_out(const Difference& difference) {
 // would leave out the levels that chance has made small, and so flatten the fall.
 class Decay {
  public:
-  Decay(const std::vector<Difference>& differences, bool is_random) : weights_(differences.size()) {
+  Decay(const std::vector<Difference>& differences, const Behaviour& behaviour)
+      : weights_(differences.size()) {
+    const bool is_random = behaviour.is_random;
     std::size_t first = differences.size();
     for (std::size_t i = differences.size(); i-- > 0 && clear_levels_ < fitted_levels;) {
       clear_levels_ += stands_out(differences[i]) ? 1 : 0;
@@ -37,7 +39,9 @@ class Decay {
       values_.push_back(is_random ? value : std::abs(value));
       // No level lies exactly on the curve, however many paths it has.
       const double blur = error * error + 1e-3 * value * value;
-      if (i >= first && blur > 0 && (is_random || stands_out(differences[i]))) {
+      const bool has_stalled =
+          behaviour.stalls && !behaviour.jumps && std::abs(value) <= differences[i].rounding;
+      if (i >= first && blur > 0 && (is_random ? !has_stalled : stands_out(differences[i]))) {
         weights_[i] = 1 / blur;
       }
     }
@@ -93,41 +97,49 @@ double latest_order(const std::vector<Difference>& differences) {
   return fall > 1 ? kernel::log(fall) / std::numbers::ln2 : 0;
 }
 
-// The curve may miss a change of sign. On a single path, a hitting time may stay the same over
-// several halvings. So the last few differences count too, as far as they are surely there.
-double series(const std::vector<Difference>& differences, const Decay& decay, double order,
-              std::size_t recent) {
-  const double ratio = ratio_of(order);
+// The largest of the `recent` differences, as far as it is surely there, carried on to the last
+// level.
+double carried_on(const std::vector<Difference>& differences, double ratio, std::size_t recent) {
   double last = 0;
   for (std::size_t i = differences.size() - std::min(recent, differences.size());
        i < differences.size(); ++i) {
     const auto [value, error] = differences[i].mean;
     last = kernel::max(last / ratio, std::abs(value) - 2 * error - differences[i].rounding);
   }
-  return kernel::max(last, decay.at(order).last) / (ratio - 1);
+  return last;
+}
+
+// The curve may miss a change of sign. On a single path, a hitting time may stay the same over
+// several halvings. So the last few differences count too.
+double series(const std::vector<Difference>& differences, const Decay& decay, double order,
+              std::size_t recent) {
+  const double ratio = ratio_of(order);
+  return kernel::max(carried_on(differences, ratio, recent), decay.at(order).last) / (ratio - 1);
 }
 
 }  // namespace
 
-Remainder remainder_after(const std::vector<Difference>& differences, bool is_random, bool jumps) {
-  const Decay decay(differences, is_random);
+Remainder remainder_after(const std::vector<Difference>& differences, const Behaviour& value) {
+  const Decay decay(differences, value);
   const Estimate order = decay.order();
   double slow = assumed_order;
   double fast = assumed_order;
   if (std::isfinite(order.value)) {
-    // Doubt alone does not take it far below the assumed order.
-    slow = std::max(order.value - order.standard_error, std::min(order.value, 0.9 * assumed_order));
-    slow = std::min(slow, is_random ? latest_order(differences) : order.value);
-    // With noise, a faster fall is mostly a term of the coarse grids that is dying out.
-    slow = std::clamp(slow, lowest_order * order_spacing,
-                      !is_random ? order.value
-                      : jumps    ? assumed_order
-                                 : 1);
-    fast = order.value + 2 * order.standard_error;
+    // Doubt alone does not take it far below the assumed order, and nor does an uneven fall.
+    constexpr double doubted_order = 0.9 * assumed_order;
+    const double lowest = value.stalls ? doubted_order : lowest_order * order_spacing;
+    // With noise, a faster fall is mostly a term of the coarse grids that is dying out, or chance.
+    const double highest = !value.is_random ? order.value : value.jumps ? assumed_order : 1;
+    slow = std::max(order.value - order.standard_error, std::min(order.value, doubted_order));
+    if (value.is_random) slow = std::min(slow, latest_order(differences));
+    slow = std::max(lowest, std::min(slow, highest));
+    fast = std::max(lowest, order.value + 2 * order.standard_error);
   }
-  const std::size_t recent = is_random ? 3 : 8;
-  const double size = series(differences, decay, slow, recent);
-  return {order, size, std::min(size, series(differences, decay, fast, recent))};
+  const std::size_t recent = value.is_random ? 3 : 8;
+  // What a wait of up to one step may still add, at the rate that any level has shown.
+  const double waiting = value.stalls ? carried_on(differences, 2, differences.size()) : 0;
+  const double size = kernel::max(series(differences, decay, slow, recent), waiting);
+  return {order, size, std::min(size, series(differences, decay, fast, recent)), fast};
 }
 
 }  // namespace stiction::analysis

@@ -17,10 +17,18 @@ struct Remainder {
   Estimate order;       // the weak one, if at least two differences stand out from their noise
   double size = none;   // erring on the large side
   double least = none;  // erring on the small side
+  double fastest_order = none;  // which gives the least
 };
 
-// The differences are of grids that double, coarsest first, and there is at least one. Those of a
-// value that `jumps` are too noisy for an order above the usual lowest to be trusted.
-Remainder remainder_after(const std::vector<Difference>& differences, bool is_random, bool jumps);
+// How a value differs between one grid and the next.
+struct Behaviour {
+  bool is_random;  // otherwise a single path has no variance
+  bool is_event;   // by -1, 0 or 1
+  bool jumps;      // rarely, but by as much as its own spread
+  bool stalls;     // perhaps not at all for several levels, and then again
+};
+
+// The differences are of grids that double, coarsest first, and there is at least one.
+Remainder remainder_after(const std::vector<Difference>& differences, const Behaviour& value);
 
 }  // namespace stiction::analysis

@@ -28,26 +28,44 @@ Term linearised(const TargetSample& sample, double ratio, double probability, bo
         spread + ratio * (ratio * variance(*sample.exists) - 2 * covariance(sample.joint)), 0.0);
   }
   spread = is_random ? spread / (probability * probability) : 0;
-  return {{average / probability, std::sqrt(spread / sample.value.count)}, spread};
+  return {
+      {average / probability, std::sqrt(spread / sample.value.count)}, sample.value.count, spread};
 }
 
-// The variance falls by 4 for a smooth scheme. For a value that jumps, whose differences are rare
-// and may not have been seen at all, it falls by as little as the root of 2. While few have been
-// seen, their count must not decide the paths: only lucky levels would be thinned, which biases the
-// sum.
-double cautious_variance(const Term& term, const Term& before, double paths, double squared_jump) {
-  constexpr double enough_differences = 30;
-  if (term.variance * paths <= enough_differences * squared_jump) {
-    return before.cautious_variance > 0 ? 0.7 * before.cautious_variance : term.variance;
+// The variance falls by 4 for a smooth scheme, but by as little as the root of 2 for a value that
+// jumps.
+constexpr double slow_fall = 0.7;
+
+// For the last term, from the differences on the three levels before it. On coarse grids the fall
+// may not have begun.
+double foreseen_variance(const std::vector<Term>& terms) {
+  const std::size_t last = terms.size() - 1;
+  double squares = 0;
+  double weight = 0;
+  for (std::size_t i = std::max<std::size_t>(last, 4) - 3; i < last; ++i) {
+    squares += terms[i].variance * terms[i].paths;
+    weight = (weight + terms[i].paths) / slow_fall;
   }
-  return paths < enough_for_a_variance ? std::max(term.variance, before.cautious_variance / 4)
-                                       : term.variance;
+  return std::max(slow_fall * terms[last - 1].cautious_variance, squares / weight);
+}
+
+// Of the last term. While few differences have been seen, their own count must not decide its
+// paths: only lucky levels would be thinned, which biases the sum.
+double cautious_variance(const std::vector<Term>& terms, double squared_jump) {
+  constexpr double enough_differences = 30;
+  const Term& term = terms.back();
+  const Term& before = terms[terms.size() - 2];
+  if (term.variance * term.paths <= enough_differences * squared_jump) {
+    return before.cautious_variance > 0 ? foreseen_variance(terms) : term.variance;
+  }
+  return term.paths < enough_for_a_variance ? std::max(term.variance, before.cautious_variance / 4)
+                                            : term.variance;
 }
 
 // An event that no path has met may still have a probability of about 1 / paths. This much variance
 // asks for enough paths to meet one that is as likely as the tolerance.
 double variance_of_unseen(double paths, const Arithmetic& arithmetic) {
-  return arithmetic.is_probability && arithmetic.is_random
+  return arithmetic.value.is_event && arithmetic.value.is_random
              ? std::min(1 / paths, arithmetic.tolerance)
              : 0;
 }
@@ -63,7 +81,7 @@ void Level::merge(const Level& more) {
 }
 
 Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arithmetic arithmetic) {
-  const bool is_random = arithmetic.is_random;
+  const bool is_random = arithmetic.value.is_random;
   Telescope sum;
   double total = 0;
   Estimate exists{0, 0};
@@ -83,20 +101,20 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arith
   for (const Level& level : levels) {
     Term& term =
         sum.terms.emplace_back(linearised(level.added[target], ratio, probability, is_random));
-    const double paths = level.added[target].value.count;
+    const double paths = term.paths;
     const std::size_t index = sum.terms.size() - 1;
-    const double squared_jump = arithmetic.is_probability ? 1
-                                : arithmetic.jumps        ? sum.plain_variance
+    const double squared_jump = arithmetic.value.is_event ? 1
+                                : arithmetic.value.jumps  ? sum.plain_variance
                                                           : 0;
-    term.cautious_variance =
-        index > 1 ? cautious_variance(term, sum.terms[index - 1], paths, squared_jump)
-                  : term.variance + variance_of_unseen(paths, arithmetic);
+    term.cautious_variance = index > 1 ? cautious_variance(sum.terms, squared_jump)
+                                       : term.variance + variance_of_unseen(paths, arithmetic);
     squared_error += term.cautious_variance / paths;
     sum.rounding = arithmetic.epsilon * std::sqrt(static_cast<double>(level.steps)) *
                    root_mean_square(level.own[target].value);
     if (index > 0) {
-      differences.push_back(
-          {{term.mean.value, std::sqrt(term.cautious_variance / paths)}, sum.rounding});
+      // One rare difference among few paths must not pass for a sure mean.
+      const double spread = std::max(term.cautious_variance, term.variance);
+      differences.push_back({{term.mean.value, std::sqrt(spread / paths)}, sum.rounding});
     }
     term.own_variance = linearised(level.own[target], ratio, probability, is_random).variance;
     if (&level == levels.data() || level.own[target].value.count >= enough_for_a_variance) {
@@ -105,7 +123,7 @@ Telescope sum_levels(const std::vector<Level>& levels, std::size_t target, Arith
   }
   if (sum.probability) sum.terms[0].mean.value += ratio;
   sum.mean = {ratio, std::sqrt(squared_error)};
-  sum.bias = remainder_after(differences, is_random, arithmetic.jumps);
+  sum.bias = remainder_after(differences, arithmetic.value);
   return sum;
 }
 

@@ -34,6 +34,7 @@ struct Level {
 
 struct Term {
   Estimate mean;
+  double paths = 0;
   double variance = none;
   double cautious_variance = none;  // where too few paths may have missed the rare differences
 
@@ -50,9 +51,7 @@ struct Telescope {
 };
 
 struct Arithmetic {
-  bool is_random;       // otherwise a single path has no variance
-  bool is_probability;  // its differences are -1, 0 or 1
-  bool jumps;           // its differences are rare, but of the size of its own spread
+  Behaviour value;
   double epsilon;
   double tolerance;
 };

@@ -87,7 +87,7 @@ Json observables_json(const Variant& variant, const PointSummary& summary, doubl
     entry["variance"] = figure(analysis::variance(moments));
     entry["min"] = moments.count > 0 ? figure(moments.least) : Json();
     entry["max"] = moments.count > 0 ? figure(moments.greatest) : Json();
-    if (is_condition(observable.value.op()) && moments.count > 1) {
+    if (variant.model.is_event(observable.value) && moments.count > 1) {
       entry["interval"] = interval_json(moments);
     }
     if (observable.is_missing) {

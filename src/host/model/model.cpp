@@ -81,6 +81,22 @@ bool Model::holds_first_time(Expr value) const {
   });
 }
 
+bool Model::is_event(Expr value) const {
+  // A minimum is the negated maximum of the negated input.
+  bool is_negated = false;
+  while (value.op() == Op::Negate || value.op() == Op::Memory) {
+    if (value.op() == Op::Negate) {
+      is_negated = !is_negated;
+      value = value.operand(0);
+      continue;
+    }
+    const Tracker& tracker = trackers[static_cast<std::size_t>(value.index() / 2)];
+    if (!tracker.picks_one_input()) return false;
+    value = tracker.input;
+  }
+  return !is_negated && is_condition(value.op());
+}
+
 Expr Model::at_start(Expr expression) const {
   return expr::substitute({&expression, 1}, [this](Expr node) -> std::optional<Expr> {
     if (!node.depends_on(expr::on::state)) return node;

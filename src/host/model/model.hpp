@@ -110,6 +110,9 @@ struct Tracker {
   int window = always_open;  // or an index into Model::windows
 
   [[nodiscard]] bool is_wide() const { return kind >= Kind::Integral; }
+  [[nodiscard]] bool picks_one_input() const {
+    return kind == Kind::Maximum || kind == Kind::Snapshot;
+  }
 };
 
 struct Observable {
@@ -176,6 +179,8 @@ struct Target {
   std::size_t covariance = 0;  // of the two, in Model::covariances
   // Between two grids, rarely but then by much, as a hitting time does.
   bool jumps = false;
+  // It hangs on a time between grid points, and so may stay the same over several halvings.
+  bool stalls = false;
 };
 
 class Grid;
@@ -247,6 +252,9 @@ struct Model {
   // `value`, and the inputs of all the trackers that it uses, however indirectly.
   [[nodiscard]] std::vector<Expr> with_tracked_inputs(Expr value) const;
   [[nodiscard]] bool holds_first_time(Expr value) const;
+
+  // A condition, or its maximum, minimum or value at some time. Its mean is a probability.
+  [[nodiscard]] bool is_event(Expr value) const;
 
   // `expression` with the initial values in place of the state.
   [[nodiscard]] Expr at_start(Expr expression) const;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "host/model/jumps.hpp"
@@ -20,8 +21,38 @@ double positive(const Field& field) {
 
 bool jumps_between_grids(const Model& model, const Grid& grid, const Sweep& sweep, Expr value) {
   const auto is_on_path = [](Expr side) { return side.depends_on(on::state | on::history); };
-  return model.stop || model.holds_first_time(value) ||
-         find_jump(model, grid, sweep, value, is_on_path);
+  if (model.stop || model.holds_first_time(value) ||
+      find_jump(model, grid, sweep, value, is_on_path)) {
+    return true;
+  }
+  const std::vector<int> slots = expr::leaves({&value, 1}, expr::Op::Memory);
+  return std::any_of(slots.begin(), slots.end(), [&](int slot) {
+    const Tracker& tracker = model.trackers[static_cast<std::size_t>(slot / 2)];
+    return tracker.picks_one_input() && jumps_between_grids(model, grid, sweep, tracker.input);
+  });
+}
+
+// A window that opens there, or a load that is switched, waits for the next grid point.
+bool has_times_between_points(const Model& model, const Grid& grid, const Sweep& sweep) {
+  constexpr std::int64_t first_refinements = 8;
+  const Grid finer = grid.refined(first_refinements);
+  const auto is_met = [&](double time) { return finer.has_point_at(time); };
+  if (!std::all_of(model.windows.begin(), model.windows.end(), is_met)) return true;
+  // Without noise the bias looks eight levels back anyway, and may fall with a high order.
+  if (!model.is_random()) return false;
+
+  std::vector<Expr> terms = model.equations.drift;
+  for (const auto& column : model.equations.noise) {
+    for (const Equations::Entry& entry : column) terms.push_back(entry.value);
+  }
+  for (const Law& law : model.laws) {
+    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
+  }
+  for (const Tracker& tracker : model.trackers) terms.push_back(tracker.input);
+  const auto is_timed = [](Expr side) { return side.depends_only_on(on::point | on::time); };
+  return std::any_of(terms.begin(), terms.end(), [&](Expr term) {
+    return term.depends_on(on::time) && find_jump(model, grid, sweep, term, is_timed);
+  });
 }
 
 }  // namespace
@@ -52,6 +83,7 @@ Tolerance read_tolerance(const Field& study, std::size_t sweep_points) {
 // The differences between levels add up only for means over all paths.
 Convergence prepare_levels(Scope& scope, const Grid& grid, const Sweep& sweep) {
   Model& model = scope.model();
+  const bool stalls = has_times_between_points(model, grid, sweep);
   for (const Observable& observable : std::exchange(model.observables, {})) {
     if (observable.is_tallied()) {
       scope.warn(fmt::format(
@@ -60,6 +92,7 @@ Convergence prepare_levels(Scope& scope, const Grid& grid, const Sweep& sweep) {
     }
     Target& target = model.targets.emplace_back(Target{observable.name, model.observables.size()});
     target.jumps = jumps_between_grids(model, grid, sweep, observable.value);
+    target.stalls = stalls;
     if (!observable.is_missing) {
       model.observables.push_back({observable.name, observable.value});
       continue;
