@@ -211,8 +211,10 @@ TEST(Constraints, BadStartsAndSurfacesAreRefusedByName) {
       is_refused({{"model.initial.y", "0.1"}}, {"constraints[0]", "initial", "project_initial"}));
   EXPECT_TRUE(is_refused({{"model.constraints.0.level", "(x^2/a^2 + y^2 - 1)^2"}},
                          {"constraints[0]", "gradient"}));
-  EXPECT_TRUE(
-      is_refused({{"model.initial.x", "0"}, {"model.project_initial", "true"}}, {"gradient"}));
+  for (const char* projects : {"true", "false"}) {
+    EXPECT_TRUE(is_refused({{"model.initial", "{}"}, {"model.project_initial", projects}},
+                           {"gradient", "centre", "starts at 0"}));
+  }
   EXPECT_TRUE(is_refused({{"model.constraints", R"([{"level": "x - 2"}, {"level": "x^2 - 4"}])"}},
                          {"constraints[1]", "dependent"}));
   EXPECT_TRUE(is_refused(

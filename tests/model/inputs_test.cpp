@@ -135,6 +135,22 @@ TEST_F(Records, InGWarnWithoutAScale) {
   EXPECT_FALSE(mentions(record_spectrum(folder() / "c.csv", {{6}, 0.05, 9.81}).text(), {"g s²"}));
 }
 
+TEST_F(Records, AreInGOnlyWhereThatIsTheirUnit) {
+  const auto is_in_g = [&](const std::string& name, const std::string& text) -> bool {
+    folder().write(name, text);
+    return mentions(record_spectrum(folder() / name, {{6}}).text(), {"g s²"});
+  };
+  EXPECT_TRUE(is_in_g("c.AT2",
+                      "A\nB\nACCELERATION IN UNITS OF G. FILTER POINTS: HP=0.2 Hz\n"
+                      "NPTS= 3, DT= .5 SEC\n .1 .2 .3\n"));
+  for (const std::string heading : {"acc [g]", "a_g (g)", "Acc (G) north", "g"}) {
+    EXPECT_TRUE(is_in_g("c.csv", "t," + heading + "\n0,0.1\n0.5,0.2\n")) << heading;
+  }
+  for (const std::string heading : {"a_g", "acc_g (m/s2)", "station G north"}) {
+    EXPECT_FALSE(is_in_g("c.csv", "t," + heading + "\n0,0.1\n0.5,0.2\n")) << heading;
+  }
+}
+
 TEST_F(Records, CanBeScaledToAPeak) {
   folder().write("b.csv", "t,a\n0,1\n0.25,-5\n1,2\n");
   const Result result = ran({both_files,

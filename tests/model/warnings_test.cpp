@@ -64,6 +64,18 @@ TEST(Cautions, ForAnOscillationThatEulersStepsWouldHeat) {
   EXPECT_EQ(warnings_of({coarse, {"model.equations.1", "dv = -(1.5*x + 2*v)*dt + dW"}}), "[]");
 }
 
+TEST(Cautions, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
+  const Settings::value_type late{"time", R"({"end": 200, "step": 0.005})"};
+  const Settings::value_type no_law{"model.laws", "[]"};
+  EXPECT_TRUE(mentions(warnings_of({late, no_law}), {"oscillates", "Found 1.5"}));
+  EXPECT_EQ(warnings_of({late}), "[]");
+  EXPECT_EQ(warnings_of({late, no_law, {"stop", "x > 1"}}), "[]");
+  EXPECT_EQ(
+      warnings_of({late, no_law, {"model.equations", R"json(["dx = v*dt", "dv = (z - 1.5*x)*dt",
+                                                     "dz = -(v + 2*z)*dt + dW"])json"}}),
+      "[]");
+}
+
 TEST(Cautions, ForADecayThatTheStepOvershoots) {
   const std::pair<std::string, std::string> stiff{"model.equations.1", "dv = -80*v*dt + dW"};
   EXPECT_TRUE(mentions(warnings_of({stiff}), {"unstable", "Found 2.5"}));
@@ -82,10 +94,14 @@ TEST(Cautions, ForSlipsThatWouldRunToAMeaninglessNumber) {
   EXPECT_TRUE(
       mentions(warnings_of({idle, {"sweep.k", "[1, 2]"}}), {"sweep.k", "nothing here uses"}));
   EXPECT_EQ(warnings_of({idle, {"sweep.mass", "[1, 2]"}}), "[]");
+  EXPECT_EQ(warnings_of({{"model.equations.1", "dv = -sum(i, 1, mass, if(i > 1, k, 1))*x*dt + dW"},
+                         {"sweep", R"({"k": [0, 1], "mass": [1, 2]})"}}),
+            "[]");
 
   EXPECT_TRUE(
       mentions(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*dt"}}), {"never sticks"}));
   EXPECT_EQ(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*dt + dW"}}), "[]");
+  EXPECT_EQ(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*abs(v)^1.5*dt"}}), "[]");
 }
 
 }  // namespace

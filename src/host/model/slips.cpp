@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "host/expr/derivative.hpp"
 #include "host/model/jumps.hpp"
@@ -25,6 +26,28 @@ bool is_shaken(const Model& model, std::size_t state) {
                      });
 }
 
+bool has_law(const Model& model, std::size_t state) {
+  return std::any_of(model.laws.begin(), model.laws.end(), [&](const Law& law) {
+    return std::count(law.on.begin(), law.on.end(), state) > 0;
+  });
+}
+
+// The rate at which the oscillation of two variables forgets its energy. A law or a stop may end it
+// at any time, so then only one period counts.
+Expr forgetting_of(const Model& model, const Matrix& rates, std::size_t i, std::size_t j,
+                   Expr squared_frequency) {
+  Expr rate = call(Op::Max, -(rates.at(i, i) + rates.at(j, j)), 1.0 / model.duration);
+  bool may_end = model.stop.has_value();
+  for (const std::size_t own : {i, j}) {
+    for (const auto& [other, coupling] : rates.row(own)) {
+      may_end = may_end || has_law(model, other);
+      if (other != i && other != j) rate = call(Op::Max, rate, -rates.at(other, other));
+    }
+  }
+  const Expr frequency = call(Op::Sqrt, call(Op::Abs, squared_frequency));
+  return may_end ? call(Op::Max, rate, 0.5 / std::numbers::pi * frequency) : rate;
+}
+
 }  // namespace
 
 void warn_of_coarse_step_at_start(Model& model, const Field& time) {
@@ -42,8 +65,7 @@ void warn_of_coarse_step_at_start(Model& model, const Field& time) {
       // damping remembers.
       const Expr gap = rates.at(i, i) - rates.at(j, j);
       const Expr squared_frequency = -(rate * rates.at(j, i)) - 0.25 * gap * gap;
-      const Expr forgetting =
-          call(Op::Max, -(rates.at(i, i) + rates.at(j, j)), 1.0 / model.duration);
+      const Expr forgetting = forgetting_of(model, rates, i, j, squared_frequency);
       heating = call(Op::Max, heating, h * squared_frequency / forgetting);
     }
   }
@@ -58,14 +80,16 @@ void warn_of_coarse_step_at_start(Model& model, const Field& time) {
                 heating, {"euler", "milstein", "implicit-euler"});
 }
 
-void warn_of_friction_in_drift(Scope& scope) {
+void warn_of_friction_in_drift(Scope& scope, const Grid& grid, const Sweep& sweep) {
   const Model& model = scope.model();
   for (const Expr part : expr::postorder(model.equations.drift)) {
     if (part.op() != Op::Sign || part.operand(0).op() != Op::State) continue;
     const auto state = static_cast<std::size_t>(part.operand(0).index());
-    const std::vector<Expr> own = expr::postorder({&model.equations.drift[state], 1});
     const auto is_it = [&](Expr other) { return other.same_as(part); };
-    if (is_shaken(model, state) || std::none_of(own.begin(), own.end(), is_it)) continue;
+    if (is_shaken(model, state) || has_law(model, state) ||
+        !find_jump(model, grid, sweep, model.equations.drift[state], is_it)) {
+      continue;
+    }
     scope.warn(
         fmt::format("sign({0}) in the equation of {0} never sticks, but chatters about 0. For dry "
                     "friction, use the law \"friction\".",
@@ -84,22 +108,9 @@ void warn_of_odd_condition(Scope& scope, Expr condition, const Field& place) {
   }
   if (condition.op() != Op::Equal || condition.operand(0).op() != Op::State) return;
   const auto state = static_cast<std::size_t>(condition.operand(0).index());
-  const auto acts_on_it = [&](const Law& law) {
-    return std::count(law.on.begin(), law.on.end(), state) > 0;
-  };
-  if (is_shaken(model, state) && std::none_of(model.laws.begin(), model.laws.end(), acts_on_it)) {
+  if (is_shaken(model, state) && !has_law(model, state)) {
     scope.warn(fmt::format("{}: {} steps over any one value, and never equals it. Write >= or <=.",
                            place.path(), quote(model.states[state])));
-  }
-}
-
-void warn_of_idle_sweep(Scope& scope, const Sweep& sweep) {
-  for (const Axis& axis : sweep.axes()) {
-    if (axis.kind != Axis::Kind::Parameter || scope.is_used(axis.key)) continue;
-    scope.warn(
-        fmt::format("{}: nothing here uses {}, so all its points are the same. Put it in the "
-                    "model, or sweep another.",
-                    axis.field.path(), quote(axis.key)));
   }
 }
 

@@ -86,12 +86,18 @@ void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose
   if (purpose == Purpose::Converge || (purpose == Purpose::Check && root.find("converge"))) {
     variant.convergence = read_convergence(scope, tracking, grid, root);
   }
-  if (!study.independent_noise) warn_of_idle_sweep(scope, study.sweep);
+  // Checking the unused names, below, uses them.
+  for (const Axis& axis : study.sweep.axes()) {
+    if (axis.kind == Axis::Kind::Parameter && !scope.is_used(axis.key)) {
+      variant.idle_keys.insert(axis.key);
+    }
+  }
   // "converge" and "estimate" show what the step does.
   if (model.type == "sde" && !variant.convergence) {
     warn_of_coarse_step_at_start(model, root.at("time"));
   }
-  if (model.type == "sde" || model.type == "mechanical") warn_of_friction_in_drift(scope);
+  if (model.type == "sde" || model.type == "mechanical")
+    warn_of_friction_in_drift(scope, grid, study.sweep);
   scope.check_unused_names();
   read_sensitivities(scope, grid, study.sweep, root);
 }
@@ -199,7 +205,21 @@ bool group_points(Study& study, Purpose purpose, const Surroundings& surrounding
   return true;
 }
 
+void warn_of_idle_sweep(Study& study) {
+  for (const Axis& axis : study.sweep.axes()) {
+    const auto ignores_it = [&](const Variant& variant) {
+      return variant.idle_keys.contains(axis.key);
+    };
+    if (!std::all_of(study.variants.begin(), study.variants.end(), ignores_it)) continue;
+    add_warning(study,
+                fmt::format("{}: nothing here uses {}, so all its points are the same. Put it in "
+                            "the model, or sweep another.",
+                            axis.field.place(), quote(axis.key)));
+  }
+}
+
 void check_variants(Study& study, Purpose purpose) {
+  if (!study.independent_noise) warn_of_idle_sweep(study);
   std::set<std::string> warned;
   for (const Variant& variant : study.variants) {
     // "estimate" refines the step until it is small enough.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ struct Variant {
   std::optional<Convergence> convergence;
   std::optional<Thermometer> thermometer;
   std::vector<std::size_t> points;
+  std::set<std::string> idle_keys;  // the swept parameters that nothing in it uses
 };
 
 struct InputFile {

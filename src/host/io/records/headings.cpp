@@ -120,9 +120,16 @@ Record::Quantity quantity_in(std::string_view text) {
   return quantity;
 }
 
+// In a_g it stands for the ground.
 bool names_unit_g(std::string_view heading) {
-  const std::vector<std::string> words = words_of(heading);
-  return !words.empty() && words.back() == "g";
+  const std::string text = replaced(lowercase(heading), "_g", "_ground");
+  const std::vector<std::string> words = words_of(text);
+  const auto is_unit = [](const std::string& before, const std::string& word) {
+    return word == "g" && is_among(before, {"in", "of"});
+  };
+  return (!words.empty() && words.back() == "g") ||
+         std::adjacent_find(words.begin(), words.end(), is_unit) != words.end() ||
+         text.find("(g)") != std::string::npos || text.find("[g]") != std::string::npos;
 }
 
 }  // namespace stiction::io

@@ -105,8 +105,24 @@ std::pair<Expr, Expr> distance_and_size(const Model& model, const Frame& frame, 
   return {there[0], there[1]};
 }
 
+// A forgotten "initial" puts the start at the centre of most spheres and ellipsoids.
+void require_way_to_surface(Model& model, const Frame& frame) {
+  for (std::size_t k = 0; k < frame.count(); ++k) {
+    const Expr slope = length(frame.gradient(k));
+    const Expr gap = call(Op::Abs, model.constraints[k].level);
+    const Vector there = at_point(
+        {negation(both(equal(slope, model.constant(0)), gap > 0.0)), slope}, model.initial);
+    model.requirements.push_back(
+        {there[0], model.constraints[k].place,
+         "the initial state lies off this surface, where the gradient vanishes, as at a sphere's "
+         "centre. Give an \"initial\" on the surface: a variable without one starts at 0.",
+         there[1], When::AtStart});
+  }
+}
+
 Vector settled_start(Scope& scope, const Frame& frame, bool project_initial) {
   Model& model = scope.model();
+  require_way_to_surface(model, frame);
   Vector point = model.initial;
   const Vector nearer = frame.nearer();
   const auto improve = [&](int turns) {
