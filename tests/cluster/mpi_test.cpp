@@ -18,11 +18,14 @@ class Mpi : public ClusterTest {
     if (!ensemble::has_mpi()) GTEST_SKIP() << "the build has no MPI";
   }
 
-  // Each rank first runs `script`, in which $rank is its number.
+  // Each rank first runs `script`, in which $rank is its number. Open MPI leaks, and unloads the
+  // plugins by whose names a sanitizer could be told to overlook that.
   [[nodiscard]] Words launcher(int ranks, const std::string& script = ":") const {
-    return with(
-        with(as_ordinary_user(folder.path(), program_file()), mpirun(ranks)),
-        {"sh", "-c", "rank=$OMPI_COMM_WORLD_RANK; " + script + "; exec ./stiction \"$@\"", "sh"});
+    return with(with(as_ordinary_user(folder.path(), program_file()), mpirun(ranks)),
+                {"sh", "-c",
+                 "export LSAN_OPTIONS=detect_leaks=0; rank=$OMPI_COMM_WORLD_RANK; " + script +
+                     "; exec ./stiction \"$@\"",
+                 "sh"});
   }
 
   [[nodiscard]] Outcome on(int ranks, const Words& arguments,
