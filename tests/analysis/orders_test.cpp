@@ -61,6 +61,18 @@ TEST(Orders, AreNotFittedToRounding) {
   }
 }
 
+TEST(Orders, AreNotCalledExactBesideAnUnstableOrALuckyLevel) {
+  EXPECT_EQ(
+      verdict(converge_study(linear, {{"k", "400"}, {"converge.levels", "7"}, {"paths", "256"}}),
+              "final"),
+      "curved");
+  // The first two grids both miss the pulse.
+  const Result lucky =
+      converge_study(linear, {{"model.equations.0", "dx = (t > 0.1 and t < 0.105)*dt"}});
+  EXPECT_EQ(figure(lucky, "levels/0/final/mean"), 0);
+  EXPECT_EQ(verdict(lucky, "final"), "curved");
+}
+
 TEST(Orders, AreOneForAdditiveNoise) {
   const Result result = converge_study(linear, {{"k", "0.8"}, {"time.steps", "128"}});
   EXPECT_TRUE(estimates(result, "fits/final/order", "value", 1));

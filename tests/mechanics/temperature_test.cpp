@@ -1,4 +1,6 @@
 // What "temperature" measures, against stationary laws in closed form.
+#include "host/analysis/temperature.hpp"
+
 #include <array>
 #include <cmath>
 #include <string>
@@ -204,6 +206,27 @@ TEST(Temperature, SaysWhenItsFiguresCannotBeTrusted) {
   EXPECT_TRUE(
       mentions(temperatures(oscillator, {{"time", R"({"end": 1, "steps": 10})"}}).warnings().at(0),
                {"burn_in"}));
+  EXPECT_TRUE(mentions(
+      temperatures(oscillator, {{"model.potential", "sqrt(q^2) + q^2"}, {"paths", "64"}}).json(),
+      {"piecewise"}));
+}
+
+TEST(Temperature, DoesNotHoldByAnErrorBarAlone) {
+  analysis::Temperatures diverged;
+  diverged.target = 1.6;
+  diverged.kinetic = {5.6e28, 4.9e28};
+  diverged.drift = {1e26, 1e26};
+  diverged.span = 200;
+  EXPECT_EQ(analysis::verdict_of(diverged), "hot");
+
+  // The mean over all sites is far sharper than that over the two in the baths.
+  const Result rough = temperatures(R"json({
+    "model": {"type": "mechanical", "coordinates": ["q[1..8]"], "potential": "sum(i, 1, 8, q[i]^2)",
+              "damping": {"q1": 1.5, "q8": 0.5}, "temperature": {"q1": 2, "q8": 0.4}},
+    "time": {"end": 20, "step": 0.04, "burn_in": 10}, "paths": 32, "scheme": "baoab"})json");
+  EXPECT_LT(3 * figure(rough, "temperature/kinetic/stderr"),
+            0.1 * figure(rough, "temperature/target"));
+  EXPECT_TRUE(mentions(rough.json(), {"hide a miss"}));
 }
 
 TEST(Temperature, RefusesWhatHasNone) {

@@ -354,6 +354,10 @@ TEST(SpectrumOfAStudy, IsTheMeanOfItsPathsOwnSpectra) {
   EXPECT_NEAR(2 * figure(ensemble, "peak_ground"),
               figure(alone[0], "peak_ground") + figure(alone[1], "peak_ground"), 1e-12);
   EXPECT_EQ(Csv(ensemble.csv()).rows(), 3U);
+  EXPECT_TRUE(mentions(ensemble.json(), {"below a period of 0.2 "}));
+  EXPECT_EQ(
+      spectrum(make_study(ground, {{"spectrum.periods", "[0.2]"}}), test_options()).warnings(),
+      Words());
   EXPECT_TRUE(refuses(
       [&] {
         spectrum(make_study(ground, {{"spectrum.damping", "5"}}));

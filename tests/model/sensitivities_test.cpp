@@ -181,10 +181,35 @@ TEST(Sensitivities, AreAllowedWhereAChoiceIsContinuousOrDoesNotMove) {
   }
 }
 
-TEST(Sensitivities, WarnOfFrictionOnASinglePath) {
-  const Report report = check(
-      make_study(sound_study, {{"sensitivities", "k"}, {"model.equations.1", "dv = cos(k*t)*dt"}}));
-  EXPECT_TRUE(mentions(report.json, {"friction reverses"}));
+constexpr std::string_view bowl = R"json({
+  "model": {"type": "mechanical", "parameters": {"push": 0, "mu": 0}, "coordinates": ["x", "y"],
+            "mass": 3, "surface_friction": "mu",
+            "potential": "3*9.8*y - push*x", "constraints": [{"sphere": ["x", "y"], "radius": 2}],
+            "initial": {"y": -2}},
+  "time": {"end": 2, "steps": 4000}, "scheme": "geodesic", "sensitivities": ["push"]
+})json";
+
+TEST(Sensitivities, WarnOfFrictionThatReversesOnAllPathsAtOnce) {
+  const auto warns = [](const std::string& equation, const std::string& start) -> bool {
+    const Settings settings{{"sensitivities", "k"},
+                            {"time.steps", "1000"},
+                            {"model.equations.1", equation},
+                            {"model.initial.x", start}};
+    return mentions(check(make_study(sound_study, settings)).json, {"friction reverses"});
+  };
+  EXPECT_TRUE(warns("dv = -k*x*dt", "2"));
+  EXPECT_TRUE(warns("dv = -k*x*dt", "normal(2, 0.1)"));
+  EXPECT_TRUE(warns("dv = -k*x*dt + 0.001*dW", "2"));
+  EXPECT_FALSE(warns("dv = -k*x*dt + 0.1*dW", "2"));
+  EXPECT_TRUE(mentions(check(make_study(bowl, {{"mu", "0.05"}})).json, {"friction reverses"}));
+}
+
+TEST(Sensitivities, OfAMassAtRestVanishOnlyIfFrictionHoldsIt) {
+  const double omega = std::sqrt(9.8 / 2);
+  const std::string slope = "x/sensitivities/push/mean";
+  EXPECT_NEAR(observed(run_study(bowl), slope), (1 - std::cos(2 * omega)) / (3 * omega * omega),
+              2e-4);
+  EXPECT_EQ(observed(run_study(bowl, {{"mu", "0.1"}}), slope), 0);
 }
 
 TEST(Sensitivities, NameWhatIsUnknownOrRepeated) {

@@ -59,6 +59,16 @@ bool is_unseen(const ErrorSeries& series, std::size_t level) {
   return false;
 }
 
+// A finer level is far from exact, so this one agrees by chance, as when both its grids miss a
+// pulse.
+bool is_lucky(const ErrorSeries& series, std::size_t level) {
+  constexpr double far = 1000;
+  for (std::size_t finer = level + 1; finer < series.means.size(); ++finer) {
+    if (series.magnitudes[finer] > far * series.rounding * series.step_counts[finer]) return true;
+  }
+  return false;
+}
+
 bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps,
                const std::vector<double>& weights, double order) {
   for (std::size_t level = 1; level < weights.size(); ++level) {
@@ -88,7 +98,8 @@ OrderFit fit_order(const ErrorSeries& series) {
   std::vector<double> log_steps;
   for (std::size_t level = 0; level < levels; ++level) {
     if (is_rounding(series, level)) {
-      return {is_unseen(series, level) ? Verdict::Noise : Verdict::Rounding};
+      if (is_unseen(series, level)) return {Verdict::Noise};
+      return {is_lucky(series, level) ? Verdict::Curved : Verdict::Rounding};
     }
     if (!(std::abs(series.means[level]) >
           significant * std::sqrt(series.covariances[level][level]))) {

@@ -14,6 +14,7 @@ using model::Thermometer;
 
 constexpr double tolerance = 0.02;
 constexpr double significant = 3;
+constexpr double diverged = 10;  // times the target
 
 // By the delta method. A divisor that is not clearly positive gives no ratio.
 Estimate ratio_of_means(const Moments& above, const Moments& below, const Moments& both) {
@@ -78,6 +79,8 @@ std::optional<std::string_view> verdict_of(const Temperatures& temperatures) {
     return "drifting";
   }
   if (!has_target) return std::nullopt;
+  // A run that diverges has an error bar as large as its mean.
+  if (judged.value > diverged * temperatures.target && temperatures.target > 0) return "hot";
   if (!counts(judged.value - temperatures.target, judged.standard_error)) return "holds";
   return judged.value > temperatures.target ? "hot" : "cold";
 }

@@ -34,8 +34,10 @@ double share_of_fallbacks(const model::Study& study, const Json::array_t& result
 
 bool holds_for_want_of_precision(const Json& point) {
   const Json& found = point["temperature"];
+  const Json& kinetic = found["kinetic"];
+  const Json& judged = kinetic.contains("at_baths") ? kinetic["at_baths"] : kinetic;
   return found["verdict"] == "holds" &&
-         number(found["kinetic"]["stderr"]) > widest_telling_error * number(found["target"]);
+         number(judged["stderr"]) > widest_telling_error * number(found["target"]);
 }
 
 // The verdict is on the mean over all coordinates, which can hide one that is far off. There may be

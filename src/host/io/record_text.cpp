@@ -8,6 +8,7 @@
 
 #include "host/io/field_names.hpp"
 #include "host/io/text_table.hpp"
+#include "host/model/periods.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::io {
@@ -27,7 +28,7 @@ std::string notes_on(const Json& record) {
   if (record.contains("unit") && record["scale"] == 1) {
     notes += "\nThe record is in g, so displacements are in g s². For metres, add --scale 9.81.";
   }
-  const double resolved = 10 * number(record["spacing"]);
+  const double resolved = model::steps_to_resolve_a_period * number(record["spacing"]);
   if (number(*std::min_element(record["periods"].begin(), record["periods"].end())) < resolved) {
     notes += fmt::format(
         "\nPeaks are taken at the samples, so below a period of {:.3g} they can be over 5% too "

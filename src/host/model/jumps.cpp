@@ -34,6 +34,12 @@ std::optional<Expr> side_of(Expr node) {
   return std::nullopt;
 }
 
+bool is_root_of_square(Expr node) {
+  if (node.op() != Op::Sqrt) return false;
+  const Expr inner = node.operand(0);
+  return inner.op() == Op::Multiply && inner.operand(0).same_as(inner.operand(1));
+}
+
 // Where a ratio may be a sign in disguise: at the kinks of its terms.
 std::vector<Expr> kinks_of(Expr ratio) {
   std::vector<Expr> sides;
@@ -42,9 +48,7 @@ std::vector<Expr> kinks_of(Expr ratio) {
     const Expr a = part.operand(0);
     if (part.op() == Op::Abs) sides.push_back(a > 0.0);
     if (part.op() == Op::Min || part.op() == Op::Max) sides.push_back(a > part.operand(1));
-    if (part.op() == Op::Sqrt && a.op() == Op::Multiply && a.operand(0).same_as(a.operand(1))) {
-      sides.push_back(a.operand(0) > 0.0);
-    }
+    if (is_root_of_square(part)) sides.push_back(a.operand(0) > 0.0);
   }
   return sides;
 }
@@ -135,18 +139,22 @@ class Probe {
 
 }  // namespace
 
-bool may_jump(Op op) { return op == Op::Sign || op == Op::Floor || is_condition(op); }
+bool may_jump(Expr node) {
+  return node.op() == Op::Sign || node.op() == Op::Floor || is_condition(node.op());
+}
 
-bool has_part(const std::vector<Expr>& values, expr::Dependence kinds, bool (*is_it)(Op)) {
+bool has_part(const std::vector<Expr>& values, expr::Dependence kinds, bool (*is_it)(Expr)) {
   const std::vector<Expr> parts =
       expr::postorder(values, [=](Expr node) { return !node.depends_on(kinds); });
   return std::any_of(parts.begin(), parts.end(),
-                     [=](Expr part) { return part.depends_on(kinds) && is_it(part.op()); });
+                     [=](Expr part) { return part.depends_on(kinds) && is_it(part); });
 }
 
 bool is_smooth(const std::vector<Expr>& values) {
-  return !has_part(values, on::state, [](Op op) {
-    return may_jump(op) || op == Op::Abs || op == Op::Min || op == Op::Max;
+  return !has_part(values, on::state, [](Expr part) {
+    const Op op = part.op();
+    return may_jump(part) || op == Op::Abs || op == Op::Min || op == Op::Max ||
+           is_root_of_square(part);
   });
 }
 

@@ -7,10 +7,10 @@
 
 namespace stiction::model {
 
-bool may_jump(expr::Op op);
+bool may_jump(Expr node);
 
 // Whether a part of `values` that varies with `kinds` is such an operation.
-bool has_part(const std::vector<Expr>& values, expr::Dependence kinds, bool (*is_it)(expr::Op));
+bool has_part(const std::vector<Expr>& values, expr::Dependence kinds, bool (*is_it)(Expr));
 
 // Whether no kink or jump in `values` depends on the state.
 bool is_smooth(const std::vector<Expr>& values);

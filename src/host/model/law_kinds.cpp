@@ -213,7 +213,7 @@ std::vector<Law> read_monotone(const LawEntry& entry) {
     return node.same_as(variable) ? std::optional(unknown) : std::nullopt;
   })[0];
   if (has_part({function}, on::arguments,
-               [](Op op) { return op == Op::Sign || op == Op::Floor; })) {
+               [](Expr part) { return part.op() == Op::Sign || part.op() == Op::Floor; })) {
     entry.scope.warn(entry.field.path() +
                      ": a monotone law does not stick exactly at a jump. If the function has one, "
                      "use friction or a graph.");

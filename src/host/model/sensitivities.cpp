@@ -7,6 +7,8 @@
 #include "host/expr/signal.hpp"
 #include "host/model/equations.hpp"
 #include "host/model/jumps.hpp"
+#include "host/model/mechanics/mechanics.hpp"
+#include "host/model/slips.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {
@@ -156,16 +158,50 @@ class JumpCheck {
   const Field& place_;
 };
 
+// The size of the noise on a variable, if it has some and that is the same throughout.
+std::optional<Expr> steady_noise_on(const Model& model, std::size_t state) {
+  std::vector<Expr> sizes;
+  for (const auto& column : model.equations.noise) {
+    for (const Equations::Entry& entry : column) {
+      if (entry.state == state) sizes.push_back(entry.value);
+    }
+  }
+  if (sizes.empty() || !expr::dot(sizes, sizes).depends_only_on(on::path)) return std::nullopt;
+  return call(Op::Sqrt, expr::dot(sizes, sizes));
+}
+
 // A velocity that reverses either lands in the band where it sticks, and forgets its derivative, or
-// steps over it. Only the mean over many paths is the derivative of the equation itself.
+// steps over it. Only the mean over paths that reverse in many different steps is the derivative
+// of the equation itself. A random start does not ensure that: an oscillator reverses on time at
+// any amplitude.
 void warn_of_reversals(Scope& scope, const Field& place) {
-  const std::vector<Law>& laws = scope.model().laws;
-  const auto can_reverse = [](const Law& law) { return law.can_stick; };
-  if (scope.model().is_random() || std::none_of(laws.begin(), laws.end(), can_reverse)) return;
-  scope.warn(place.path() +
-             ": without noise, where friction reverses without sticking the scheme's derivative is "
-             "not the equation's at any step. Check it against a sweep, or make a parameter or the "
-             "start slightly random.");
+  Model& model = scope.model();
+  const std::string rule =
+      "where friction reverses at nearly the same time on all paths, the scheme's derivative is "
+      "not "
+      "the equation's. ";
+  std::vector<std::size_t> gripped;
+  for (const Law& law : model.laws) {
+    if (law.can_stick) gripped.insert(gripped.end(), law.on.begin(), law.on.end());
+  }
+  const std::optional<Expr> surface =
+      model.mechanics ? model.mechanics->surface_friction : std::nullopt;
+  if (!model.has_noise() && (!gripped.empty() || (surface && !surface->is(0)))) {
+    scope.warn(place.path() + ": " + rule +
+               "Without noise, check it against a sweep of the value.");
+  }
+  if (!model.filters.empty()) return;
+  for (const std::size_t state : gripped) {
+    const std::optional<Expr> noise = steady_noise_on(model, state);
+    if (!noise) continue;
+    const Expr spread = *noise * call(Op::Sqrt, model.duration);
+    const Expr stride = model.step_size() * call(Op::Abs, model.equations.drift[state]);
+    warn_at_start(model, spread < stride, place.place(),
+                  rule +
+                      "The noise spreads that time over the share of a step shown. Take shorter "
+                      "steps, or check against a sweep of the value.",
+                  spread / stride);
+  }
 }
 
 }  // namespace

@@ -105,6 +105,13 @@ void finish_oscillator(Scope& scope, Tracking& tracking, const Grid& grid, const
       "this period is under a twentieth of the step, which cannot resolve it. Take smaller steps, "
       "or longer periods.",
       period, Requirement::When::AtStart);
+  const double resolved = steps_to_resolve_a_period * grid.largest_step();
+  if (*std::min_element(periods.values.begin(), periods.values.end()) < resolved * (1 - 1e-9)) {
+    scope.warn(fmt::format(
+        "the ground and the peaks are taken at the grid's points, so below a period of {:.3g} the "
+        "spectrum can be far too low. Take smaller steps, or longer periods.",
+        resolved));
+  }
 
   // The ground's acceleration and its slope are two more states.
   Matrix rates(4, model.constant(0));

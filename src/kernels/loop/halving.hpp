@@ -84,6 +84,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
     for (int i = 0; i < norm_size; ++i) middle[i] = splat<Real>(0.5) * (middle[i] + after[i]);
     this->record_between(level, v, middle, halfway.target);
     this->record_node(level, v, after, handed.target);
+    if (level == 0) this->record_size(v, begin + Model::row_size);
     if constexpr (!exact) copy<norm_size>(after, handed.target);
   }
 

@@ -133,7 +133,13 @@ class Ladder {
 
   STICTION_INLINE void record_node(int level, int v, const Real* own, const Real* target) {
     nodes_[level][v] = larger(nodes_[level][v], squared_distance(own, target));
-    if (level == 0) size_[v] = larger(size_[v], dot<norm_size>(target, target));
+  }
+
+  // Of the finest path, which has reached `now`. A coarser one may be unstable, and far larger.
+  STICTION_INLINE void record_size(int v, const double* now) {
+    Real finest[norm_size];
+    paths_[levels][v].compared(block_.at(v, now), finest);
+    size_[v] = larger(size_[v], dot<norm_size>(finest, finest));
   }
 
   [[nodiscard]] STICTION_INLINE const Owner& block() const { return block_; }

@@ -49,6 +49,7 @@ class Reference : public Ladder<Model, Real, false> {
       for (int v = 0; v < this->block().used(); ++v) {
         if (done == ratio) {
           this->record_node(l, v, after_[l][v], target[v]);
+          if (l == 0) this->record_size(v, begin + Model::row_size);
         } else {
           Real between[norm_size];
           for (int i = 0; i < norm_size; ++i) {

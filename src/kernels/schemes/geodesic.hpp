@@ -37,8 +37,19 @@ struct Geodesic {
             ? speed_on_sphere(speed, grip, contact[1], contact[2])
             : max(speed - grip * max(contact[1] + contact[2], zero<Real>()), zero<Real>());
     const Mask<Real> sticks = left == zero<Real>();
-    const Real kept = select(sticks, zero<Real>(), left / speed);
-    for (int i = 0; i < n; ++i) y[n + i] = y[n + i] * kept;
+    const Real kept = left / speed;
+    Real rest[2 * n];
+    for (int i = 0; i < n; ++i) {
+      rest[i] = x[i];
+      rest[n + i] = zero<Real>();
+      // A mass at rest that nothing grips would move if it were pushed, and so keeps its slopes.
+      if constexpr (slopes<Real> != 0) {
+        const Mask<Real> is_loose = both(speed == zero<Real>(), grip * contact[1] <= zero<Real>());
+        rest[i] = select(is_loose, x[i] + step.h * y[n + i], rest[i]);
+        rest[n + i] = select(is_loose, y[n + i] + zero<Real>(), rest[n + i]);
+      }
+      y[n + i] = select(sticks, rest[n + i], y[n + i] * kept);
+    }
     Shared::move_internal(step, x, y, dw, y, shares);
     if constexpr (Dynamics::is_sphere != 0) {
       follow_great_circle(step.h, left, contact[2], y);
@@ -46,8 +57,8 @@ struct Geodesic {
       Shared::Motion::move(step.begin, step.h, y, shares);
     }
     for (int i = 0; i < n; ++i) {
-      y[i] = select(sticks, x[i], y[i]);
-      y[n + i] = select(sticks, zero<Real>(), y[n + i]);
+      y[i] = select(sticks, rest[i], y[i]);
+      y[n + i] = select(sticks, rest[n + i], y[n + i]);
       constraint_shares<Dynamics>(shares)[i] = y[n + i] - free[i];
     }
     copy<Shared::states>(y, x);

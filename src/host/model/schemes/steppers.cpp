@@ -22,8 +22,9 @@ namespace {
 
 using expr::Op;
 
-bool may_be_rough(Op op) {
-  return may_jump(op) || op == Op::Sqrt || op == Op::Power || op == Op::Asin || op == Op::Acos ||
+bool may_be_rough(Expr node) {
+  const Op op = node.op();
+  return may_jump(node) || op == Op::Sqrt || op == Op::Power || op == Op::Asin || op == Op::Acos ||
          op == Op::Atan2;
 }
 
