@@ -74,7 +74,7 @@ TEST(Limits, OnExpansionCountWhatIsParsedOrEvaluatedAgain) {
 TEST(Limits, AreReachedWithDenseNoise) {
   EXPECT_TRUE(refused(
       "model", R"({"equations": "dx[i] = sum(j, 1, 1000, x[j]*dW[j])*x[i] for i in 1..1000"})",
-      {"limit of"}));
+      {"noise matrix", "limit of 100000"}));
 }
 
 TEST(Limits, OnTheFile) {

@@ -40,7 +40,7 @@ Job make_job(const Study& study, const Variant& variant, std::span<const Observa
                   model.windows,
                   expr::Program(source.signals),
                   model.parameter_values()};
-  job.keys = {study.seed};
+  job.keys.push_back(study.seed);
   for (const std::string& stream : model.draws) {
     job.keys.push_back(model::stream_key(study.seed, stream));
   }

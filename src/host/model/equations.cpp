@@ -6,6 +6,7 @@
 
 #include "host/expr/derivative.hpp"
 #include "host/model/matrix.hpp"
+#include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::model {
@@ -62,6 +63,7 @@ void declare_variables(Scope& scope, const Field& equations) {
 void read_equations(Scope& scope, const Field& equations) {
   Model& model = scope.model();
   model.equations.drift.resize(model.states.size(), model.constant(0));
+  std::size_t noise_entries = 0;
   each_equation(scope, equations,
                 [&](const Field& item, const std::string& variable, const expr::Syntax& syntax,
                     Lowering& lowering) {
@@ -79,7 +81,12 @@ void read_equations(Scope& scope, const Field& equations) {
                     } else if (!coefficient.is(0)) {
                       model.equations.noise[static_cast<std::size_t>(index) - 1].push_back(
                           {state, coefficient});
+                      ++noise_entries;
                     }
+                  }
+                  // Each takes an operation in the kernel, and waiting for that would be slow.
+                  if (noise_entries > limits::kernel_operations) {
+                    item.fail(too_many("entries in the noise matrix", limits::kernel_operations));
                   }
                 });
 }
