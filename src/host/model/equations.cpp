@@ -125,4 +125,14 @@ std::vector<Expr> increments(const Model& model, Calculus calculus) {
   return expr::with_reciprocals(sums);
 }
 
+std::vector<Expr> noise_on(const Model& model, std::size_t state) {
+  std::vector<Expr> sizes;
+  for (const auto& column : model.equations.noise) {
+    for (const Equations::Entry& entry : column) {
+      if (entry.state == state) sizes.push_back(entry.value);
+    }
+  }
+  return sizes;
+}
+
 }  // namespace stiction::model

@@ -20,4 +20,7 @@ std::vector<Expr> noise_terms(const Model& model);
 // b h + sigma dW for each variable.
 std::vector<Expr> increments(const Model& model, Calculus calculus);
 
+// The coefficients of the noises that drive one variable.
+std::vector<Expr> noise_on(const Model& model, std::size_t state);
+
 }  // namespace stiction::model

@@ -160,12 +160,7 @@ class JumpCheck {
 
 // The size of the noise on a variable, if it has some and that is the same throughout.
 std::optional<Expr> steady_noise_on(const Model& model, std::size_t state) {
-  std::vector<Expr> sizes;
-  for (const auto& column : model.equations.noise) {
-    for (const Equations::Entry& entry : column) {
-      if (entry.state == state) sizes.push_back(entry.value);
-    }
-  }
+  const std::vector<Expr> sizes = noise_on(model, state);
   if (sizes.empty() || !expr::dot(sizes, sizes).depends_only_on(on::path)) return std::nullopt;
   return call(Op::Sqrt, expr::dot(sizes, sizes));
 }
@@ -178,8 +173,7 @@ void warn_of_reversals(Scope& scope, const Field& place) {
   Model& model = scope.model();
   const std::string rule =
       "where friction reverses at nearly the same time on all paths, the scheme's derivative is "
-      "not "
-      "the equation's. ";
+      "not the equation's. ";
   std::vector<std::size_t> gripped;
   for (const Law& law : model.laws) {
     if (law.can_stick) gripped.insert(gripped.end(), law.on.begin(), law.on.end());

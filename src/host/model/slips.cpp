@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "host/expr/derivative.hpp"
+#include "host/model/equations.hpp"
 #include "host/model/jumps.hpp"
 #include "host/model/matrix.hpp"
 #include "host/support/text.hpp"
@@ -18,13 +19,7 @@ using expr::Op;
 // In operations times variables. The Jacobian of a larger model could pass the limit on operations.
 constexpr std::size_t largest_judged = 20'000;
 
-bool is_shaken(const Model& model, std::size_t state) {
-  return std::any_of(model.equations.noise.begin(), model.equations.noise.end(),
-                     [&](const SparseVector& column) {
-                       return std::any_of(column.begin(), column.end(),
-                                          [&](const auto& entry) { return entry.state == state; });
-                     });
-}
+bool is_shaken(const Model& model, std::size_t state) { return !noise_on(model, state).empty(); }
 
 bool has_law(const Model& model, std::size_t state) {
   return std::any_of(model.laws.begin(), model.laws.end(), [&](const Law& law) {

@@ -96,8 +96,9 @@ void read_outcomes(Scope& scope, Tracking& tracking, const Study& study, Purpose
   if (model.type == "sde" && !variant.convergence) {
     warn_of_coarse_step_at_start(model, root.at("time"));
   }
-  if (model.type == "sde" || model.type == "mechanical")
+  if (model.type == "sde" || model.type == "mechanical") {
     warn_of_friction_in_drift(scope, grid, study.sweep);
+  }
   scope.check_unused_names();
   read_sensitivities(scope, grid, study.sweep, root);
 }
