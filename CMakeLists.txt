@@ -16,6 +16,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/cuda.cmake)
 include(cmake/embed.cmake)
+include(cmake/folders.cmake)
+include(cmake/mpi.cmake)
 include(cmake/sanitize.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -40,7 +42,7 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/host/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/host/cli/*.cpp)
 list(REMOVE_ITEM host_sources ${cli_sources})
 list(FILTER host_sources EXCLUDE REGEX "/(cuda|no_cuda|nvrtc)\\.cpp$")
-add_library(stiction_library STATIC ${host_sources})
+add_library(stiction_library STATIC)
 add_library(stiction::stiction ALIAS stiction_library)
 set_target_properties(stiction_library PROPERTIES OUTPUT_NAME stiction)
 target_compile_features(stiction_library INTERFACE cxx_std_20)
@@ -50,10 +52,13 @@ target_include_directories(stiction_library SYSTEM PRIVATE
 target_link_libraries(stiction_library PRIVATE stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(stiction_library PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${stiction_coverage_flags}>")
-# Eigen is slow to compile, and this file's matrices are small.
-set_source_files_properties(src/host/model/mechanics/modes.cpp PROPERTIES COMPILE_OPTIONS -O1)
-set_source_files_properties(src/host/library/about.cpp PROPERTIES
+set_target_properties(stiction_library PROPERTIES CXX_VISIBILITY_PRESET hidden
+  CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+set_source_files_properties(src/host/support/version.cpp PROPERTIES
   COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
+# Eigen is slow to optimise.
+set_source_files_properties(src/host/stats/least_squares.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>")
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS src/kernels/*.hpp)
 file(GLOB example_files CONFIGURE_DEPENDS examples/*.json)
@@ -61,8 +66,9 @@ stiction_embed(stiction_library kernel_headers "${PROJECT_SOURCE_DIR}/src" ${ker
 stiction_embed(stiction_library example_studies "${PROJECT_SOURCE_DIR}/examples" ${example_files})
 
 if(STICTION_HAS_CUDA)
-  target_sources(stiction_library PRIVATE
-    src/host/backend/cuda.cpp src/host/backend/thrust_reducer.cu src/host/jit/nvrtc.cpp)
+  list(APPEND host_sources
+    "${PROJECT_SOURCE_DIR}/src/host/backend/cuda.cpp" "${PROJECT_SOURCE_DIR}/src/host/jit/nvrtc.cpp")
+  target_sources(stiction_library PRIVATE src/host/backend/thrust_reducer.cu)
   target_link_libraries(stiction_library PRIVATE CUDA::cudart_static)
   set_source_files_properties(src/host/backend/thrust_reducer.cu PROPERTIES
     COMPILE_OPTIONS "${stiction_reducer_options}")
@@ -74,10 +80,12 @@ if(STICTION_HAS_CUDA)
   file(GLOB_RECURSE toolkit_files "${toolkit_copy}/*")
   stiction_embed(stiction_library toolkit_headers "${toolkit_copy}" ${toolkit_files})
 else()
-  target_sources(stiction_library PRIVATE src/host/backend/no_cuda.cpp)
+  list(APPEND host_sources "${PROJECT_SOURCE_DIR}/src/host/backend/no_cuda.cpp")
 endif()
+stiction_add_sources(stiction_library ${host_sources})
 
-add_executable(stiction ${cli_sources})
+add_executable(stiction)
+stiction_add_sources(stiction ${cli_sources})
 target_link_libraries(stiction PRIVATE stiction_library stiction_settings CLI11::CLI11)
 
 # g++ 12 sees overlaps in std::string's own operator+ (GCC bug 105651).
@@ -87,7 +95,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   endforeach()
 endif()
 
-include(cmake/mpi.cmake)
 include(cmake/install.cmake)
 
 if(STICTION_TESTS)

@@ -9,12 +9,11 @@
 #include <fstream>
 #include <limits>
 
-#include "../tests/cluster/mpirun.hpp"
-#include "../tests/cluster/simulation.hpp"
-#include "../tests/cluster/thread_ranks.hpp"
-#include "host/ensemble/ledger.hpp"
-#include "host/ensemble/plan.hpp"
-#include "host/library/internals.hpp"
+#include "../tests/runtime/mpirun.hpp"
+#include "../tests/runtime/simulation.hpp"
+#include "../tests/runtime/thread_ranks.hpp"
+#include "host/api/internals.hpp"
+#include "host/runtime/work_store.hpp"
 #include "host/support/files.hpp"
 #include "measure.hpp"
 
@@ -50,12 +49,12 @@ double time_ranks(const fs::path& folder, int ranks) {
   if (!finished || !finished->succeeded) {
     throw MachineError("mpirun failed. " + (finished ? finished->output : ""));
   }
-  return io::Json::parse(
+  return result::Json::parse(
       std::ifstream(folder / "result.json"))["execution"]["seconds"]["integrate"];
 }
 
 void cluster_two_ranks(benchmark::State& state) {
-  if (on_gpu() || !ensemble::has_mpi() || !test::has_open_mpi()) {
+  if (on_gpu() || !runtime::has_mpi() || !test::has_open_mpi()) {
     return state.SkipWithError("this is for the CPU, and needs Open MPI");
   }
   const TemporaryFolder folder;
@@ -96,7 +95,7 @@ void cluster_messages(benchmark::State& state) {
   constexpr double nodes_per_doubling = 4;
   const auto paths = static_cast<double>(state.range(0));
   const Study study = oscillator(paths, 2).set("time.outputs", "1");
-  const auto jobs = ensemble::plan(checked_study(study, Command::Run), model::Purpose::Run);
+  const auto jobs = planned_jobs(study, Command::Run);
   const auto node = static_cast<double>(jobs[0].statistics.size() * sizeof(kernel::Moments));
   test::ThreadRanks pair(2);
   while (state.KeepRunning()) {
@@ -117,22 +116,22 @@ BENCHMARK(cluster_messages)
     ->Iterations(1)
     ->Unit(benchmark::kMillisecond);
 
-// The message with which a rank would report these stretches.
-std::string report_of(const backend::Job& job, const std::vector<ensemble::Stretch>& stretches) {
+// The message with which a rank would report these ranges.
+std::string report_of(const backend::Job& job, const std::vector<runtime::LeafRange>& ranges) {
   backend::BatchSummary summary;
-  for (const ensemble::Stretch& stretch : stretches) {
-    const std::vector<backend::Subtree> subtrees = test::subtrees_of(stretch);
+  for (const runtime::LeafRange& range : ranges) {
+    const std::vector<backend::Subtree> subtrees = test::subtrees_of(range);
     summary.subtrees.insert(summary.subtrees.end(), subtrees.begin(), subtrees.end());
   }
   summary.moments.assign(summary.subtrees.size() * job.statistics.size(), {256, 0.3, 0.3, 2, 0, 1});
-  ensemble::Work work;
+  runtime::Work work;
   work[{0, 0}].done.add({&job}, summary, 0);
   ByteWriter writer;
   write_work(work, writer);
   return writer.bytes;
 }
 
-// The real dealer and the real merging, for GPUs and a network that are only assumed.
+// The real scheduler and the real merging, for GPUs and a network that are only assumed.
 void cluster_thousand_gpus(benchmark::State& state) {
   constexpr double speed = 1e11;  // path-steps a second, give or take 20%
   constexpr double answer_seconds = 20e-6;
@@ -141,31 +140,32 @@ void cluster_thousand_gpus(benchmark::State& state) {
   constexpr double paths = 1e10;
   const auto steps = static_cast<double>(state.range(0));
   const Study study = oscillator(paths, steps);
-  const auto jobs = ensemble::plan(checked_study(study, Command::Run), model::Purpose::Run);
+  const auto jobs = planned_jobs(study, Command::Run);
   std::vector<double> speeds;
   for (int gpu = 0; gpu < 1000; ++gpu) speeds.push_back(speed * (0.8 + 0.1 * (gpu % 5)));
-  const test::Simulation dealt =
+  const test::Simulation assigned =
       test::simulate(jobs, speeds, 1U << 18U, answer_seconds, delay_seconds);
 
   double merging = 0;
   double bytes = 0;
   while (state.KeepRunning()) {
-    ensemble::Work work;
-    ensemble::Ledger ledger(jobs, work, {});
-    for (const std::vector<ensemble::Stretch>& own : dealt.stretches) {
+    runtime::Work work;
+    runtime::WorkStore store(jobs, work, {});
+    for (const std::vector<runtime::LeafRange>& own : assigned.ranges) {
       const std::string message = report_of(jobs[0], own);
       bytes += static_cast<double>(message.size());
       const double started = thread_seconds();
       ByteReader reader(message);
-      ledger.add(ensemble::read_work(reader));
+      store.add(runtime::read_work(reader));
       merging += thread_seconds() - started;
     }
   }
   const double ideal = paths * steps / (1000 * speed);
-  report({fmt::format("1,000 GPUs on {:.0f} s of work, estimated", ideal),
-          fmt::format("{:.1f}% efficient; dealing alone {:.1f}%; {:.0f} MB merged in {:.2f} s",
-                      100 * ideal / (ideal / dealt.efficiency + merging + bytes / bytes_per_second),
-                      100 * dealt.efficiency, bytes * 1e-6, merging)});
+  report(
+      {fmt::format("1,000 GPUs on {:.0f} s of work, estimated", ideal),
+       fmt::format("{:.1f}% efficient; dealing alone {:.1f}%; {:.0f} MB merged in {:.2f} s",
+                   100 * ideal / (ideal / assigned.efficiency + merging + bytes / bytes_per_second),
+                   100 * assigned.efficiency, bytes * 1e-6, merging)});
   // Other benchmarks read this process's peak memory.
   ::malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << 5;

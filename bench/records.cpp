@@ -6,7 +6,7 @@
 #include <iterator>
 #include <string>
 
-#include "host/io/records/record.hpp"
+#include "host/records/record.hpp"
 #include "measure.hpp"
 
 namespace stiction::bench {
@@ -18,8 +18,8 @@ double nanoseconds_a_row(std::size_t rows) {
     const double time = 0.005 * static_cast<double>(i);
     fmt::format_to(std::back_inserter(table), "{:.3f},{:.6e}\n", time, std::sin(time));
   }
-  const double seconds =
-      processor_seconds([&] { benchmark::DoNotOptimize(io::parse_record(table, "table.csv")); });
+  const double seconds = processor_seconds(
+      [&] { benchmark::DoNotOptimize(records::parse_record(table, "table.csv")); });
   return 1e9 * seconds / static_cast<double>(rows);
 }
 

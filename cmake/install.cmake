@@ -7,7 +7,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # The installed library is shared, so that its users need none of fmt, CUDA and MPI to link. It
-# exports only its own names, which keeps its copies of templates apart from theirs.
+# exports only what include/stiction declares, and none of its copies of the standard templates.
 set(exports "${PROJECT_BINARY_DIR}/generated/exports.map")
 file(CONFIGURE OUTPUT "${exports}"
      CONTENT "{ global: _ZN8stiction*; _ZNK8stiction*; _ZT?N8stiction*; local: *; };\n")

@@ -14,15 +14,15 @@ if(STICTION_MPI AND MPI_CXX_FOUND AND mpi_library)
   file(REAL_PATH "${mpi_library}" mpi_file)
   string(REGEX MATCH "lib[^/]*\\.so(\\.[0-9]+)?" mpi_name "${mpi_file}")
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
-  set_source_files_properties(src/host/ensemble/mpi.cpp PROPERTIES
+  set_source_files_properties(src/host/runtime/mpi.cpp PROPERTIES
     COMPILE_OPTIONS "${mpi_includes}"
     COMPILE_DEFINITIONS
       "OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX;STICTION_MPI_NAME=\"${mpi_name}\";STICTION_MPI_FILE=\"${mpi_file}\"")
-  set_source_files_properties(src/host/ensemble/no_mpi.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(src/host/runtime/no_mpi.cpp PROPERTIES HEADER_FILE_ONLY ON)
   message(STATUS "MPI: ${mpi_file}")
 elseif(STICTION_MPI AND NOT STICTION_MPI STREQUAL "AUTO")
   message(FATAL_ERROR "STICTION_MPI is on, but no MPI was found. Put mpicxx on PATH.")
 else()
-  set_source_files_properties(src/host/ensemble/mpi.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(src/host/runtime/mpi.cpp PROPERTIES HEADER_FILE_ONLY ON)
   message(STATUS "No MPI: building for one process at a time")
 endif()

@@ -4,8 +4,9 @@ include(GoogleTest)
 set(test_cache "${CMAKE_CURRENT_BINARY_DIR}/kernel-cache")
 
 file(GLOB support_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     support/*.cpp backend/identity.cpp cluster/common.cpp)
-add_library(stiction_test_support OBJECT ${support_sources})
+     support/*.cpp backend/identity.cpp runtime/common.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(stiction_test_support OBJECT)
 target_include_directories(stiction_test_support PRIVATE .)
 target_link_libraries(stiction_test_support PUBLIC
   stiction_settings GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
@@ -13,12 +14,14 @@ target_link_libraries(stiction_test_support PUBLIC
 target_compile_options(stiction_test_support PRIVATE -O0)
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "STICTION_PROGRAM=\"$<TARGET_FILE:stiction>\";STICTION_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
+stiction_add_sources(stiction_test_support ${support_sources})
 
 add_custom_target(test_programs)
 
 # LIBRARY is the library with one CUDA runtime or the other.
 function(stiction_add_tests target library)
-  add_executable(${target} ${ARGN})
+  add_executable(${target})
+  stiction_add_sources(${target} ${ARGN})
   add_dependencies(${target} stiction)
   add_dependencies(test_programs ${target})
   target_include_directories(${target} PRIVATE .)

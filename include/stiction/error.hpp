@@ -1,10 +1,23 @@
-// The ways in which stiction can fail. Each message is written for the user.
+// The ways in which stiction can fail. Each message is written for the user, and names an option of
+// the call in backquotes, as in `threads` or `backend=cpu`.
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace stiction {
+
+// Where the input is wrong. What does not apply is empty, or 0.
+struct Place {
+  std::string file = {};
+  std::string key = {};     // in a study, such as model.laws[0].threshold
+  std::string option = {};  // of the call, such as threads
+  std::size_t line = 0;     // of a record
+  std::size_t column = 0;   // in an expression
+};
 
 class Error : public std::runtime_error {
  public:
@@ -15,6 +28,23 @@ class Error : public std::runtime_error {
 class InputError : public Error {
  public:
   using Error::Error;
+
+  // The message is the place, and then `cause`.
+  InputError(Place place, std::string cause);
+
+  [[nodiscard]] Place place() const { return parts_ ? parts_->place : Place(); }
+
+  // The message without its place.
+  [[nodiscard]] std::string cause() const { return parts_ ? parts_->cause : what(); }
+
+ private:
+  struct Parts {
+    Place place;
+    std::string cause;
+  };
+
+  // Shared, so that copying an exception cannot throw.
+  std::shared_ptr<const Parts> parts_;
 };
 
 // The machine failed us: no compiler, a full disk, a fault on the GPU.
@@ -36,3 +66,4 @@ class Stopped : public Interrupted {
 };
 
 }  // namespace stiction
+#pragma GCC visibility pop

@@ -17,6 +17,7 @@
 #include "stiction/error.hpp"
 #include "stiction/types.hpp"
 
+#pragma GCC visibility push(default)
 namespace stiction {
 
 std::string_view version();
@@ -29,8 +30,15 @@ class Study {
   // `name` stands for the file's name in messages.
   static Study from_json(std::string_view text, const std::string& name = "study");
 
-  // As --set does: `key` is a parameter's name or a dotted key, and `value` is JSON or plain text.
+  // `key` is a parameter's name or a dotted key, and `value` is JSON or plain text.
   Study& set(const std::string& key, const std::string& value);
+
+  // Makes `record` the samples of the model's input `name`, in place of any file. The input keeps
+  // its scale. The samples become part of the study, and so of its results.
+  Study& set_record(const std::string& name, const TimeSeries& record);
+
+  // With all that has been set, and without its comments.
+  [[nodiscard]] std::string json() const;
 
  private:
   friend struct Internals;
@@ -45,6 +53,22 @@ class Study {
 // make the same calls with it. Only the rank that leads gets results, and every rank's errors are
 // thrown there. A process may call this once.
 void on_ranks(const std::function<void(Ranks* ranks, bool leads)>& work);
+
+// Keeps kernels loaded from one call to the next, so that a model which has run before starts no
+// process and reads no file. Copies share their kernels, and several threads may use one at once.
+class Context {
+ public:
+  Context();
+
+  // How many are loaded. Past 256, the one that was used longest ago is dropped.
+  [[nodiscard]] std::size_t kernels() const;
+
+ private:
+  friend struct Internals;
+  struct Data;
+
+  std::shared_ptr<Data> data_;
+};
 
 struct Options {
   Backend backend = Backend::Auto;
@@ -67,10 +91,19 @@ struct Options {
 
   std::optional<Shard> shard = {};
   Ranks* ranks = nullptr;
+
+  // As on_warning, with the warning's code and what it is about.
+  std::function<void(const Diagnostic&)> on_diagnostic = {};
+
+  std::optional<Context> context = {};
 };
 
 class Result {
  public:
+  // Reads what json() or save() gave, in this or an earlier version.
+  static Result from_json(std::string_view text, const std::string& name = "result");
+  static Result from_file(const std::filesystem::path& path);
+
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string csv(Table table = Table::Default) const;
 
@@ -81,7 +114,16 @@ class Result {
   // nothing.
   [[nodiscard]] std::optional<double> number(const std::string& pointer) const;
 
+  // One field of every entry of "results", such as "observables/x/mean". Its dimensions are the
+  // swept keys, and then those of the field's own lists, such as "t" or "level". Where sweep points
+  // differ in their lists or fields, the gaps are NaN. "point/KEY" holds the values of a swept key.
+  [[nodiscard]] Array array(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> array_names() const;
+
   [[nodiscard]] std::uint64_t failed_paths() const;
+  [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+
+  // Their messages.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
   // As .json or .csv, atomically.
@@ -95,6 +137,13 @@ class Result {
 
   std::shared_ptr<const Data> data_;
 };
+
+// The commands that run a study, by their names.
+std::vector<Command> study_commands();
+std::string_view command_name(Command command);
+
+// One of the five functions below.
+Result perform(Command command, const Study& study, const Options& options = {});
 
 Result run(const Study& study, const Options& options = {});
 Result converge(const Study& study, const Options& options = {});
@@ -117,6 +166,11 @@ Result record_spectrum(const std::filesystem::path& record, const SpectrumSettin
 Result identify(const std::filesystem::path& record, const LoopColumns& columns,
                 const Options& options = {});
 
+// The same two, of samples in memory.
+Result response_spectrum(const TimeSeries& ground, const SpectrumSettings& settings = {},
+                         const Options& options = {});
+Result identify_loop(MeasuredLoop loop, const Options& options = {});
+
 // Draws a result or saved paths as .svg, .png or .pdf, or writes an .html report.
 void plot(const std::filesystem::path& file, const std::filesystem::path& figure,
           const PlotAxes& axes = {}, const Options& options = {});
@@ -129,7 +183,11 @@ void require_savable(const Study& study, Command command, const std::filesystem:
 void save_paths(const Study& study, std::uint64_t count, const std::filesystem::path& path,
                 const Options& options = {});
 
-// Validates the study, and gives the model as understood. Only Options::on_warning is used.
+// The same paths, in memory.
+Paths sample_paths(const Study& study, std::uint64_t count, const Options& options = {});
+
+// Validates the study, and gives the model as understood. Of the options it uses only those that
+// take warnings.
 Report check(const Study& study, const Options& options = {});
 
 // Fills the cache for a target such as x86-64-v3 or sm_90, or with "" for Options::backend here. No
@@ -146,3 +204,4 @@ Report examples();
 std::string example(const std::string& name);
 
 }  // namespace stiction
+#pragma GCC visibility pop

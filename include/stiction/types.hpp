@@ -1,7 +1,9 @@
 // The plain values that the library takes and gives.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,6 +46,42 @@ struct PlotAxes {
   // In place of the names, as for units.
   std::string x_label = {};
   std::string y_label = {};
+};
+
+// A warning. docs/results.md lists the codes.
+struct Diagnostic {
+  std::string code;
+  std::string message;
+  std::optional<std::size_t> point = {};  // its place in "results"
+  std::string observable = {};
+};
+
+// The last dimension varies fastest. A number that does not exist is NaN.
+struct Array {
+  std::vector<std::string> dimensions = {};
+  std::vector<std::size_t> shape = {};
+  std::vector<double> values = {};
+  std::vector<std::string> labels = {};  // in place of values, for text such as verdicts
+};
+
+// The dimensions are point, path, output and column.
+struct Paths {
+  std::vector<std::string> columns;  // t, the variables, then the other observables
+  Array array;
+};
+
+// A record in memory. The times rise.
+struct TimeSeries {
+  std::vector<double> times;
+  std::vector<double> values;
+};
+
+// A hysteresis loop in memory. For a damping, give velocities or else times.
+struct MeasuredLoop {
+  std::vector<double> x;
+  std::vector<double> force;
+  std::vector<double> v = {};
+  std::vector<double> t = {};
 };
 
 // The same facts for a person and for a program.

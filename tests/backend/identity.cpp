@@ -6,9 +6,8 @@
 #include <stdexcept>
 
 #include "host/backend/cpu.hpp"
-#include "host/ensemble/plan.hpp"
-#include "host/library/internals.hpp"
 #include "host/support/hash.hpp"
+#include "support/engines.hpp"
 #include "support/program.hpp"
 
 namespace stiction::test {
@@ -41,10 +40,10 @@ std::string identity_study_text(const std::string& name) {
 }
 
 Command command_of(const std::string& study_text) {
-  for (const Command command : {Command::Run, Command::Converge, Command::Temperature,
-                                Command::Estimate, Command::Spectrum}) {
-    if (study_text.starts_with("// " + name_of(command)) ||
-        study_text.find("\n// stiction " + name_of(command)) != std::string::npos) {
+  for (const Command command : study_commands()) {
+    if (study_text.starts_with("// " + std::string(command_name(command))) ||
+        study_text.find("\n// stiction " + std::string(command_name(command))) !=
+            std::string::npos) {
       return command;
     }
   }
@@ -55,15 +54,10 @@ std::string results_of(const std::string& name, const backend::Backend& backend,
                        Division division) {
   const Command command = command_of(identity_study_text(name));
   const Study study = Study::from_file(studies_folder() / (name + ".json"));
-  const model::Study checked = checked_study(study, command);
-  const Options options;
-  Warnings warnings(options);
-  jit::Cache cache(warnings.sink());
-  const ensemble::Engine engine(backend, cache,
-                                {.largest_batch = division.batch, .longest_span = division.span});
-  return execute(checked, command, ensemble::plan(checked, purpose_of(command)), engine, warnings)
-      .at("results")
-      .dump();
+  jit::Cache cache{Diagnostics()};
+  const runtime::Engine engine(backend, cache,
+                               {.largest_batch = division.batch, .longest_span = division.span});
+  return result::Json::parse(perform_on(engine, command, study).json()).at("results").dump();
 }
 
 std::string plain_results_of(const std::string& name) {
@@ -101,10 +95,9 @@ void record_hash(const std::string& name, const std::string& results) {
 }
 
 std::vector<std::string> kernel_sources(const std::string& study_text, Command command) {
-  const model::Purpose purpose = purpose_of(command);
   const Study study = Study::from_json(study_text);
   std::vector<std::string> sources;
-  for (const backend::Job& job : ensemble::plan(checked_study(study, command), purpose)) {
+  for (const backend::Job& job : planned_jobs(study, command)) {
     if (std::find(sources.begin(), sources.end(), job.source) == sources.end()) {
       sources.push_back(job.source);
     }

@@ -92,7 +92,7 @@ TEST(IdentityStudies, HaveStoppedFailedAndSoundPaths) {
 }
 
 TEST(CpuTargets, CompileAndAssembleWhereTheyCannotRun) {
-  jit::Cache cache([](const std::string& /*warning*/) {});
+  jit::Cache cache{Diagnostics()};
   int compiled = 0;
   for (const jit::CpuTarget& target : jit::cpu_targets()) {
     if (target.runs_here) continue;

@@ -1,9 +1,8 @@
 // The estimates of speed, and the batches that follow from them. Nothing here runs a path.
 #include "host/backend/speed.hpp"
 
-#include "host/ensemble/batch_queue.hpp"
-#include "host/ensemble/plan.hpp"
-#include "host/library/internals.hpp"
+#include "host/api/internals.hpp"
+#include "host/runtime/batch_queue.hpp"
 #include "support/studies.hpp"
 
 namespace stiction::test {
@@ -11,7 +10,7 @@ namespace {
 
 using backend::Job;
 using backend::Processors;
-using ensemble::BatchQueue;
+using runtime::BatchQueue;
 
 const backend::Speed h100 = backend::gpu_speed({90, 132, 1.98e9, 2});
 const backend::Speed rtx_4060 = backend::gpu_speed({89, 24, 2.46e9, 64});
@@ -19,7 +18,7 @@ const backend::Speed avx512 = backend::core_speed(64);
 
 std::vector<Job> jobs_of(const Settings& settings, Command command = Command::Run) {
   const Study study = make_study(example("coulomb-oscillator"), settings);
-  return ensemble::plan(checked_study(study, command), purpose_of(command));
+  return planned_jobs(study, command);
 }
 
 double seconds(const std::vector<Job>& jobs, const Processors& processors, double parts = 1) {
@@ -58,7 +57,7 @@ struct Batches {
 Batches batches_of(const std::vector<Job>& jobs, const backend::Speed& speed,
                    std::size_t bytes = std::size_t{1} << 35U) {
   BatchQueue queue(jobs, {bytes, bytes, 1U << 22U, 1U << 18U, speed}, 1);
-  queue.add(ensemble::work_left({}, jobs, {}));
+  queue.add(runtime::work_left({}, jobs, {}));
   Batches batches{queue.workers(), 0};
   while (!queue.empty()) {
     batches.most_lanes = std::max<std::uint64_t>(batches.most_lanes, queue.next().batch.lanes());

@@ -7,8 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/io/record_text.hpp"
-#include "host/io/result_csv.hpp"
+#include "host/result/json.hpp"
 #include "support/program.hpp"
 #include "support/studies.hpp"
 
@@ -95,7 +94,7 @@ TEST_F(RecordCommands, AnIdentifiedModelRuns) {
   const Csv table(result.csv());
   EXPECT_EQ(table.cells("quantity")[3], "threshold");
   EXPECT_NEAR(table.numbers("value")[3], 12, 1e-6);
-  const io::Json entry = io::Json::parse(result.json())["results"][0];
+  const result::Json entry = result::Json::parse(result.json())["results"][0];
   EXPECT_FALSE(entry["model"].contains("damping"));
   EXPECT_EQ(entry["loop"]["fitted"].size(), 2000U);
 
@@ -134,18 +133,23 @@ TEST_F(RecordCommands, BothCanBeInterrupted) {
 }
 
 TEST(SpectrumTables, PutTheSweepFirstAndErrorsBesideTheirMeans) {
-  io::Json entry = io::Json::parse(R"json({"point": {"period": 2}, "paths": 9, "failed": 1,
+  const result::Json entry = result::Json::parse(R"json({"point": {"period": 2}, "paths": 9,
+    "failed": 1, "points": 11, "damping": 0.05,
     "periods": [0.5], "displacement": [1.5], "displacement_stderr": [0.25],
     "pseudo_velocity": [2], "pseudo_velocity_stderr": [null], "pseudo_acceleration": [3],
     "pseudo_acceleration_stderr": [0.5], "peak_ground": 4, "peak_ground_stderr": 0.75})json");
-  io::Json result{{"command", "spectrum"}, {"results", io::Json::array({entry, entry})}};
-  result["results"][1]["point"]["period"] = 7;
-  EXPECT_EQ(io::result_csv(result, Table::Default),
+  result::Json file = result::Json::parse(R"json({"format": 1, "version": "0", "study": {},
+    "command": "spectrum", "warnings": [],
+    "execution": {"backend": "cpu", "threads": 1, "seconds": {}}})json");
+  file["results"] = {entry, entry};
+  file["results"][1]["point"]["period"] = 7;
+  const Result result = Result::from_json(file.dump());
+  EXPECT_EQ(result.csv(),
             "sweep.period,period,displacement,displacement_stderr,pseudo_velocity,"
             "pseudo_velocity_stderr,pseudo_acceleration,pseudo_acceleration_stderr,peak_ground,"
-            "peak_ground_stderr,paths,failed\n"
-            "2,0.5,1.5,0.25,2,,3,0.5,4,0.75,9,1\n7,0.5,1.5,0.25,2,,3,0.5,4,0.75,9,1\n");
-  EXPECT_TRUE(mentions(io::spectrum_text(result), {"1.50 ± 0.25", "4.00 ± 0.75", "failed"}));
+            "peak_ground_stderr,damping,paths,failed\n"
+            "2,0.5,1.5,0.25,2,,3,0.5,4,0.75,0.05,9,1\n7,0.5,1.5,0.25,2,,3,0.5,4,0.75,0.05,9,1\n");
+  EXPECT_TRUE(mentions(result.text(), {"1.50 ± 0.25", "4.00 ± 0.75", "failed"}));
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 #include <array>
 
 #include "fuzz/targets.hpp"
+#include "host/codegen/fusion.hpp"
 #include "host/expr/derivative.hpp"
 #include "host/expr/print.hpp"
-#include "host/jit/fusion.hpp"
 #include "host/model/document.hpp"
 #include "stiction/error.hpp"
 #include "support/formulas.hpp"
@@ -21,7 +21,7 @@ void use(Expr value) {
   roots.push_back(expr::derivative(value, states[0]));
   roots.push_back(value);
   const std::array at{0.75, -2.0};
-  expr::Program{jit::fused(roots, jit::Gathering::ParametersAndStep)}({.states = at});
+  expr::Program{codegen::fused(roots, codegen::Gathering::ParametersAndStep)}({.states = at});
   const auto name_of = [](Expr node) { return node.op() == expr::Op::State ? "x" : ""; };
   expr::print_formula(value, name_of);
   expr::print_cpp(

@@ -2,7 +2,8 @@
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
 list(FILTER fuzz_sources EXCLUDE REGEX "_test\\.cpp$")
-add_library(stiction_fuzz_targets OBJECT ${fuzz_sources})
+add_library(stiction_fuzz_targets OBJECT)
+stiction_add_sources(stiction_fuzz_targets ${fuzz_sources})
 target_include_directories(stiction_fuzz_targets PUBLIC .)
 target_link_libraries(stiction_fuzz_targets PUBLIC stiction_library stiction_settings)
 target_compile_options(stiction_fuzz_targets PRIVATE -O0)

@@ -1,5 +1,5 @@
 // Reads bytes as a PEER file, as a table of one signal, and as the table of a measured loop.
-#include "host/io/records/record.hpp"
+#include "host/records/record.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "fuzz/targets.hpp"
 #include "host/expr/signal.hpp"
-#include "host/io/records/columns.hpp"
+#include "host/records/columns.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::fuzz {
@@ -18,7 +18,7 @@ bool are_finite(const std::vector<double>& values) {
 }
 
 bool accepts_signal(std::string_view bytes, const char* name, const char* column) try {
-  const io::Record read = io::parse_record(bytes, name, column);
+  const records::Record read = records::parse_record(bytes, name, column);
   const std::vector<double>& times = read.times;
   require(times.size() >= 2 && times.size() == read.values.size(), "two or more whole samples");
   require(are_finite(times) && are_finite(read.values), "samples are finite");
@@ -34,9 +34,10 @@ bool accepts_signal(std::string_view bytes, const char* name, const char* column
 }
 
 bool accepts_loop(std::string_view bytes) try {
-  const io::TableLayout layout = io::find_layout(io::Lines(bytes, "loop.csv"));
-  const auto columns = io::read_columns(
-      layout, {io::find_column(layout, "1"), io::find_column(layout, "force")}, std::nullopt);
+  const records::TableLayout layout = records::find_layout(records::Lines(bytes, "loop.csv"));
+  const auto columns = records::read_columns(
+      layout, {records::find_column(layout, "1"), records::find_column(layout, "force")},
+      std::nullopt);
   require(columns[0].size() == columns[1].size(), "columns are equally long");
   require(are_finite(columns[0]) && are_finite(columns[1]), "cells are finite");
   return true;

@@ -23,7 +23,7 @@ TEST(Fuzzers, TellSoundInputFromBroken) {
 }
 
 TEST(Fuzzers, GetPastACheckpointsChecksum) {
-  std::string stored = bytes_of(source_folder() / "tests/cluster/format-1/checkpoint");
+  std::string stored = bytes_of(source_folder() / "tests/runtime/format-1/checkpoint");
   stored.back() = '?';
   EXPECT_TRUE(fuzz::checkpoint(stored));
   EXPECT_FALSE(fuzz::checkpoint(stored.substr(0, stored.size() / 2)));

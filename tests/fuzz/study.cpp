@@ -1,21 +1,16 @@
 // Reads, plans and describes a study. It runs no kernel and opens no file.
 #include "host/model/study.hpp"
 
-#include <array>
 #include <memory>
 
 #include "fuzz/targets.hpp"
-#include "host/ensemble/plan.hpp"
+#include "host/api/internals.hpp"
+#include "host/commands/check/check.hpp"
+#include "host/commands/shared/study_as_run.hpp"
 #include "host/expr/signal.hpp"
-#include "host/io/description.hpp"
-#include "host/io/result_json.hpp"
-#include "host/io/study_as_run.hpp"
-#include "host/library/internals.hpp"
 
 namespace stiction::fuzz {
 namespace {
-
-using model::Purpose;
 
 model::LoadedRecord small_record(const std::string& file, const std::string& /*column*/) {
   if (file.empty()) throw InputError("there is no such file.");
@@ -26,14 +21,19 @@ model::LoadedRecord small_record(const std::string& file, const std::string& /*c
           {}};
 }
 
-bool accepts(const Study& given, Purpose purpose) try {
-  const model::Study read = model::read_study(Internals::root(given), purpose, small_record);
-  if (purpose == Purpose::Check) {
-    ensemble::plan(read, read.variants[0].convergence ? Purpose::Converge : Purpose::Run);
-    io::describe(read, version());
+// No command stands for "check".
+bool accepts(const Study& given, std::optional<Command> command) try {
+  const model::Field root = Internals::file(given).document.root();
+  const auto read = [&](const model::Reading& reading) {
+    return model::read_study(root, reading, commands::sections(), small_record);
+  };
+  if (command) {
+    const commands::Driver& driver = commands::definition_of(*command).driver;
+    const model::Study checked = read(driver.reading);
+    driver.plan(checked);
+    static_cast<void>(study_as_run(checked, driver).dump());
   } else {
-    ensemble::plan(read, purpose);
-    static_cast<void>(io::study_as_run(read, purpose).dump());
+    commands::check_study(root, read, {});
   }
   return true;
 } catch (const InputError& error) {
@@ -43,12 +43,11 @@ bool accepts(const Study& given, Purpose purpose) try {
 
 }  // namespace
 
-// To read for every purpose each time would cut the executions to a third, so the length chooses.
+// To read for every command each time would cut the executions to a third, so the length chooses.
 bool study(std::string_view text) try {
-  using enum Purpose;
-  constexpr std::array commands{Run, Converge, Temperature, Estimate, Spectrum};
+  const std::vector<Command> commands = study_commands();
   const Study given = Study::from_json(text, "study.json");
-  const bool is_valid = accepts(given, Check);
+  const bool is_valid = accepts(given, std::nullopt);
   return accepts(given, commands[text.size() % commands.size()]) || is_valid;
 } catch (const InputError&) {
   return false;

@@ -31,11 +31,11 @@ set_target_properties(stiction-emulated PROPERTIES
 add_dependencies(stiction-emulated stiction)
 
 file(GLOB emulated_test_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/emulated/*.cpp")
-stiction_add_tests(stiction_emulated_tests stiction_emulator ${emulated_test_sources})
 set_source_files_properties(gpu/emulated/common.cpp PROPERTIES
   COMPILE_DEFINITIONS "STICTION_EMULATED_PROGRAM=\"$<TARGET_FILE:stiction-emulated>\"")
 if(CMAKE_CUDA_ARCHITECTURES)
   set_source_files_properties(gpu/emulated/reducer_test.cpp PROPERTIES
     COMPILE_DEFINITIONS STICTION_HAS_CHOSEN_ARCHITECTURES)
 endif()
+stiction_add_tests(stiction_emulated_tests stiction_emulator ${emulated_test_sources})
 add_dependencies(stiction_emulated_tests stiction-emulated)

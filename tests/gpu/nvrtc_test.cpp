@@ -33,7 +33,7 @@ class ExampleForGpu : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(ExampleForGpu, CompilesForTuringAmpereAndHopper) {
   if (!tests_everything()) GTEST_SKIP() << "slow: set STICTION_TEST_ALL=1";
-  jit::Cache cache([](const std::string& /*warning*/) {});
+  jit::Cache cache{Diagnostics()};
   const std::string text = example(GetParam());
   for (const std::string& source : kernel_sources(text, command_of(text))) {
     for (const int architecture : {75, 80, 90}) {
@@ -52,7 +52,7 @@ class StudyForGpu : public ::testing::TestWithParam<std::string> {};
 // is one that ptxas may fuse.
 TEST_P(StudyForGpu, BecomesPtxWithExactArithmeticForANewerGpu) {
   // The emulator runs the same PTX, which then need not be compiled twice.
-  const auto ignore = [](const std::string& /*warning*/) {};
+  const Diagnostics ignore;
   jit::Cache cache(jit::Cache(ignore).folder() / "emulated", 1U << 29U, ignore);
   const std::string text = identity_study_text(GetParam());
   for (const std::string& source : kernel_sources(text, command_of(text))) {
@@ -91,7 +91,7 @@ std::string complaint_about(const std::string& source, int architecture) {
 }
 
 TEST(Nvrtc, RefusesAGpuThatIsTooOld) {
-  EXPECT_TRUE(mentions(complaint_about("", 30), {"sm_30", "NVRTC", "--backend cpu"}));
+  EXPECT_TRUE(mentions(complaint_about("", 30), {"sm_30", "NVRTC", "`backend=cpu`"}));
 }
 
 TEST(Nvrtc, PassesOnTheCompilersComplaint) {
@@ -100,7 +100,7 @@ TEST(Nvrtc, PassesOnTheCompilersComplaint) {
 
 TEST(Nvrtc, KeepsOneCacheEntryForEachArchitecture) {
   const Folder folder;
-  jit::Cache cache(folder.path(), 1U << 30U, [](const std::string& /*warning*/) {});
+  jit::Cache cache(folder.path(), 1U << 30U, {});
   const std::string source = "extern \"C\" __global__ void nothing() {}";
   const std::string turing = jit::compile_for_gpu(source, 75, cache);
   EXPECT_NE(jit::compile_for_gpu(source, 90, cache), turing);

@@ -56,7 +56,7 @@ TEST(PhiloxAndCurand, AgreeOnEveryLaneOfEachTarget) {
       Philox<Words>{key}(vectors);
       __builtin_memcpy(words, vectors, sizeof vectors);
     })";
-  jit::Cache cache([](const std::string& /*warning*/) {});
+  jit::Cache cache{Diagnostics()};
   std::mt19937_64 random(2);
   for (const jit::CpuTarget& target : jit::cpu_targets()) {
     if (!target.runs_here) continue;

@@ -24,7 +24,8 @@ std::string binary_for(const std::string& recipe) { return std::string(1000, '\0
 class KernelCache : public ::testing::Test {
  protected:
   jit::Cache cache_in(const fs::path& place, std::uintmax_t size_limit = roomy) {
-    return {place, size_limit, [this](const std::string& text) { warnings.push_back(text); }};
+    return {place, size_limit,
+            Diagnostics([this](const Diagnostic& own) { warnings.push_back(own.message); })};
   }
 
   // Either way the binary must be the right one.
@@ -170,7 +171,8 @@ TEST_F(KernelCache, RacingRunsAllGetWholeBinaries) {
   std::vector<std::thread> runs;
   for (int run = 0; run < 6; ++run) {
     runs.emplace_back([&] {
-      jit::Cache cache(place, 3500, [&](const std::string& /*warning*/) { ++complaints; });
+      jit::Cache cache(place, 3500,
+                       Diagnostics([&](const Diagnostic& /*warning*/) { ++complaints; }));
       for (int i = 0; i < 40; ++i) compiles(cache, std::to_string(i % 5));
     });
   }

@@ -26,8 +26,9 @@ class HostCompilation : public ::testing::Test {
   }
 
   Folder folder;
-  jit::Cache cache{folder.path(), 1U << 30U,
-                   [](const std::string& warning) { ADD_FAILURE() << warning; }};
+  jit::Cache cache{folder.path(), 1U << 30U, Diagnostics([](const Diagnostic& warning) {
+                     ADD_FAILURE() << warning.message;
+                   })};
 };
 
 TEST_F(HostCompilation, DifferentProcessorsNeverShareAnEntry) {

@@ -14,11 +14,25 @@ namespace {
 namespace fs = std::filesystem;
 
 // From the lowest up. The public header stands between the library and the command line.
-const Words layers{"kernels/",       "stiction/error.hpp", "stiction/types.hpp",
-                   "host/support/",  "host/expr/",         "host/model/",
-                   "host/jit/",      "host/backend/",      "host/ensemble/",
-                   "host/analysis/", "host/io/",           "stiction/stiction.hpp",
-                   "host/library/",  "host/cli/"};
+const Words layers{"kernels/",
+                   "stiction/error.hpp",
+                   "stiction/types.hpp",
+                   "host/support/",
+                   "host/expr/",
+                   "host/model/",
+                   "host/records/",
+                   "host/codegen/",
+                   "host/jit/",
+                   "host/backend/",
+                   "host/stats/",
+                   "host/runtime/",
+                   "host/result/",
+                   "host/plot/",
+                   "host/identify/",
+                   "host/commands/",
+                   "stiction/stiction.hpp",
+                   "host/api/",
+                   "host/cli/"};
 
 std::string layer_of(const std::string& file) {
   const auto holds = [&](const std::string& layer) { return file.starts_with(layer); };

@@ -44,6 +44,14 @@ TEST_P(Released, ResultRunsAgainAndMakesAReport) {
   EXPECT_TRUE(mentions(folder.read("report.html"), {"<svg"}));
 }
 
+TEST_P(Released, ResultIsReadWhole) {
+  const std::string file = source_folder() / "tests/package/released/0.1" / (GetParam() + ".json");
+  json read = json::parse(Result::from_file(file).json());
+  EXPECT_EQ(read["diagnostics"].size(), read["warnings"].size());
+  read.erase("diagnostics");
+  EXPECT_EQ(read, json::parse(read_file(file, 1U << 20U)));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, Released,
                          ::testing::Values("run", "converge", "temperature", "estimate",
                                            "spectrum"),

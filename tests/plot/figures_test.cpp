@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/io/plot/path_figures.hpp"
-#include "host/io/plot/result_figures.hpp"
+#include "host/plot/path_figures.hpp"
+#include "host/plot/result_figures.hpp"
 #include "plot/samples.hpp"
 #include "stiction/stiction.hpp"
 #include "support/checks.hpp"
@@ -13,9 +13,9 @@
 namespace stiction::test {
 namespace {
 
-using namespace io::plotting;
+using namespace plotting;
 
-Figure first_figure(const io::Json& result, const PlotAxes& axes = {}) {
+Figure first_figure(const result::Json& result, const PlotAxes& axes = {}) {
   return result_figures(result, axes).front();
 }
 
@@ -41,8 +41,8 @@ TEST(Figures, ErrorsAreRootsAndTheFittedLineMeetsThem) {
 }
 
 TEST(Figures, SchemesAreComparedAtTheNodes) {
-  io::Json result = sample_result("converge");
-  result["results"].push_back(io::Json(result["results"][0]));
+  result::Json result = sample_result("converge");
+  result["results"].push_back(result::Json(result["results"][0]));
   result["results"][0]["point"]["scheme"] = "euler";
   result["results"][1]["point"]["scheme"] = "heun";
   EXPECT_TRUE(mentions(first_figure(result).panels.at(0).y.label, {"nodes"}));
@@ -107,7 +107,7 @@ TEST(Figures, ASweepIsCurvesAlongItsLongestKey) {
 }
 
 TEST(Figures, AProbabilityOfZeroKeepsItsInterval) {
-  io::Json result = sample_sweep(2, 1);
+  result::Json result = sample_sweep(2, 1);
   result["results"][0]["observables"]["x"] = {
       {"mean", 0}, {"stderr", 0}, {"interval", {{"lower", 0}, {"upper", 0.25}}}};
   const Figure figure = first_figure(result);
@@ -162,10 +162,10 @@ TEST(Figures, ALongCurveKeepsItsPeaks) {
 }
 
 TEST(Figures, WrongAxesGetAdvice) {
-  const auto refused = [](const io::Json& result, const PlotAxes& axes, const Words& words) {
+  const auto refused = [](const result::Json& result, const PlotAxes& axes, const Words& words) {
     return refuses([&] { result_figures(result, axes); }, words);
   };
-  const io::Json sweep = sample_sweep(2, 2);
+  const result::Json sweep = sample_sweep(2, 2);
   EXPECT_TRUE(refused(sweep, {"mass"}, {"--x", "mass", "c", "k"}));
   EXPECT_TRUE(refused(sweep, {"t"}, {"time.outputs"}));
   EXPECT_TRUE(refused(sweep, {"x"}, {"histogram"}));

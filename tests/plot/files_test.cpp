@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <functional>
 
-#include "host/io/plot/gnuplot.hpp"
-#include "host/io/plot/report_tables.hpp"
-#include "host/io/plot/result_figures.hpp"
-#include "host/io/plot/result_file.hpp"
-#include "host/io/plot/script.hpp"
+#include "host/plot/gnuplot.hpp"
+#include "host/plot/report_tables.hpp"
+#include "host/plot/result_figures.hpp"
+#include "host/plot/result_file.hpp"
+#include "host/plot/script.hpp"
 #include "plot/samples.hpp"
 #include "stiction/stiction.hpp"
 #include "support/checks.hpp"
@@ -16,17 +16,17 @@
 namespace stiction::test {
 namespace {
 
-using namespace io::plotting;
+using namespace plotting;
 
-const Words commands{"run", "temperature", "converge", "estimate", "spectrum", "identify"};
+const Words plotted_commands{"run", "temperature", "converge", "estimate", "spectrum", "identify"};
 
 bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
 TEST(Plot, EveryCommandHasAFigureInEveryFormat) {
-  for (const std::string& command : commands) {
-    const io::Json result = sample_result(command);
+  for (const std::string& command : plotted_commands) {
+    const result::Json result = sample_result(command);
     EXPECT_TRUE(mentions(plotted(result, "f.svg"), {"<svg", "<path", "</svg>"})) << command;
     EXPECT_TRUE(mentions(plotted(result, "f.html"), {"<svg", "<table", "dx = k*dW"})) << command;
   }
@@ -52,7 +52,7 @@ TEST(Plot, DrawsWhatRealRunsWrite) {
 }
 
 TEST(Plot, TheReportIsWholeAndHoldsTheNumbers) {
-  io::Json result = sample_result("run");
+  result::Json result = sample_result("run");
   result["warnings"].push_back("3 paths failed");
   const std::string html = plotted(result, "r.html");
   EXPECT_TRUE(mentions(html, {"<li>3 paths failed</li>", "<td>3.00 ± 0.25</td>", "<th>95%</th>",
@@ -88,8 +88,8 @@ TEST(Plot, NamesStayTextInEveryPlace) {
 
 TEST(Plot, MarkupInNamesStaysText) {
   const std::string name = "</title><script>&#x<b>";
-  io::Json result = sample_result("run");
-  io::Json& entry = result["results"][0];
+  result::Json result = sample_result("run");
+  result::Json& entry = result["results"][0];
   entry["observables"] = {{name, entry["observables"]["x"]}};
   entry["point"][name] = name;
   result["warnings"].push_back(name);
@@ -127,10 +127,10 @@ TEST(Plot, AnyNumbersCanBeDrawn) {
 TEST(Plot, ADamagedResultIsRefusedOrDrawn) {
   const Folder folder;
   int refusals = 0;
-  const auto attempt = [&](const io::Json& result) {
+  const auto attempt = [&](const result::Json& result) {
     folder.write("r.json", result.dump());
     try {
-      const io::Json read = read_result(folder / "r.json");
+      const result::Json read = read_result(folder / "r.json");
       for (const Figure& figure : result_figures(read, {})) {
         std::string data;
         for (const Panel& panel : figure.panels) panel_script(panel, scales_of(panel), data);
@@ -138,25 +138,26 @@ TEST(Plot, ADamagedResultIsRefusedOrDrawn) {
       report_tables(read.at("results"));
     } catch (const InputError&) {
       ++refusals;
-    } catch (const io::Json::exception&) {
+    } catch (const result::Json::exception&) {
       ++refusals;
     }
   };
-  for (const std::string& command : commands) {
-    const io::Json sound = sample_result(command);
-    const std::function<void(const io::Json::json_pointer&)> damage = [&](const auto& parent) {
+  for (const std::string& command : plotted_commands) {
+    const result::Json sound = sample_result(command);
+    const std::function<void(const result::Json::json_pointer&)> damage = [&](const auto& parent) {
       for (const auto& item : sound.at(parent).items()) {
-        const io::Json::json_pointer place = parent / item.key();
+        const result::Json::json_pointer place = parent / item.key();
         attempt(sound.patch({{{"op", "remove"}, {"path", place.to_string()}}}));
-        for (const io::Json& other : {io::Json("text"), io::Json(-1), io::Json::array()}) {
-          io::Json changed = sound;
+        for (const result::Json& other :
+             {result::Json("text"), result::Json(-1), result::Json::array()}) {
+          result::Json changed = sound;
           changed[place] = other;
           attempt(changed);
         }
         if (item.value().is_structured()) damage(place);
       }
     };
-    damage(io::Json::json_pointer("/results"));
+    damage(result::Json::json_pointer("/results"));
   }
   EXPECT_GT(refusals, 300);
 }
@@ -168,7 +169,7 @@ TEST(Plot, RefusesForeignFilesAndLeavesTheOldFigure) {
     folder.write("r.json", text);
     return refuses([&] { plot(folder / "r.json", folder / "f.svg"); }, words);
   };
-  io::Json result = sample_result("run");
+  result::Json result = sample_result("run");
   EXPECT_TRUE(refused(example("coulomb-oscillator"), {"r.json", "must be run first"}));
   EXPECT_TRUE(refused(result.dump().substr(0, 200), {"not a whole result"}));
   EXPECT_TRUE(
@@ -204,7 +205,7 @@ TEST(Plot, SaysWhenGnuplotIsMissing) {
 
 TEST(Plot, PassesOnTheResultsWarningsAndIgnoresPersonalSettings) {
   const Folder folder;
-  io::Json result = sample_result("run");
+  result::Json result = sample_result("run");
   result["warnings"].push_back("3 paths failed");
   result["shard"] = {{"index", 0}, {"count", 2}};
   folder.write("r.json", result.dump());

@@ -48,16 +48,16 @@ const std::map<std::string, std::string> entries{
 
 }  // namespace
 
-io::Json sample_result(const std::string& command) {
-  io::Json result = io::Json::parse(R"json({"format": 1, "version": "0", "warnings": [],
+result::Json sample_result(const std::string& command) {
+  result::Json result = result::Json::parse(R"json({"format": 1, "version": "0", "warnings": [],
     "study": {"model": {"equations": ["dx = k*dW"]}, "converge": {"p": 2}}})json");
   result["command"] = command;
-  result["results"].push_back(io::Json::parse(entries.at(command)));
+  result["results"].push_back(result::Json::parse(entries.at(command)));
   return result;
 }
 
-io::Json sample_sweep(int values_of_c, int values_of_k) {
-  io::Json result = sample_result("run");
+result::Json sample_sweep(int values_of_c, int values_of_k) {
+  result::Json result = sample_result("run");
   result["results"].clear();
   for (int i = 0; i < values_of_c; ++i) {
     for (int j = 0; j < values_of_k; ++j) {
@@ -70,7 +70,7 @@ io::Json sample_sweep(int values_of_c, int values_of_k) {
   return result;
 }
 
-std::string plotted(const io::Json& result, const std::string& figure) {
+std::string plotted(const result::Json& result, const std::string& figure) {
   const Folder folder;
   folder.write("result.json", result.dump());
   plot(folder / "result.json", folder / figure);

@@ -4,18 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "host/io/json.hpp"
+#include "host/result/json.hpp"
 #include "support/program.hpp"
 
 namespace stiction::test {
 
 // "run", "temperature", "converge", "estimate", "spectrum" or "identify".
-io::Json sample_result(const std::string& command);
+result::Json sample_result(const std::string& command);
 
 // A run over "c" (1, 10, 100, ...) and "k" (0, 2, 4, ...), in which the mean of x is c + k.
-io::Json sample_sweep(int values_of_c, int values_of_k);
+result::Json sample_sweep(int values_of_c, int values_of_k);
 
 // Writes the result, plots it, and gives the figure's bytes.
-std::string plotted(const io::Json& result, const std::string& figure);
+std::string plotted(const result::Json& result, const std::string& figure);
 
 }  // namespace stiction::test

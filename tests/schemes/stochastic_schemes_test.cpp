@@ -8,7 +8,7 @@
 namespace stiction::test {
 namespace {
 
-constexpr const char* all_schemes = R"({"scheme": ["milstein", "heun", "implicit-euler"]})";
+constexpr const char* stochastic_schemes = R"({"scheme": ["milstein", "heun", "implicit-euler"]})";
 
 // A scaling and a rotation, which commute. In Ito's calculus the drift is another.
 constexpr const char* spiral = R"json({
@@ -18,7 +18,7 @@ constexpr const char* spiral = R"json({
   "converge": {"levels": 3, "exact": {"x": "2*exp(0.3*t + 0.5*W1)*cos(0.8*W2)", "y": "2*exp(0.3*t + 0.5*W1)*sin(0.8*W2)"}}})json";
 
 void expect_the_spiral(Settings settings) {
-  settings.emplace_back("sweep", all_schemes);
+  settings.emplace_back("sweep", stochastic_schemes);
   const Result result = converge_study(spiral, settings);
   const std::array orders{1.0, 1.0, 0.5};
   for (std::size_t i = 0; i < 3; ++i) {

@@ -61,6 +61,8 @@ class Backend {
   [[nodiscard]] virtual std::string device_name() const = 0;
   // What it compiles for, such as "avx2" or "sm_90".
   [[nodiscard]] virtual std::string target() const = 0;
+  // Backends with the same key can launch each other's kernels.
+  [[nodiscard]] virtual std::string kernel_key() const { return target(); }
   [[nodiscard]] virtual std::size_t workers() const = 0;
   [[nodiscard]] virtual BatchSize batch_size() const = 0;
 

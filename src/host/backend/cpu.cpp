@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <new>
 #include <thread>
 
@@ -52,7 +53,7 @@ class CpuDevice final : public Device {
 class CpuBackend final : public Backend {
  public:
   CpuBackend(std::size_t threads, const jit::CpuTarget& target)
-      : threads_(threads), target_(target), device_name_(cpu_name(target)), compiler_(target) {}
+      : threads_(threads), target_(target), device_name_(cpu_name(target)) {}
 
   [[nodiscard]] std::string name() const override { return "cpu"; }
   [[nodiscard]] std::string device_name() const override { return device_name_; }
@@ -68,14 +69,15 @@ class CpuBackend final : public Backend {
   std::shared_ptr<const Kernel> compile(const std::string& source,
                                         jit::Cache& cache) const override {
     const std::string whole = source + std::string(entry_point);
+    const jit::HostCompiler& own = compiler();
     // With no compiler, what was compiled ahead for narrower vectors gives the same bits.
     for (const jit::CpuTarget& other : jit::cpu_targets()) {
-      if (compiler_.is_installed() || other.vector_bytes > target_.vector_bytes) continue;
+      if (own.is_installed() || other.vector_bytes > target_.vector_bytes) continue;
       if (const auto binary = jit::HostCompiler(other).find(whole, cache)) {
         return std::make_shared<CpuKernel>(*binary);
       }
     }
-    return std::make_shared<CpuKernel>(compiler_.compile(whole, cache));
+    return std::make_shared<CpuKernel>(own.compile(whole, cache));
   }
 
   [[nodiscard]] std::unique_ptr<Device> open(std::size_t /*worker*/) const override {
@@ -83,10 +85,18 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  // Finding it starts a process, which a run on loaded kernels or on a GPU can do without.
+  const jit::HostCompiler& compiler() const {
+    const std::scoped_lock lock(mutex_);
+    if (!compiler_) compiler_ = std::make_unique<jit::HostCompiler>(target_);
+    return *compiler_;
+  }
+
   std::size_t threads_;
   jit::CpuTarget target_;
   std::string device_name_;
-  jit::HostCompiler compiler_;
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<jit::HostCompiler> compiler_;
 };
 
 }  // namespace

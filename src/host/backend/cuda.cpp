@@ -40,7 +40,7 @@ std::string explain(cudaError_t status) {
 void check(cudaError_t status, std::string_view doing) {
   if (status == cudaSuccess) return;
   throw MachineError(
-      fmt::format("the GPU failed while {}: {}. --backend cpu avoids it.", doing, explain(status)));
+      fmt::format("the GPU failed while {}: {}. `backend=cpu` avoids it.", doing, explain(status)));
 }
 
 // A library belongs to no context, and so serves every GPU of its architecture.
@@ -85,8 +85,8 @@ void reserve_stacks(cudaKernel_t entry, const Gpu& gpu) {
   check(cudaFuncGetAttributes(&attributes, entry), "loading a kernel");
   throw MachineError(fmt::format(
       "the model needs {} bytes of local memory for each of the GPU's {} threads, {} MiB in all, "
-      "which is more than is free. Use a smaller model, a GPU with more free memory, or --backend "
-      "cpu.",
+      "which is more than is free. Use a smaller model, a GPU with more free memory, or "
+      "`backend=cpu`.",
       attributes.localSizeBytes, gpu.resident_threads,
       attributes.localSizeBytes * gpu.resident_threads / mebibyte));
 }
@@ -162,8 +162,8 @@ std::size_t free_bytes(const Gpu& gpu) {
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(std::vector<Gpu> gpus, jit::Warn warn)
-      : warn_(std::move(warn)), gpus_(std::move(gpus)) {
+  CudaBackend(std::vector<Gpu> gpus, Diagnostics diagnostics)
+      : diagnostics_(std::move(diagnostics)), gpus_(std::move(gpus)) {
     keep_gpus_that_pass([](const Gpu& gpu) {
       const CudaDevice trial(gpu.ordinal);
       // There may be more streams than cores, and by default each would spin while it waits.
@@ -187,6 +187,12 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] std::string target() const override {
     return fmt::format("sm_{}", gpus().front().hardware.architecture);
+  }
+
+  [[nodiscard]] std::string kernel_key() const override {
+    std::string key = name();
+    for (const Gpu& gpu : gpus()) key += fmt::format(" {}", gpu.ordinal);
+    return key;
   }
 
   // For the fullest GPU and the slowest. Half of what is free is left for sorting, and for others.
@@ -225,7 +231,7 @@ class CudaBackend final : public Backend {
       if (free >= wanted) return;
       throw MachineError(fmt::format(
           "the GPU has {:.1f} MiB free, and batches need {:.1f}. Free some of its memory, lower "
-          "\"outputs\", or use --backend cpu.",
+          "\"outputs\", or use `backend=cpu`.",
           static_cast<double>(free) / mebibyte, static_cast<double>(wanted) / mebibyte));
     });
   }
@@ -257,11 +263,11 @@ class CudaBackend final : public Backend {
     if (kept.empty()) throw MachineError(faults.front());
     gpus_ = std::move(kept);
     for (const std::string& fault : faults) {
-      if (warn_) warn_(fault + " The run goes on with the other GPUs.");
+      diagnostics_.warn("gpu-unusable", fault + " The run goes on with the other GPUs.");
     }
   }
 
-  jit::Warn warn_;
+  Diagnostics diagnostics_;
   mutable std::mutex mutex_;
   mutable std::vector<Gpu> gpus_;  // never empty
 };
@@ -289,7 +295,7 @@ cudaError_t describe(Gpu& gpu) {
 }
 
 GpuSurvey unusable_driver(const std::string& why, std::string_view remedy) {
-  return {{}, why, {fmt::format("{}. {}, or use --backend cpu.", why, remedy)}};
+  return {{}, why, {fmt::format("{}. {}, or use `backend=cpu`.", why, remedy)}};
 }
 
 }  // namespace
@@ -330,11 +336,13 @@ void precompile_for_gpu(const std::string& source, int architecture, jit::Cache&
   jit::compile_for_gpu(with_gpu_entry(source), architecture, cache);
 }
 
-std::unique_ptr<Backend> make_cuda_backend(const GpuSurvey& survey, const jit::Warn& warn) {
-  if (!survey.gpus.empty()) return std::make_unique<CudaBackend>(survey.gpus, warn);
+std::unique_ptr<Backend> make_cuda_backend(const GpuSurvey& survey,
+                                           const Diagnostics& diagnostics) {
+  if (!survey.gpus.empty()) return std::make_unique<CudaBackend>(survey.gpus, diagnostics);
   throw MachineError("the CUDA backend needs a GPU, but " +
-                     (survey.faults.empty() ? survey.why_none + ". Use --backend cpu or auto."
-                                            : survey.faults.front()));
+                     (survey.faults.empty()
+                          ? survey.why_none + ". Use `backend=cpu` or `backend=auto`."
+                          : survey.faults.front()));
 }
 
 }  // namespace stiction::backend

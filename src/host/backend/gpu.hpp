@@ -29,7 +29,7 @@ GpuSurvey find_gpus();
 // It has one worker for each of the survey's GPUs that can be used, and warns of the others. Throws
 // MachineError if none can.
 std::unique_ptr<Backend> make_cuda_backend(const GpuSurvey& survey = find_gpus(),
-                                           const jit::Warn& warn = {});
+                                           const Diagnostics& diagnostics = {});
 
 // These throw MachineError if NVRTC is missing.
 void require_gpu_compiler();

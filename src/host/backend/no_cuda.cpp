@@ -15,9 +15,10 @@ void precompile_for_gpu(const std::string& /*source*/, int /*architecture*/,
   require_gpu_compiler();
 }
 
-std::unique_ptr<Backend> make_cuda_backend(const GpuSurvey& survey, const jit::Warn& /*warn*/) {
+std::unique_ptr<Backend> make_cuda_backend(const GpuSurvey& survey,
+                                           const Diagnostics& /*diagnostics*/) {
   throw MachineError("the CUDA backend needs a GPU, but " + survey.why_none +
-                     ". Build it again with nvcc on PATH, or use --backend cpu.");
+                     ". Build it again with nvcc on PATH, or use `backend=cpu`.");
 }
 
 }  // namespace stiction::backend

@@ -32,7 +32,7 @@ namespace cell = tallies::cell;
 
 MachineError failure(const std::string& what) {
   return MachineError("the GPU failed while reducing samples: " + what +
-                      ". --backend cpu avoids it.");
+                      ". `backend=cpu` avoids it.");
 }
 
 void check(cudaError_t status) {

@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <iostream>
@@ -7,6 +8,7 @@
 #include <set>
 
 #include "host/cli/arguments.hpp"
+#include "host/cli/flags.hpp"
 #include "host/cli/progress_bar.hpp"
 #include "host/cli/slurm.hpp"
 #include "stiction/stiction.hpp"
@@ -28,12 +30,12 @@ enum Status : int {
 std::atomic<bool> interrupted = false;
 std::atomic<bool> by_keyboard = false;
 
-const std::map<std::string, std::pair<Command, Result (*)(const Study&, const Options&)>> commands{
-    {"run", {Command::Run, run}},
-    {"converge", {Command::Converge, converge}},
-    {"temperature", {Command::Temperature, temperature}},
-    {"estimate", {Command::Estimate, estimate}},
-    {"spectrum", {Command::Spectrum, spectrum}}};
+// The parser has accepted the name.
+Command command_named(const std::string& name) {
+  const std::vector<Command> all = study_commands();
+  return *std::find_if(all.begin(), all.end(),
+                       [&](Command own) { return command_name(own) == name; });
+}
 
 // A signal asks for a clean end. A second Ctrl-C kills; a second SIGTERM does not, since a batch
 // system and a launcher may each send one. SIGUSR1 is the one that mpirun passes on.
@@ -123,7 +125,9 @@ Study read_study(const Arguments& arguments) {
   return study;
 }
 
-void warn(const std::string& warning) { std::cerr << "stiction: warning: " + warning + '\n'; }
+void warn(const std::string& warning) {
+  std::cerr << "stiction: warning: " + with_flags(warning) + '\n';
+}
 
 Options options_of(const Arguments& arguments) {
   Options options{.backend = arguments.backend,
@@ -154,7 +158,7 @@ Status run_study(const Arguments& arguments) {
   on_ranks([&](Ranks* ranks, bool leads) {
     if (ranks == nullptr && !arguments.shard) refuse_repeated_tasks(warn);
     const Study study = read_study(arguments);
-    const auto [command, perform] = commands.at(arguments.command);
+    const Command command = command_named(arguments.command);
     if (leads) require_sound_outputs(study, command, arguments);
     catch_interruptions();
     const auto save_paths_if = [&](bool is_due) {
@@ -164,7 +168,7 @@ Status run_study(const Arguments& arguments) {
     // Saved paths have no checkpoint, so they must not hold up each part of a run that has one.
     save_paths_if(arguments.checkpoint.empty());
     options.ranks = ranks;
-    const Result result = perform(study, options);
+    const Result result = perform(command, study, options);
     if (leads) status = deliver(result, arguments);
     save_paths_if(!arguments.checkpoint.empty());
   });
@@ -177,7 +181,7 @@ void prepare_study(const Arguments& arguments) {
   if (arguments.command == "check") return print(check(study, options_of(arguments)), arguments);
   std::vector<Command> wanted;
   for (const std::string& name : arguments.compiled_commands) {
-    wanted.push_back(commands.at(name).first);
+    wanted.push_back(command_named(name));
   }
   catch_interruptions();
   const Report report = compile(study, arguments.target, wanted, options_of(arguments));
@@ -222,7 +226,7 @@ Status dispatch(int count, const char* const* words) {
 }
 
 Status complain(const char* message, Status status) {
-  std::cerr << "stiction: " << message << '\n';
+  std::cerr << "stiction: " << with_flags(message) << '\n';
   return status;
 }
 

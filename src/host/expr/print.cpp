@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "host/expr/binding.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::expr {
@@ -80,18 +81,6 @@ class CppPrinter {
   std::unordered_map<std::uint32_t, Spelling> spellings_;
   std::string body_;
   int temporaries_ = 0;
-};
-
-enum Binding : int {
-  Disjunction,
-  Conjunction,
-  Negation,
-  Comparison,
-  Sum,
-  Product,
-  Sign,
-  Exponent,
-  Atom
 };
 
 Binding binding_of(Op op) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "host/expr/binding.hpp"
 #include "host/expr/tokens.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -11,19 +12,16 @@ namespace {
 
 using Kind = Syntax::Kind;
 
-// How tightly operators bind. Power is right-associative, and binds tighter than a sign.
-enum Level : int { Or, And, Not, Comparison, Sum, Product, Sign, Power, None };
-
-Level level_of(const Token& token) {
+Binding level_of(const Token& token) {
   const std::string_view text = token.text;
-  if (text == "or") return Or;
-  if (text == "and") return And;
+  if (text == "or") return Disjunction;
+  if (text == "and") return Conjunction;
   if (text == "<" || text == "<=" || text == ">" || text == ">=" || text == "==" || text == "!=") {
     return Comparison;
   }
   if (text == "+" || text == "-") return Sum;
   if (text == "*" || text == "/") return Product;
-  return text == "^" || text == "**" ? Power : None;
+  return text == "^" || text == "**" ? Exponent : Atom;
 }
 
 class Parser {
@@ -31,15 +29,15 @@ class Parser {
   explicit Parser(std::string_view text) : tokens_(tokenize(text)) {}
 
   Syntax whole_expression() {
-    Syntax syntax = expression(Or);
+    Syntax syntax = expression(Disjunction);
     expect("");
     syntax.text_bytes = peek().offset;
     return syntax;
   }
 
   Statement whole_statement() {
-    Statement statement{expression(Or), std::nullopt, {}};
-    if (accept("=")) statement.right = expression(Or);
+    Statement statement{expression(Disjunction), std::nullopt, {}};
+    if (accept("=")) statement.right = expression(Disjunction);
     while (accept("for") || (!statement.loops.empty() && accept(","))) {
       const Token index = take();
       if (index.kind != Token::Kind::Name || !accept("in")) {
@@ -97,7 +95,7 @@ class Parser {
   }
 
   // An expression one level of nesting down.
-  Syntax nested(Level lowest) {
+  Syntax nested(Binding lowest) {
     if (++depth_ > limits::nesting) {
       throw ExpressionError{
           peek().offset,
@@ -111,7 +109,7 @@ class Parser {
 
   Syntax expression(int lowest) {
     Syntax left = operand();
-    for (Level level = level_of(peek()); level != None && level >= lowest;
+    for (Binding level = level_of(peek()); level != Atom && level >= lowest;
          level = level_of(peek())) {
       Syntax chain{.kind = Kind::Chain, .offset = left.offset};
       chain.parts.push_back(std::move(left));
@@ -121,7 +119,7 @@ class Parser {
           throw ExpressionError{joint.offset,
                                 "comparisons cannot be chained. Write a < b and b < c."};
         }
-        chain.parts.push_back(level == Power ? nested(Sign) : expression(level + 1));
+        chain.parts.push_back(level == Exponent ? nested(Sign) : expression(level + 1));
         chain.parts.back().joint = joint.text == "**" ? "^" : joint.text;
         chain.parts.back().joint_offset = joint.offset;
       }
@@ -139,12 +137,12 @@ class Parser {
     // "not" is a name like any other unless an operand follows.
     const bool is_not =
         token.text == "not" &&
-        (peek().text == "(" || (peek().kind < Token::Kind::Symbol && level_of(peek()) == None));
+        (peek().text == "(" || (peek().kind < Token::Kind::Symbol && level_of(peek()) == Atom));
     if (is_not || token.text == "-" || token.text == "+") {
       syntax.kind = Kind::Prefix;
-      syntax.parts.push_back(nested(is_not ? Not : Sign));
+      syntax.parts.push_back(nested(is_not ? Negation : Sign));
     } else if (token.text == "(") {
-      syntax = nested(Or);
+      syntax = nested(Disjunction);
       expect(")");
     } else if (token.kind == Token::Kind::Name) {
       finish_name(syntax);
@@ -167,7 +165,7 @@ class Parser {
       syntax.kind = Kind::Call;
       if (accept(")")) return;
       do {
-        syntax.parts.push_back(nested(Or));
+        syntax.parts.push_back(nested(Disjunction));
       } while (accept(","));
       expect(")");
     } else if (accept("[")) {
@@ -181,11 +179,11 @@ class Parser {
   }
 
   Syntax index_or_range() {
-    Syntax first = nested(Or);
+    Syntax first = nested(Disjunction);
     if (!accept("..")) return first;
     Syntax range{.kind = Kind::Range, .offset = first.offset};
     range.parts.push_back(std::move(first));
-    range.parts.push_back(nested(Or));
+    range.parts.push_back(nested(Disjunction));
     return range;
   }
 

@@ -56,10 +56,11 @@ bool is_trusted(const Descriptor& file) {
 
 }  // namespace
 
-Cache::Cache(fs::path folder, std::uintmax_t size_limit, Warn warn)
-    : folder_(std::move(folder)), size_limit_(size_limit), warn_(std::move(warn)) {}
+Cache::Cache(fs::path folder, std::uintmax_t size_limit, Diagnostics diagnostics)
+    : folder_(std::move(folder)), size_limit_(size_limit), diagnostics_(std::move(diagnostics)) {}
 
-Cache::Cache(Warn warn) : Cache(default_folder(), default_size_limit(), std::move(warn)) {}
+Cache::Cache(Diagnostics diagnostics)
+    : Cache(default_folder(), default_size_limit(), std::move(diagnostics)) {}
 
 std::optional<std::string> Cache::find(const std::string& recipe,
                                        const std::optional<std::string>& compiler) const {
@@ -116,7 +117,8 @@ void Cache::write(const std::string& name, const std::string& binary) {
     }
   }
   std::call_once(warned_, [&] {
-    warn_(
+    diagnostics_.warn(
+        "cache-unwritable",
         fmt::format("compiled kernels cannot be kept ({}), so each run compiles anew. Set "
                     "STICTION_CACHE to a folder that you may write to.",
                     trouble));

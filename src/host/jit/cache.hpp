@@ -12,17 +12,17 @@
 #include <optional>
 #include <string>
 
-namespace stiction::jit {
+#include "host/support/diagnostics.hpp"
 
-using Warn = std::function<void(const std::string&)>;
+namespace stiction::jit {
 
 class Cache {
  public:
   // With an empty `folder` nothing is kept.
-  Cache(std::filesystem::path folder, std::uintmax_t size_limit, Warn warn);
+  Cache(std::filesystem::path folder, std::uintmax_t size_limit, Diagnostics diagnostics);
 
   // From STICTION_CACHE and STICTION_CACHE_MB, or else under XDG_CACHE_HOME or HOME.
-  explicit Cache(Warn warn);
+  explicit Cache(Diagnostics diagnostics);
 
   // `recipe` is everything that decides the binary, but for the compiler's version. Without a
   // `compiler`, as on a node that has none, any compiler's entry will do.
@@ -41,7 +41,7 @@ class Cache {
 
   std::filesystem::path folder_;
   std::uintmax_t size_limit_;
-  Warn warn_;
+  Diagnostics diagnostics_;
   std::once_flag warned_;
 };
 

@@ -80,7 +80,7 @@ std::string target_option(int architecture) {
   const auto after = std::upper_bound(supported.begin(), supported.end(), architecture);
   if (after == supported.begin()) {
     throw MachineError(fmt::format(
-        "the GPU is sm_{}, but NVRTC {} begins at sm_{}. Use an older toolkit, or --backend cpu.",
+        "the GPU is sm_{}, but NVRTC {} begins at sm_{}. Use an older toolkit, or `backend=cpu`.",
         architecture, nvrtc_version(), supported.front()));
   }
   return fmt::format("--gpu-architecture={}_{}", *(after - 1) == architecture ? "sm" : "compute",
@@ -153,7 +153,7 @@ GpuBinary compile_with_nvrtc(const std::string& source, int architecture) {
                              STICTION_NVRTC(nvrtcGetProgramLog))};
   if (result != NVRTC_SUCCESS) {
     throw MachineError(
-        fmt::format("NVRTC {} could not compile the model for sm_{} ({}). --backend cpu avoids it. "
+        fmt::format("NVRTC {} could not compile the model for sm_{} ({}). `backend=cpu` avoids it. "
                     "It said:\n{:.3000}",
                     nvrtc_version(), architecture, STICTION_NVRTC(nvrtcGetErrorString)(result),
                     binary.log.c_str()));

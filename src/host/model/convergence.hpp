@@ -1,8 +1,8 @@
-// The "converge" of a study.
+// Grids that share each Brownian path, and what is compared between them.
 #pragma once
 
 #include "host/model/grid.hpp"
-#include "host/model/tracking.hpp"
+#include "host/model/model.hpp"
 
 namespace stiction::model {
 
@@ -24,11 +24,5 @@ struct Convergence {
   // The levels' grids, then the finest.
   [[nodiscard]] std::vector<Grid> grids(const Grid& coarsest) const;
 };
-
-// All that the other commands ask of "converge".
-void check_convergence_keys(const Field& study);
-
-Convergence read_convergence(Scope& scope, Tracking& tracking, const Grid& grid,
-                             const Field& study);
 
 }  // namespace stiction::model

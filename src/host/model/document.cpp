@@ -23,7 +23,7 @@ using nlohmann::json;
 // each object in it.
 class Builder {
  public:
-  Builder(json& root, const std::string& name) : name_(name), member_(&root) {}
+  Builder(json& root, const Place& place) : place_(place), member_(&root) {}
 
   bool null() { return add(nullptr); }
   bool boolean(bool value) { return add(value); }
@@ -60,10 +60,12 @@ class Builder {
   [[noreturn]] bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
                                 const json::exception& error) const {
     const std::string_view what = error.what();
-    throw InputError(fmt::format(
-        "{}: this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, decimals "
-        "such as 0.5, and commas between items but none after the last.",
-        name_, printable(what.substr(what.find(']') + 2), 240)));
+    throw InputError(
+        place_,
+        fmt::format(
+            "this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, decimals "
+            "such as 0.5, and commas between items but none after the last.",
+            printable(what.substr(what.find(']') + 2), 240)));
   }
 
  private:
@@ -109,17 +111,20 @@ class Builder {
       if (!path.empty() && !level.key.empty()) path += '.';
       path += printable(level.key);
     }
-    throw InputError(fmt::format("{}: {}: the key {} is repeated. Keep one of them.", name_, path,
-                                 quote(open_.back().key)));
+    Place place = place_;
+    place.key += (place.key.empty() ? "" : ".") + path;
+    throw InputError(
+        place, fmt::format("the key {} is repeated. Keep one of them.", quote(open_.back().key)));
   }
 
   [[noreturn]] void refuse(const std::string& cause) const {
     throw InputError(
-        fmt::format("{}: {}. Make the study smaller; indices write a large model in a few lines.",
-                    name_, cause));
+        place_,
+        fmt::format("{}. Make the study smaller; indices write a large model in a few lines.",
+                    cause));
   }
 
-  const std::string& name_;
+  const Place& place_;
   json* member_;
   std::vector<Open> open_;
   std::size_t values_ = 0;
@@ -129,9 +134,9 @@ class Builder {
   std::size_t dropped_depth_ = 0;
 };
 
-json parse(std::string_view text, const std::string& name) {
+json parse(std::string_view text, const Place& place) {
   json root;
-  Builder builder(root, name);
+  Builder builder(root, place);
   json::sax_parse(text, &builder, json::input_format_t::json, true, true);
   return root;
 }
@@ -153,17 +158,26 @@ bool may_declare(const std::string& key, const std::string& name) {
 }  // namespace
 
 Document::Document(std::string_view text, std::string name)
-    : name_(std::move(name)), json_(parse(text, name_)) {
+    : name_(std::move(name)), json_(parse(text, {.file = name_})) {
   if (!json_.is_object()) {
     root().fail_type("a study as one object in { }; \"stiction example\" lists some");
   }
-  json_.erase("results");
+  const bool has_results = json_.erase("results") > 0;
   if (json_.contains("format") && json_.contains("record")) {
     root().fail(
         "this is the result of a record, and holds no study. To run an identified model, make its "
         "\"model\" that of a study.");
   }
-  if (!json_.contains("format") || !json_.contains("study")) return;
+  if (!json_.contains("format") || !json_.contains("study")) {
+    // Studies with this key have run in a release, so it cannot be refused as others are.
+    if (has_results) {
+      diagnostics_.push_back(
+          {"unused-setting",
+           name_ +
+               R"(: results: a study has no such key, and it is ignored. What to report goes under "observe".)"});
+    }
+    return;
+  }
   const Field format = root().at("format");
   if (format.number() != result_format) format.fail(unknown_format(format.json_text()));
   if (!json_["study"].is_object()) root().at("study").fail_type("an object in { }");
@@ -175,14 +189,15 @@ Document::Document(std::string_view text, std::string name)
   json_ = json(json_["study"]);
 }
 
-void Document::set(const std::string& key, const std::string& value) {
-  const std::string source = fmt::format("{}: --set {}", name_, printable(key));
-  json parsed = json::accept(value) ? parse(value, source) : json(value);
+void Document::set(const std::string& key, const std::string& value,
+                   const std::vector<std::string>& study_keys) {
+  const Place place{.file = name_, .key = printable(key), .option = "set"};
+  json parsed = json::accept(value) ? parse(value, place) : json(value);
   try {
     static_cast<void>(json{key, parsed}.dump());
   } catch (const json::type_error&) {
-    throw InputError(
-        fmt::format("{}: --set: the text is not UTF-8. Set the terminal to UTF-8.", name_));
+    throw InputError({.file = name_, .option = "set"},
+                     "the text is not UTF-8. Set the terminal to UTF-8.");
   }
 
   std::vector<std::string> known;
@@ -198,35 +213,54 @@ void Document::set(const std::string& key, const std::string& value) {
   const bool is_indexed = std::any_of(
       known.begin(), known.end(), [&](const std::string& own) { return may_declare(own, name); });
   if (is_known(name) || is_indexed) {
-    return set_parameter(name, is_known(name), std::move(parsed), source);
+    return set_parameter(name, is_known(name), std::move(parsed), place);
   }
 
   if (key == "steps" || key == "step") path = {"time", key};
-  if (!is_parameter) known.insert(known.end(), study_keys().begin(), study_keys().end());
+  if (!is_parameter) known.insert(known.end(), study_keys.begin(), study_keys.end());
   if (path.empty() || ((is_parameter || path.size() == 1) && !is_known(path.back()))) {
     throw InputError(
-        fmt::format("{}: the study has no such parameter. {} A key inside the study is dotted, as "
+        place,
+        fmt::format("the study has no such parameter. {} A key inside the study is dotted, as "
                     "in time.steps.",
-                    source, suggestion(path.empty() ? key : path.back(), known)));
+                    suggestion(path.empty() ? key : path.back(), known)));
   }
   if (path.size() > static_cast<std::size_t>(limits::json_depth)) {
-    throw InputError(source + ": the key is nested too deep. Check its dots.");
+    throw InputError(place, "the key is nested too deep. Check its dots.");
   }
-  set_path(path, std::move(parsed), source);
+  set_path(path, std::move(parsed), place);
   drop_rivals(path);
+}
+
+// Reading the text again holds the study to its limits, so that its results can be read too.
+void Document::set_record(const std::string& name, const TimeSeries& record) {
+  const Place place{.file = name_, .key = "model.inputs." + printable(name)};
+  if (!expr::is_name(name))
+    throw InputError(place, "this is not a name. Use letters, digits and _.");
+  if (record.times.size() + record.values.size() > limits::json_values) {
+    throw InputError(
+        place,
+        fmt::format(
+            "a study holds at most {} numbers, and these are more. Put the record in a file.",
+            limits::json_values));
+  }
+  set_path({"model", "inputs", name, "t"}, record.times, place);
+  set_path({"model", "inputs", name, "values"}, record.values, place);
+  for (const char* rival : {"file", "column", "dt"}) json_["model"]["inputs"][name].erase(rival);
+  json_ = parse(json_.dump(), place);
 }
 
 // One name of an indexed key has no key of its own, and goes among the overrides.
 void Document::set_parameter(const std::string& name, bool has_key, json value,
-                             const std::string& source) {
+                             const Place& place) {
   const bool is_overridden =
       json_["model"].contains("overrides") && json_["model"]["overrides"].contains(name);
   set_path({"model", has_key && !is_overridden ? "parameters" : "overrides", name},
-           std::move(value), source);
+           std::move(value), place);
   drop_from_sweep(name);
 }
 
-void Document::set_path(const std::vector<std::string>& path, json value, const std::string& key) {
+void Document::set_path(const std::vector<std::string>& path, json value, const Place& place) {
   json* node = &json_;
   for (const std::string& part : path) {
     std::size_t index = 0;
@@ -239,9 +273,10 @@ void Document::set_path(const std::vector<std::string>& path, json value, const 
       node = &(*node)[part];
     } else {
       throw InputError(
-          fmt::format("{}: the study has no part {} there. The items of a list count from 0, as in "
+          place,
+          fmt::format("the study has no part {} there. The items of a list count from 0, as in "
                       "model.laws.0.threshold.",
-                      key, quote(part)));
+                      quote(part)));
     }
   }
   *node = std::move(value);

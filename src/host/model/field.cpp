@@ -115,7 +115,7 @@ std::string Field::json_text() const { return value_->dump(); }
 std::string Field::place() const { return path_.empty() ? *file_ : *file_ + ": " + path_; }
 
 void Field::fail(std::string_view message) const {
-  throw InputError(fmt::format("{}: {}", place(), message));
+  throw InputError({*file_, path_}, std::string(message));
 }
 
 void Field::fail_at(std::string_view source, std::size_t offset, std::string_view message) const {
@@ -128,8 +128,8 @@ void Field::fail_at(std::string_view source, std::size_t offset, std::string_vie
     source.remove_prefix(cut);
     offset -= cut;
   }
-  throw InputError(fmt::format("{}, column {}: {}\n    {}\n    {}^", place(), column + 1, message,
-                               printable(source, 2 * context),
+  throw InputError({.file = *file_, .key = path_, .column = column + 1},
+                   fmt::format("{}\n    {}\n    {}^", message, printable(source, 2 * context),
                                std::string(character_count(source.substr(0, offset)), ' ')));
 }
 

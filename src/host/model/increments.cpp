@@ -139,19 +139,12 @@ Expr largest_share_of_a_step(const Model& model) {
 
 }  // namespace
 
-Increments read_increments(const Field& root, Purpose purpose) {
+Increments read_increments(const Field& root, std::string_view why_not) {
   const auto given = root.find("increments");
   if (!given || given->choice({"gaussian", "matched"}) == 0) return Increments::Gaussian;
-  if (purpose == Purpose::Converge || purpose == Purpose::Estimate) {
-    given->fail(
-        "matched increments are for \"run\" and \"temperature\". This command takes one Brownian "
-        "path on several grids, and two matched increments do not sum to a third. Use "
-        "\"gaussian\".");
-  }
-  if (purpose == Purpose::Spectrum) {
-    given->fail(
-        "matched increments are for \"run\" and \"temperature\". A spectrum is made of peaks, and "
-        "they have no tails. Use \"gaussian\".");
+  if (!why_not.empty()) {
+    given->fail(fmt::format(
+        R"(matched increments are for "run" and "temperature". {} Use "gaussian".)", why_not));
   }
   return Increments::Matched;
 }

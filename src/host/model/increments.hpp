@@ -6,7 +6,8 @@
 
 namespace stiction::model {
 
-Increments read_increments(const Field& root, Purpose purpose);
+// Matched ones are refused if there is a reason `why_not`.
+Increments read_increments(const Field& root, std::string_view why_not);
 
 // Matched increments keep the means of what is smooth on the scale of one step's noise. This warns
 // of all else: of what jumps, and of kinks that only a few steps' noise blurs.

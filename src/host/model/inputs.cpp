@@ -46,7 +46,7 @@ void declare_record(Scope& scope, const std::string& name, const Field& input, S
   }
   const Field file = chosen(scope, name, files);
   const LoadedRecord record = load(scope, file, input.find("column"));
-  for (const std::string& warning : record.warnings) scope.warn(warning);
+  for (const Diagnostic& diagnostic : record.diagnostics) scope.warn(diagnostic.message);
 
   if (!scales && record.is_in_g) {
     scope.warn(

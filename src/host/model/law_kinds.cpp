@@ -15,8 +15,6 @@ namespace {
 using expr::Op;
 using When = Requirement::When;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 Law law_of(const std::string& file, std::string type, std::vector<std::size_t> on,
            std::vector<Expr> coefficients) {
   return {.kernel = {std::move(type), "kernels/laws/" + file + ".hpp"},

@@ -1,9 +1,13 @@
 // The table of laws. Adding one takes a file in src/kernels/laws, a row here, and a test.
 #pragma once
 
+#include <limits>
+
 #include "host/model/scope.hpp"
 
 namespace stiction::model {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 // One entry of "laws", as the reader of its kind sees it.
 struct LawEntry {

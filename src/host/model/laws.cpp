@@ -16,8 +16,6 @@ namespace {
 using expr::Op;
 using When = Requirement::When;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 const LawKind& kind_of(const Field& field) {
   std::vector<std::string> names;
   for (const LawKind& kind : law_kinds()) names.push_back(kind.name);

@@ -174,19 +174,6 @@ struct Sensitivity {
   std::vector<Expr> rates;
 };
 
-// What "estimate" reports: the mean of one observable, or where that may be missing, its ratio to
-// the mean of another that says whether it exists.
-struct Target {
-  std::string name;
-  std::size_t value;
-  std::optional<std::size_t> exists = {};
-  std::size_t covariance = 0;  // of the two, in Model::covariances
-  // Between two grids, rarely but then by much, as a hitting time does.
-  bool jumps = false;
-  // It hangs on a time between grid points, and so may stay the same over several halvings.
-  bool stalls = false;
-};
-
 class Grid;
 class Matrix;
 struct Mechanics;
@@ -226,7 +213,6 @@ struct Model {
   std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
   std::vector<Sensitivity> sensitivities;
-  std::vector<Target> targets;
 
   [[nodiscard]] Expr constant(double value) const { return graph->constant(value); }
   [[nodiscard]] Expr state(std::size_t index) const {

@@ -20,14 +20,16 @@ bool have_same_observables(const Model& a, const Model& b) {
 
 }  // namespace
 
-void match_pooled_variants(Study& study, Purpose purpose) {
+void match_pooled_variants(Study& study, bool needs_one_grid) {
   if (!study.sweep.is_pooled()) return;
   const Field pool = study.source.at("pool");
   if (const auto paths = study.source.find("paths");
       paths && paths->number() > 1 && !study.variants[0].model.is_random()) {
-    add_warning(study, paths->place() +
-                           ": nothing is random, so all the paths of a record are the same, and "
-                           "the pool's errors and intervals are far too small. Remove \"paths\".");
+    study.diagnostics.warn(
+        "repeated-paths",
+        paths->place() +
+            ": nothing is random, so all the paths of a record are the same, and "
+            "the pool's errors and intervals are far too small. Remove \"paths\".");
   }
   std::vector<const Variant*> first_of_entry(study.sweep.entries());
   bool share_times = true;
@@ -42,15 +44,16 @@ void match_pooled_variants(Study& study, Purpose purpose) {
     }
   }
   if (share_times) return;
-  if (purpose == Purpose::Converge || purpose == Purpose::Temperature) {
+  if (needs_one_grid) {
     pool.fail(
         "the records have different grids, and this command needs one. Give them all the same "
         "\"end\".");
   }
   if (study.source.at("time").find("outputs") && study.variants[0].timing.outputs.intervals > 0) {
-    study.warnings.push_back(pool.place() +
-                             ": the records have different grids, so there are no series. For "
-                             "those, give them all the same \"end\".");
+    study.diagnostics.warn("no-series",
+                           pool.place() +
+                               ": the records have different grids, so there are no series. For "
+                               "those, give them all the same \"end\".");
   }
   for (Variant& variant : study.variants) variant.timing.outputs.intervals = 0;
 }

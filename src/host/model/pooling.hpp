@@ -6,6 +6,6 @@
 namespace stiction::model {
 
 // Takes the series from records whose grids differ, and refuses what cannot do without one grid.
-void match_pooled_variants(Study& study, Purpose purpose);
+void match_pooled_variants(Study& study, bool needs_one_grid);
 
 }  // namespace stiction::model

@@ -11,6 +11,7 @@
 #include "host/expr/lower.hpp"
 #include "host/model/field.hpp"
 #include "host/model/model.hpp"
+#include "stiction/types.hpp"
 
 namespace stiction::model {
 
@@ -30,7 +31,7 @@ struct LoadedRecord {
   std::shared_ptr<const expr::Signal> signal;
   std::string path;
   std::string hash;
-  std::vector<std::string> warnings;
+  std::vector<Diagnostic> diagnostics;
   bool is_in_g = false;
 };
 

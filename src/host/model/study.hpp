@@ -1,6 +1,7 @@
 // A checked study.
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -8,11 +9,10 @@
 #include <vector>
 
 #include "host/model/convergence.hpp"
-#include "host/model/mechanics/thermometer.hpp"
 #include "host/model/model.hpp"
 #include "host/model/sweep.hpp"
 #include "host/model/timing.hpp"
-#include "host/model/tolerance.hpp"
+#include "host/support/diagnostics.hpp"
 
 namespace stiction::model {
 
@@ -24,17 +24,17 @@ std::string unknown_format(std::string_view format);
 // Past this, the rounding of single precision can add up to a part in a thousand.
 inline constexpr std::int64_t most_steps_in_single = 1 << 15;
 
-// Check is Run without its sensitivities, and Converge too if the study has that key.
-enum class Purpose { Run, Converge, Temperature, Estimate, Spectrum, Check };
-
 // The sweep points that share a model's shape, a scheme and a grid, and so can share a batch.
 struct Variant {
   Model model;
   Timing timing;
   std::optional<Convergence> convergence;
-  std::optional<Thermometer> thermometer;
+  std::any command_data;  // what the command that read it keeps for its analysis
   std::vector<std::size_t> points;
   std::set<std::string> idle_keys;  // the swept parameters that nothing in it uses
+
+  // For a command that has coupled its grids.
+  [[nodiscard]] const Convergence& coupled_grids() const;
 };
 
 struct InputFile {
@@ -42,6 +42,8 @@ struct InputFile {
   std::string path;
   std::string hash;
 };
+
+inline constexpr std::size_t most_diagnostics = 20;
 
 // It refers to its document, which must outlive it.
 struct Study {
@@ -53,9 +55,8 @@ struct Study {
   Increments increments = Increments::Gaussian;
   bool independent_noise = false;
   std::vector<Variant> variants = {};
-  std::vector<std::string> warnings = {};
+  Diagnostics diagnostics{{}, most_diagnostics};
   std::vector<InputFile> input_files = {};
-  Tolerance tolerance = {};  // of "estimate"
 
   // The point's number in the noise's counter.
   [[nodiscard]] std::uint64_t noise_point(std::size_t point) const {
@@ -73,22 +74,14 @@ class PointParameters {
   PointParameters(const Sweep& sweep, const Model& model);
 
   // Valid until the next call.
-  std::span<const double> at(std::size_t point);
+  std::span<double> at(std::size_t point);
 
  private:
   std::vector<double> values_;
   std::vector<std::pair<std::size_t, const Axis*>> swept_;
 };
 
-// Unless it is there already, or there are many.
-void add_warning(Study& study, const std::string& warning);
-
-const std::vector<std::string>& study_keys();
-
 // What to say on catching expr::GraphTooLarge.
 [[noreturn]] void refuse_large_graph(const Field& root);
-
-// Throws InputError.
-Study read_study(const Field& root, Purpose purpose, const RecordLoader& load_record);
 
 }  // namespace stiction::model

@@ -112,7 +112,7 @@ std::vector<double> read_values(const Field& field) {
   return values;
 }
 
-Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
+Sweep::Sweep(const Field& study) {
   const auto sweep = study.find("sweep");
   if (sweep) require_short_ranges(*sweep);
   std::vector<Axis> axes = record_axes(study.at("model"));
@@ -121,7 +121,6 @@ Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
   }
   std::stable_sort(axes.begin(), axes.end(),
                    [](const Axis& a, const Axis& b) { return a.key < b.key; });
-  if (periods) axes.push_back(*periods);
 
   for (Axis& axis : axes) {
     if (find(axis.key) != nullptr) {
@@ -135,11 +134,11 @@ Sweep::Sweep(const Field& study, const std::optional<Axis>& periods) {
   if (sweep && find("steps") != nullptr && find("step") != nullptr) {
     sweep->fail("\"steps\" and \"step\" say the same thing. Sweep one of them.");
   }
-  if (const auto pool = study.find("pool")) join_pooled(*pool);
-  for (const Axis& axis : axes_) members_ *= axis.is_joined ? axis.size() : 1;
+  if (const auto pool = study.find("pool")) read_pool(*pool);
+  for (const Axis& axis : axes_) members_ *= axis.is_pooled ? axis.size() : 1;
 }
 
-void Sweep::join_pooled(const Field& pool) {
+void Sweep::read_pool(const Field& pool) {
   for (const Field& item : pool.is_list() ? pool.items() : pool.one_or_more()) {
     const auto named = std::find_if(axes_.begin(), axes_.end(), [&](const Axis& axis) {
       return axis.kind == Axis::Kind::Record && axis.key == item.text();
@@ -153,20 +152,18 @@ void Sweep::join_pooled(const Field& pool) {
                             known.empty() ? R"(Give an input "file": [...], or remove "pool".)"
                                           : suggestion(item.text(), known)));
     }
-    named->is_joined = true;
+    named->is_pooled = true;
   }
 }
 
 bool Sweep::is_pooled() const {
-  return std::any_of(axes_.begin(), axes_.end(), [](const Axis& axis) {
-    return axis.is_joined && axis.kind == Axis::Kind::Record;
-  });
+  return std::any_of(axes_.begin(), axes_.end(), [](const Axis& axis) { return axis.is_pooled; });
 }
 
-std::size_t Sweep::index_along(std::size_t point, bool joined) const {
+std::size_t Sweep::index_along(std::size_t point, bool pooled) const {
   std::size_t index = 0;
   for (const Axis& axis : axes_) {
-    if (axis.is_joined == joined) index = index * axis.size() + axis.position(point);
+    if (axis.is_pooled == pooled) index = index * axis.size() + axis.position(point);
   }
   return index;
 }

@@ -10,36 +10,32 @@
 namespace stiction::model {
 
 struct Axis {
-  enum class Kind { Parameter, Steps, Scheme, Record, Period };
+  enum class Kind { Parameter, Steps, Scheme, Record };
 
   std::string key;
   Field field;
   Kind kind = Kind::Parameter;
   std::vector<double> values = {};
   std::vector<Field> choices = {};  // schemes or records, in place of values
-  bool is_joined = false;           // its points make one entry of the results
+  bool is_pooled = false;           // its points make one entry of the results
   std::vector<Field> scales = {};   // where they alone tell a file's points apart
   std::size_t stride = 1;           // points from one of its values to the next
 
   [[nodiscard]] std::size_t size() const { return values.size() + choices.size(); }
   [[nodiscard]] std::size_t position(std::size_t point) const { return point / stride % size(); }
   [[nodiscard]] double value(std::size_t point) const { return values[position(point)]; }
-  // Whether its points differ only in the value of a parameter.
-  [[nodiscard]] bool is_parameter() const {
-    return kind == Kind::Parameter || kind == Kind::Period;
-  }
 };
 
 class Sweep {
  public:
-  // The axes of "sweep" and the inputs' lists of records, and after them `periods`, if any.
-  Sweep(const Field& study, const std::optional<Axis>& periods);
+  // The axes of "sweep", and the inputs' lists of records.
+  explicit Sweep(const Field& study);
 
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const Axis* find(const std::string& key) const;
 
-  // The points that differ only along joined axes are the members of one entry.
+  // The points that differ only along pooled axes are the members of one entry.
   [[nodiscard]] std::size_t entries() const { return size_ / members_; }
   [[nodiscard]] std::size_t members() const { return members_; }
   [[nodiscard]] std::size_t entry_of(std::size_t point) const { return index_along(point, false); }
@@ -50,8 +46,8 @@ class Sweep {
   [[nodiscard]] std::string label(std::size_t point) const;
 
  private:
-  [[nodiscard]] std::size_t index_along(std::size_t point, bool joined) const;
-  void join_pooled(const Field& pool);
+  [[nodiscard]] std::size_t index_along(std::size_t point, bool pooled) const;
+  void read_pool(const Field& pool);
 
   std::vector<Axis> axes_;
   std::size_t size_ = 1;

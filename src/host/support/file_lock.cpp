@@ -70,9 +70,10 @@ void FileLock::take() try {
   }
 } catch (const std::system_error& error) {
   throw InputError(
-      fmt::format("{}: cannot write its lock, {}: {}. Remove that if no run is using it, or choose "
+      {.file = name_},
+      fmt::format("cannot write its lock, {}: {}. Remove that if no run is using it, or choose "
                   "another folder.",
-                  name_, path_.string(), error.code().message()));
+                  path_.string(), error.code().message()));
 }
 
 void FileLock::confirm() {
@@ -93,9 +94,11 @@ std::optional<std::string> FileLock::holder() const try {
 void FileLock::refuse() const {
   const std::string found = holder().value_or("");
   const std::string who = found.substr(0, found.find('\n'));
-  throw InputError(fmt::format(
-      "{}: another run{} is using this file. Wait for it to end, or give each run its own file.",
-      name_, who.empty() ? "" : fmt::format(" ({})", printable(who, longest_signature))));
+  throw InputError(
+      {.file = name_},
+      fmt::format(
+          "another run{} is using this file. Wait for it to end, or give each run its own file.",
+          who.empty() ? "" : fmt::format(" ({})", printable(who, longest_signature))));
 }
 
 }  // namespace stiction

@@ -75,12 +75,14 @@ std::string read_file(const fs::path& path, std::size_t limit) {
       if (bytes.size() <= limit) return bytes;
     }
   } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{}: cannot read the file: {}. Check its name and permissions.",
-                                 path.string(), error.code().message()));
+    throw InputError({.file = path.string()},
+                     fmt::format("cannot read the file: {}. Check its name and permissions.",
+                                 error.code().message()));
   }
-  throw InputError(fmt::format(
-      "{}: the file is larger than the limit of {} MiB. Check that it is the right one.",
-      path.string(), limit >> 20U));
+  throw InputError(
+      {.file = path.string()},
+      fmt::format("the file is larger than the limit of {} MiB. Check that it is the right one.",
+                  limit >> 20U));
 }
 
 AtomicFile::AtomicFile(const fs::path& path, Kind kind)
@@ -117,9 +119,10 @@ void require_writable(const fs::path& path) {
     if (!is_special(path)) const AtomicFile probe(path);
   } catch (const std::system_error& error) {
     throw InputError(
-        fmt::format("{}: cannot write there: {}. Choose a file in a folder that exists and that "
+        {.file = path.string()},
+        fmt::format("cannot write there: {}. Choose a file in a folder that exists and that "
                     "you may write to.",
-                    path.string(), error.code().message()));
+                    error.code().message()));
   }
 }
 

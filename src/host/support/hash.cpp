@@ -12,6 +12,15 @@ std::string content_hash(std::string_view bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
+std::string columns_hash(std::initializer_list<std::span<const double>> columns) {
+  std::string hashes;
+  for (const std::span<const double> column : columns) {
+    hashes += content_hash(
+        std::string_view(reinterpret_cast<const char*>(column.data()), column.size_bytes()));
+  }
+  return content_hash(hashes);
+}
+
 std::uint64_t seeded_hash(std::uint64_t seed, std::string_view bytes) {
   return XXH64(bytes.empty() ? "" : bytes.data(), bytes.size(), seed);
 }

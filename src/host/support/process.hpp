@@ -11,7 +11,8 @@ struct Finished {
   std::string output;  // standard output and standard error together
 };
 
-// Runs a program from PATH, with no shell. Gives nothing if it cannot be started.
+// Runs a program from PATH, and none of its words as a command. Gives nothing if it cannot be
+// started.
 std::optional<Finished> run_program(const std::vector<std::string>& command);
 
 std::string host_name();

@@ -5,8 +5,8 @@
 #include <set>
 #include <thread>
 
-#include "cluster/common.hpp"
 #include "gpu/emulated/common.hpp"
+#include "runtime/common.hpp"
 
 namespace stiction::test {
 namespace {

@@ -1,14 +1,13 @@
 // Which backend and which GPUs a run takes, and what it says about those that it cannot use.
 #include <filesystem>
 
-#include "cluster/common.hpp"
-#include "cluster/mpirun.hpp"
-#include "cluster/thread_ranks.hpp"
 #include "gpu/emulated/common.hpp"
-#include "host/ensemble/backend_selector.hpp"
-#include "host/ensemble/link.hpp"
-#include "host/ensemble/plan.hpp"
-#include "host/library/internals.hpp"
+#include "host/runtime/backend_selector.hpp"
+#include "host/runtime/link.hpp"
+#include "runtime/common.hpp"
+#include "runtime/mpirun.hpp"
+#include "runtime/thread_ranks.hpp"
+#include "support/engines.hpp"
 
 namespace stiction::test {
 namespace {
@@ -104,7 +103,7 @@ TEST_F(Choice, FallsToTheCpuWhereEveryGpuIsBusy) {
 
 // The first two see the same GPUs in different orders, and the third's only GPU is its number 0.
 TEST_F(Choice, OfRanksDividesTheGpusWhateverTheirNumbers) {
-  if (!has_open_mpi() || !ensemble::has_mpi()) GTEST_SKIP() << "there is no Open MPI";
+  if (!has_open_mpi() || !runtime::has_mpi()) GTEST_SKIP() << "there is no Open MPI";
   const std::string script =
       "rank=$OMPI_COMM_WORLD_RANK; export STICTION_EMULATOR_REPORT=counts$rank "
       "LSAN_OPTIONS=detect_leaks=0 CUDA_VISIBLE_DEVICES=$(echo 0,1,2 2,1,0 1 | cut -d' ' "
@@ -154,25 +153,21 @@ TEST_F(ChoiceInProcess, OfAnEstimateMovesToTheGpusWhenARoundIsLarge) {
   const Study study = Study::from_json(R"({
     "model": {"equations": ["dx = 0.01*sqrt(2.5 - x)*dt + dW"]},
     "time": {"end": 1, "steps": 4}, "estimate": {"tolerance": 0.0015}})");
-  const model::Study checked = checked_study(study, Command::Estimate);
-  const Options options;
-  Warnings warnings(options);
-  jit::Cache cache(warnings.sink());
-  ensemble::BackendSelector selector({.threads = 1, .gpu_start_seconds = 0}, warnings.sink());
+  const Diagnostics diagnostics;
+  jit::Cache cache(diagnostics);
+  runtime::BackendSelector selector({.threads = 1, .gpu_start_seconds = 0}, diagnostics);
   Words backends;
-  const ensemble::Engine engine(selector, cache, {.on_progress = [&](double /*fraction*/) {
-                                  backends.push_back(selector.current().name());
-                                }});
-  const io::Json file =
-      execute(checked, Command::Estimate, ensemble::plan(checked, model::Purpose::Estimate), engine,
-              warnings);
+  const runtime::Engine engine(selector, cache, {.on_progress = [&](double /*fraction*/) {
+                                 backends.push_back(selector.current().name());
+                               }});
+  const Result moved = perform_on(engine, Command::Estimate, study, diagnostics);
   EXPECT_EQ(backends.front(), "cpu");
   EXPECT_EQ(backends.back(), "cuda");
 
   const Result expected = estimate(study, {.backend = Backend::Cpu});
-  EXPECT_TRUE(same_results(results_in(expected), results_in(io::to_text(file))));
+  EXPECT_TRUE(same_results(results_in(expected), results_in(moved)));
   EXPECT_GT(expected.failed_paths(), 0U);
-  EXPECT_EQ(warnings.all(), expected.warnings());
+  EXPECT_EQ(moved.warnings(), expected.warnings());
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace stiction::test {
 namespace {
 
 // It sorts twice, for its full leaves and its short one. One step is one span, whatever the clock.
-constexpr std::string_view study = R"json({
+constexpr std::string_view faulting_study = R"json({
   "model": {"equations": ["dx = dW"]},
   "time": {"end": 1, "steps": 1, "outputs": 1},
   "paths": 520,
@@ -19,7 +19,7 @@ class DeviceFault : public ::testing::TestWithParam<cudaError_t> {};
 
 TEST_P(DeviceFault, InEachCallInTurnEndsTheRunCleanly) {
   const Folder folder;
-  folder.write("study.json", study);
+  folder.write("study.json", faulting_study);
   const Words words{"run", "study.json", "--backend", "cuda", "--json"};
   EmulatedOutcome sound = run_emulated(folder, words);
   ASSERT_EQ(sound.status, 0) << sound.err;

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gpu/emulated/common.hpp"
-#include "host/library/internals.hpp"
+#include "host/api/internals.hpp"
 #include "support/extent.hpp"
 
 namespace stiction::test {
@@ -26,10 +26,11 @@ class EmulatedStudy : public EmulatedTest, public ::testing::WithParamInterface<
     const Folder folder;
     const std::string text = identity_study_text(GetParam());
     folder.write("study.json", text);
-    EmulatedOutcome outcome = run_emulated(
-        folder,
-        {name_of(command_of(text)), "study.json", "--backend", "cuda", "--json", "--allow-failed"},
-        {"STICTION_EMULATOR_GPUS=architecture=" + std::to_string(architecture)});
+    EmulatedOutcome outcome =
+        run_emulated(folder,
+                     {std::string(command_name(command_of(text))), "study.json", "--backend",
+                      "cuda", "--json", "--allow-failed"},
+                     {"STICTION_EMULATOR_GPUS=architecture=" + std::to_string(architecture)});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(has_recorded_hash(GetParam(),
                                   nlohmann::ordered_json::parse(outcome.out).at("results").dump()));

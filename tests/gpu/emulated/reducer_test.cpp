@@ -9,7 +9,7 @@
 #include <random>
 
 #include "gpu/emulated/common.hpp"
-#include "host/ensemble/quantile_sketch.hpp"
+#include "host/stats/quantile_sketch.hpp"
 
 namespace stiction::test {
 namespace {
@@ -84,7 +84,7 @@ std::vector<u64> bits_of(const std::vector<kernel::Moments>& nodes) {
 
 // As the accumulator would hold them.
 std::vector<u64> numbers_of(const backend::Distribution& distribution) {
-  ensemble::QuantileSketch sketch;
+  stats::QuantileSketch sketch;
   sketch.add(distribution.bins);
   const backend::Bins bins = sketch.bins();
   std::vector<u64> numbers(distribution.counts.begin(), distribution.counts.end());

@@ -6,11 +6,11 @@
 #include <set>
 #include <thread>
 
-#include "cluster/common.hpp"
-#include "cluster/thread_ranks.hpp"
 #include "gpu/emulated/common.hpp"
 #include "host/backend/gpu.hpp"
-#include "host/ensemble/backend_selector.hpp"
+#include "host/runtime/backend_selector.hpp"
+#include "runtime/common.hpp"
+#include "runtime/thread_ranks.hpp"
 
 namespace stiction::test {
 namespace {
@@ -65,7 +65,7 @@ TEST_F(SeveralDevices, PausedPathsMoveBetweenCpuAndGpus) {
   const backend::Backend& gpus = *backend;
   const auto now = std::chrono::steady_clock::now();
   for (int life = 0; life < 2; ++life) {
-    ensemble::Checkpoint checkpoint = checkpoint_at(file);
+    runtime::Checkpoint checkpoint = checkpoint_at(file);
     EXPECT_THROW(results_on(gpus, {.longest_span = 20, .checkpoint = &checkpoint, .deadline = now}),
                  Stopped);
     EXPECT_GT(paused_leaves(file), 0U);
@@ -73,7 +73,7 @@ TEST_F(SeveralDevices, PausedPathsMoveBetweenCpuAndGpus) {
                      {.backend = Backend::Cpu, .threads = 1, .checkpoint = file, .deadline = now}),
                  Stopped);
   }
-  ensemble::Checkpoint checkpoint = checkpoint_at(file);
+  runtime::Checkpoint checkpoint = checkpoint_at(file);
   EXPECT_TRUE(same_results(expected, results_on(gpus, {.checkpoint = &checkpoint})));
   EXPECT_TRUE(same_results(expected, resumed_on_cpu()));
 }
@@ -89,8 +89,8 @@ TEST_F(SeveralDevices, AnErrorInMidRunIsReportedAndLeavesTheLastCheckpoint) {
     std::string message;
     try {
       ThreadRanks(count).run([&](Ranks& ranks) {
-        ensemble::Checkpoint checkpoint = checkpoint_at(file);
-        const ensemble::BackendSelector own({.wanted = Backend::Cuda, .ranks = &ranks}, {});
+        runtime::Checkpoint checkpoint = checkpoint_at(file);
+        const runtime::BackendSelector own({.wanted = Backend::Cuda, .ranks = &ranks}, {});
         results_on(own.current(), {.longest_span = 4,
                                    .ranks = &ranks,
                                    .checkpoint = &checkpoint,

@@ -112,7 +112,7 @@ Vector read_temperatures(Scope& scope, const std::optional<Field>& field,
 }
 
 // The continuous equations, which "check" prints.
-void write_equations(Model& model, const Mechanics& mechanics) {
+void write_body_equations(Model& model, const Mechanics& mechanics) {
   Vector& drift = model.equations.drift;
   drift.assign(model.states.size(), model.constant(0));
   const Vector forces = mechanics.damped_forces();
@@ -196,7 +196,7 @@ void read_rigid_bodies(Scope& scope, const Field& model) {
   read_potential(scope, model, *mechanics);
   read_noise(scope, model, read_temperatures(scope, model.find("temperature"), bodies, *mechanics),
              *mechanics);
-  write_equations(built, *mechanics);
+  write_body_equations(built, *mechanics);
   built.mechanics = mechanics;
 }
 

@@ -1,0 +1,51 @@
+#include "host/cli/flags.hpp"
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace stiction::cli {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 22> flags{{
+    {"backend", "--backend"},
+    {"checkpoint", "--checkpoint"},
+    {"column", "--column"},
+    {"count", "--save-paths"},
+    {"damping", "--damping"},
+    {"estimate.tolerance", "--tolerance"},
+    {"force", "--force"},
+    {"periods", "--periods"},
+    {"save_paths", "--save-paths"},
+    {"scale", "--scale"},
+    {"set", "--set"},
+    {"shard", "--shard"},
+    {"spectrum.input", "--input"},
+    {"table", "--table"},
+    {"target", "--target"},
+    {"threads", "--threads"},
+    {"t", "--t"},
+    {"v", "--v"},
+    {"x", "--x"},
+    {"x_label", "--x-label"},
+    {"y", "--y"},
+    {"y_label", "--y-label"},
+}};
+
+}  // namespace
+
+std::string with_flags(std::string message) {
+  for (std::size_t open = 0; (open = message.find('`', open)) != std::string::npos; ++open) {
+    const std::size_t close = message.find('`', open + 1);
+    if (close == std::string::npos) break;
+    const std::string quoted = message.substr(open + 1, close - open - 1);
+    const std::string option = quoted.substr(0, quoted.find('='));
+    const std::string value = option == quoted ? "" : ' ' + quoted.substr(option.size() + 1);
+    for (const auto& [name, flag] : flags) {
+      if (name == option) message.replace(open, close + 1 - open, std::string(flag) + value);
+    }
+  }
+  return message;
+}
+
+}  // namespace stiction::cli

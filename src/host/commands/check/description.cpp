@@ -1,0 +1,181 @@
+#include "host/commands/check/description.hpp"
+
+#include <fmt/format.h>
+
+#include "host/commands/shared/study_as_run.hpp"
+#include "host/expr/evaluate.hpp"
+#include "host/model/equations.hpp"
+#include "host/result/json_writer.hpp"
+#include "host/result/text_table.hpp"
+#include "host/support/text.hpp"
+#include "host/support/version.hpp"
+
+namespace stiction::commands {
+namespace {
+
+using expr::Expr;
+using expr::Op;
+using model::Model;
+using result::Json;
+using result::rounded;
+using Lines = std::vector<std::string>;
+
+void add_term(const Model& model, Expr coefficient, const std::string& differential,
+              std::string& sum) {
+  if (coefficient.is(0) || sum.size() > 300) return;
+  const bool is_sum = coefficient.op() == Op::Add || coefficient.op() == Op::Subtract ||
+                      is_condition(coefficient.op());
+  const std::string factor =
+      is_sum ? '(' + model.formula(coefficient) + ")" : model.formula(coefficient);
+  const std::string term = coefficient.is(1) ? differential : factor + "*" + differential;
+  sum += sum.empty() ? term : term.starts_with('-') ? " - " + term.substr(1) : " + " + term;
+}
+
+Lines equations(const Model& model, model::Calculus calculus) {
+  Lines sums(model.states.size());
+  const std::vector<Expr> drift = drift_in(model, calculus);
+  for (std::size_t i = 0; i < drift.size(); ++i) add_term(model, drift[i], "dt", sums[i]);
+  for (std::size_t j = 0; j < model.equations.noise.size(); ++j) {
+    for (const auto& [state, value] : model.equations.noise[j]) {
+      add_term(model, value, model.noises[j], sums[state]);
+    }
+  }
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] =
+        fmt::format("d{} = {}", model.states[i], sums[i].empty() ? "0" : printable(sums[i], 300));
+  }
+  return sums;
+}
+
+Lines parameters(const Model& model) {
+  const std::vector<double> values = model.parameter_values();
+  Lines lines;
+  for (const auto& [name, value, is_swept] : model.parameters) {
+    if (name.empty()) continue;
+    lines.push_back(is_swept ? name + " is swept" : fmt::format("{} = {}", name, value));
+  }
+  for (const auto& [id, name] : model.labels) {
+    const Expr value(model.graph.get(), id);
+    if (value.depends_on(expr::on::time)) continue;  // an input
+    lines.push_back(fmt::format("{} = {}", name, model.formula(value, true)));
+    if (value.depends_only_on(expr::on::parameters)) {
+      lines.back() += " = " + rounded(expr::evaluate(value, {.parameters = values}), 10);
+    }
+  }
+  std::sort(lines.begin(), lines.end(), naturally_before);
+  return lines;
+}
+
+Lines initial_values(const Model& model) {
+  Lines lines;
+  for (std::size_t i = 0; i < model.states.size(); ++i) {
+    lines.push_back(fmt::format("{} = {}", model.states[i], model.formula(model.initial[i])));
+  }
+  return lines;
+}
+
+Lines time_lines(const model::Timing& timing) {
+  const model::Grid& grid = timing.grid;
+  Lines lines{fmt::format("{} to {} in {} of {}{}", grid.start(), grid.end(),
+                          counted(static_cast<std::uint64_t>(grid.steps()), "step"),
+                          grid.is_even() ? "" : "at most ", rounded(grid.largest_step(), 10)),
+              timing.outputs.intervals > 0
+                  ? fmt::format("{} outputs from t = {}", timing.outputs.count(),
+                                grid.time(timing.outputs.first))
+                  : "no series"};
+  if (timing.burn_in > grid.start()) {
+    lines.push_back(fmt::format("burn-in until t = {}", timing.burn_in));
+  }
+  return lines;
+}
+
+Json understood(const model::Study& study) {
+  const model::Variant& variant = study.variants[0];
+  const Model& model = variant.model;
+  const bool is_stratonovich = model.equations.calculus == model::Calculus::Stratonovich;
+  Json all{{"model", Lines{fmt::format("{}, in {} calculus", model.type,
+                                       is_stratonovich ? "Stratonovich" : "Ito")}},
+           {"variables", model.states},
+           {"noises", model.noises},
+           {"parameters", parameters(model)},
+           {"equations", equations(model, model.equations.calculus)}};
+  if (is_stratonovich) all["in Ito form"] = equations(model, model::Calculus::Ito);
+  if (const auto inputs = study.source.at("model").find("inputs")) {
+    for (const std::string& name : inputs->keys()) {
+      all["inputs"].push_back(name + ": " + printable(inputs->at(name).json_text(), 200));
+    }
+  }
+  for (const model::Law& law : model.laws) {
+    all["laws"].push_back(law.name.empty() ? law.description : law.name + ": " + law.description);
+  }
+  for (const model::Constraint& constraint : model.constraints) {
+    all["constraints"].push_back(constraint.name.empty()
+                                     ? constraint.description
+                                     : constraint.name + ": " + constraint.description);
+  }
+  all["initial"] = initial_values(model);
+  all["scheme"] =
+      Lines{fmt::format("{}, in {} precision", model.stepper.name,
+                        study.precision == model::Precision::Double ? "double" : "single")};
+  all["time"] = time_lines(variant.timing);
+  all["paths"] = Lines{fmt::format(
+      "{}, from seed {}{}", study.paths, study.seed,
+      study.increments == model::Increments::Matched ? ", with matched increments" : "")};
+  for (const model::Observable& observable : model.observables) {
+    if (observable.is_internal) continue;
+    all["observe"].push_back(printable(observable.name) + ": " +
+                             printable(observable.description, 200));
+  }
+  if (const auto stop = study.source.find("stop")) {
+    all["stop"] = Lines{printable(stop->is_text() ? stop->text() : stop->json_text(), 200)};
+  }
+  if (const auto wanted = study.source.find("sensitivities")) {
+    all["sensitivity"] = Lines{printable(wanted->json_text(), 200)};
+  }
+  if (const auto& convergence = variant.convergence) {
+    all["converge"] =
+        Lines{fmt::format("{} levels, and {} steps of {} at the finest", convergence->levels,
+                          convergence->grids(variant.timing.grid).back().steps(),
+                          convergence->finest.name),
+              fmt::format("moment {} of the error in {}", convergence->moment,
+                          listed(convergence->compared_names))};
+  }
+  for (const model::Axis& axis : study.sweep.axes()) {
+    all["sweep"].push_back(
+        fmt::format("{} values of {}{}", axis.size(), axis.key, axis.is_pooled ? ", pooled" : ""));
+  }
+  if (study.variants.size() > 1) all["sweep"].push_back("shown here: " + study.sweep.label(0));
+  return all;
+}
+
+}  // namespace
+
+Report describe(const model::Study& study, const Driver& driver) try {
+  Json all = understood(study);
+  if (driver.reading.declare_own_model != nullptr) {
+    all["model"] = Lines{fmt::format("inputs alone, for \"{}\"", driver.section.key)};
+    for (const char* key : {"variables", "noises", "equations", "initial", "scheme", "observe"})
+      all.erase(key);
+  }
+  std::string text;
+  for (const auto& [title, items] : all.items()) {
+    Lines lines = items;
+    if (!lines.empty() && (title == "variables" || title == "noises")) {
+      lines = {fmt::format("{}", fmt::join(lines, ", "))};
+    }
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      text += fmt::format("{:13}{}\n", i == 0 ? title : "", lines[i]);
+    }
+  }
+  Json file{{"format", model::result_format},
+            {"version", program_version()},
+            {"command", "check"},
+            {"study", study_as_run(study, driver)},
+            {"understood", all}};
+  result::add_diagnostics(study.diagnostics.all(), file);
+  return {text + "\nThe study is valid.\n", result::to_text(file)};
+} catch (const expr::GraphTooLarge&) {
+  model::refuse_large_graph(study.source);
+}
+
+}  // namespace stiction::commands

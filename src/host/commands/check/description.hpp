@@ -1,0 +1,11 @@
+// A study as it was understood, for "check".
+#pragma once
+
+#include "host/commands/command.hpp"
+#include "stiction/types.hpp"
+
+namespace stiction::commands {
+
+Report describe(const model::Study& study, const Driver& driver);
+
+}  // namespace stiction::commands

@@ -1,0 +1,12 @@
+// "converge": strong and weak orders, from the same Brownian paths on several grids.
+#pragma once
+
+#include "host/commands/command.hpp"
+
+namespace stiction::commands {
+
+Definition define_converge();
+
+Views converge_views();
+
+}  // namespace stiction::commands

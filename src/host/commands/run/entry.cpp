@@ -1,0 +1,68 @@
+#include "host/commands/run/entry.hpp"
+
+#include <numeric>
+
+namespace stiction::commands {
+
+void Series::describe(result::Fields& fields) {
+  fields.field("t", "t", t);
+  fields.field("mean", "t", mean);
+  fields.field("stderr", "t", standard_error);
+  fields.field("variance", "t", variance);
+}
+
+double Histogram::total() const {
+  return std::accumulate(
+      counts.begin(), counts.end(), static_cast<double>(below) + static_cast<double>(above),
+      [](double sum, std::int64_t count) { return sum + static_cast<double>(count); });
+}
+
+std::vector<double> Histogram::densities() const {
+  const double all = total();
+  std::vector<double> by_bin;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    by_bin.push_back(static_cast<double>(counts[i]) / all / (edges[i + 1] - edges[i]));
+  }
+  return by_bin;
+}
+
+void Histogram::describe(result::Fields& fields) {
+  fields.field("edges", "edge", edges);
+  fields.field("counts", "bin", counts);
+  fields.field("below", below);
+  fields.field("above", above);
+  fields.require(edges.size() == counts.size() + 1, "the edges do not fit the counts");
+}
+
+void Quantile::describe(result::Fields& fields) {
+  fields.field("p", p);
+  fields.field("value", value);
+  fields.field("resolution", resolution);
+}
+
+void Observed::describe(result::Fields& fields) {
+  fields.mean(mean);
+  fields.field("variance", variance);
+  fields.field("min", min);
+  fields.field("max", max);
+  if (fields.has("interval", interval.has_value())) {
+    stats::Interval& own = interval ? *interval : interval.emplace();
+    fields.group("interval", [&] {
+      fields.field("lower", own.lower);
+      fields.field("upper", own.upper);
+    });
+  }
+  fields.with_stderr("probability", probability);
+  fields.field("histogram", histogram);
+  if (fields.has("quantiles", !quantiles.empty())) fields.list("quantiles", "quantile", quantiles);
+  if (fields.has("sensitivities", !sensitivities.empty()))
+    fields.by_name("sensitivities", sensitivities);
+  fields.field("series", series);
+}
+
+void RunEntry::describe(result::Fields& fields) {
+  describe_paths(fields);
+  fields.by_name("observables", observables);
+}
+
+}  // namespace stiction::commands

@@ -1,0 +1,84 @@
+#include "host/commands/run/run.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "host/commands/run/analysis.hpp"
+#include "host/commands/run/tables.hpp"
+#include "host/commands/shared/jobs.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction::commands {
+namespace {
+
+std::size_t run_size(const model::Variant& variant) {
+  constexpr std::size_t per_summary = 10;
+  std::size_t figures = per_summary;
+  for (const model::Observable& observable : variant.model.observables) {
+    figures += per_summary + 4 * static_cast<std::size_t>(variant.timing.outputs.intervals) +
+               2 * observable.histogram_edges.size() +
+               5 * (observable.quantiles.size() + variant.model.sensitivities.size());
+  }
+  return figures;
+}
+
+std::unique_ptr<result::Entry> run_entry(const Ensemble& ensemble) {
+  auto entry = std::make_unique<RunEntry>();
+  entry->observables = analyse_observables(ensemble);
+  return entry;
+}
+
+std::optional<Diagnostic> unsound_sensitivity(const result::Entries& entries) {
+  for (std::size_t point = 0; point < entries.size(); ++point) {
+    const auto& entry = dynamic_cast<const RunEntry&>(*entries[point]);
+    if (entry.failed == entry.paths) continue;
+    for (const Observed& observed : entry.observables) {
+      for (const auto& [parameter, estimate] : observed.sensitivities) {
+        if (std::isfinite(estimate.value)) continue;
+        return Diagnostic{"sensitivity-not-finite",
+                          fmt::format("the derivative of {} for {} is not finite on some paths, as "
+                                      "at a root of 0. Sweep the value instead.",
+                                      quote(observed.name), quote(parameter)),
+                          point, observed.name};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+result::Entries drive_run(const Task& task) {
+  result::Entries entries = run_entries(task, run_entry);
+  if (const auto diagnostic = unsound_sensitivity(entries)) task.diagnostics.add(*diagnostic);
+  return entries;
+}
+
+}  // namespace
+
+std::vector<backend::Job> plan_run(const model::Study& study) {
+  return plan_variants(study, run_size, [&](const model::Variant& variant) {
+    return plan_one_grid(study, variant);
+  });
+}
+
+void require_run_table(const model::Study& study, Table table) {
+  RunContents contents;
+  for (const model::Variant& variant : study.variants) {
+    contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
+    for (const model::Observable& observable : variant.model.observables) {
+      contents.has_histogram = contents.has_histogram || !observable.histogram_edges.empty();
+    }
+  }
+  contents.require(table);
+}
+
+Definition define_run() {
+  return {"run",
+          {.reading = {.sensitivities = model::Reading::Sensitivities::Given},
+           .plan = plan_run,
+           .run = drive_run,
+           .require_table = require_run_table},
+          run_views()};
+}
+
+}  // namespace stiction::commands

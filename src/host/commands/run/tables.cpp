@@ -1,0 +1,206 @@
+#include "host/commands/run/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/result/csv.hpp"
+#include "host/support/text.hpp"
+#include "stiction/error.hpp"
+
+namespace stiction::commands {
+namespace {
+
+using result::AddRow;
+using result::Cells;
+using result::rounded;
+using result::Row;
+using result::ShownPoints;
+using result::with_error;
+
+std::string quantile_heading(const Quantile& quantile) {
+  return 'q' + result::csv_number(quantile.p);
+}
+
+std::string sensitivities_text(const ShownPoints& points) {
+  std::vector<Row> rows{points.headings({"observable", "with respect to", "derivative ± stderr"})};
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    for (const Observed& observed : points.at<RunEntry>(point).observables) {
+      for (const auto& [parameter, estimate] : observed.sensitivities) {
+        rows.push_back(points.cells(
+            point, {printable(observed.name), printable(parameter), with_error(estimate)}));
+      }
+    }
+  }
+  return rows.size() > 1 ? '\n' + result::aligned(rows) : "";
+}
+
+Row observed_row(const RunEntry& entry, const Observed& observed) {
+  std::string quantiles;
+  for (const Quantile& quantile : observed.quantiles) {
+    quantiles += fmt::format("{}{:g}%: {}", quantiles.empty() ? "" : "  ", 100 * quantile.p,
+                             rounded(quantile.value, 5));
+  }
+  const auto spread = [&](double value) { return entry.paths == 1 ? "" : rounded(value); };
+  const auto& interval = observed.interval;
+  return {printable(observed.name),
+          with_error(observed.mean),
+          interval
+              ? fmt::format("{} to {}", rounded(interval->lower, 3), rounded(interval->upper, 3))
+              : "",
+          spread(observed.variance),
+          spread(observed.min),
+          spread(observed.max),
+          with_error(observed.probability),
+          quantiles,
+          result::unless_zero(entry.stopped),
+          result::unless_zero(entry.failed)};
+}
+
+std::string run_text(const result::Result& result) {
+  const ShownPoints points(result);
+  return observables_text(points) + points.closing_lines();
+}
+
+result::CsvTable run_table(const result::Result& result, Table table) {
+  contents_of(result).require(table);
+  return result::csv_table(run_headings(result, table), table == Table::Series      ? series_rows
+                                                        : table == Table::Histogram ? histogram_rows
+                                                                                    : summary_rows);
+}
+
+}  // namespace
+
+Views run_views() {
+  return {
+      new_entry<RunEntry>, run_text, {Table::Summary, Table::Series, Table::Histogram}, run_table};
+}
+
+void RunContents::require(Table table) const {
+  if (table == Table::Series && !has_series) {
+    throw InputError({.option = "table"},
+                     "this study has no series. Set time.outputs to 1 or more.");
+  }
+  if (table == Table::Histogram && !has_histogram) {
+    throw InputError(
+        {.option = "table"},
+        R"(this study has no histogram. Add "histogram": {"range": [a, b], "bins": n} to an observable.)");
+  }
+}
+
+RunContents contents_of(const result::Result& result) {
+  RunContents contents;
+  for (std::size_t point = 0; point < result.entries.size(); ++point) {
+    for (const Observed& observed : result.at<RunEntry>(point).observables) {
+      contents.has_series = contents.has_series || observed.series;
+      contents.has_histogram = contents.has_histogram || observed.histogram;
+    }
+  }
+  return contents;
+}
+
+std::string observables_text(const ShownPoints& points) {
+  std::vector<Row> rows{
+      points.headings({"observable", "mean ± stderr", "95% interval", "variance", "min", "max",
+                       "probability", "quantiles", "stopped", "failed"})};
+  bool has_histogram = false;
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    const auto& entry = points.at<RunEntry>(point);
+    for (const Observed& observed : entry.observables) {
+      rows.push_back(points.cells(point, observed_row(entry, observed)));
+      has_histogram = has_histogram || observed.histogram;
+    }
+  }
+  return result::aligned(rows) + sensitivities_text(points) +
+         (has_histogram ? "\nFor the histograms, add --table histogram.\n" : "");
+}
+
+std::vector<std::string> run_headings(const result::Result& result, Table table) {
+  if (table == Table::Series) return {"observable", "t", "mean", "stderr", "variance"};
+  if (table == Table::Histogram) return {"observable", "lower", "upper", "count", "density"};
+  std::vector<std::string> headings{"observable", "mean",   "stderr",      "variance",
+                                    "min",        "max",    "probability", "probability_stderr",
+                                    "paths",      "failed", "stopped"};
+  const std::vector<Observed>& first = result.at<RunEntry>(0).observables;
+  if (std::any_of(first.begin(), first.end(),
+                  [](const Observed& observed) { return observed.interval.has_value(); })) {
+    headings.insert(headings.end(), {"lower", "upper"});
+  }
+  for (const Observed& observed : first) {
+    for (const Quantile& quantile : observed.quantiles) {
+      const std::string heading = quantile_heading(quantile);
+      if (std::count(headings.begin(), headings.end(), heading) == 0) headings.push_back(heading);
+    }
+  }
+  return headings;
+}
+
+Cells with_paths(const result::Entry& entry, Cells own) {
+  own.insert(own.end(),
+             {{"paths", entry.paths}, {"failed", entry.failed}, {"stopped", entry.stopped}});
+  return own;
+}
+
+void summary_rows(const RunEntry& entry, const AddRow& add_row) {
+  for (const Observed& observed : entry.observables) {
+    Cells cells{{"observable", observed.name},
+                {"mean", observed.mean.value},
+                {"stderr", observed.mean.standard_error},
+                {"variance", observed.variance},
+                {"min", observed.min},
+                {"max", observed.max}};
+    if (const auto& probability = observed.probability) {
+      cells.insert(cells.end(), {{"probability", probability->value},
+                                 {"probability_stderr", probability->standard_error}});
+    }
+    if (const auto& interval = observed.interval) {
+      cells.insert(cells.end(), {{"lower", interval->lower}, {"upper", interval->upper}});
+    }
+    for (const Quantile& quantile : observed.quantiles)
+      cells.emplace_back(quantile_heading(quantile), quantile.value);
+    add_row(with_paths(entry, std::move(cells)));
+    for (const auto& [parameter, estimate] : observed.sensitivities) {
+      add_row(
+          with_paths(entry, {{"observable", fmt::format("d({})/d({})", observed.name, parameter)},
+                             {"mean", estimate.value},
+                             {"stderr", estimate.standard_error}}));
+    }
+  }
+}
+
+// The paths below and above the range are rows with one edge empty.
+void histogram_rows(const RunEntry& entry, const AddRow& add_row) {
+  for (const Observed& observed : entry.observables) {
+    if (!observed.histogram) continue;
+    const auto& [edges, counts, below, above] = *observed.histogram;
+    const std::vector<double> densities = observed.histogram->densities();
+    const result::Cell name("observable", observed.name);
+    add_row({name, {"upper", edges.front()}, {"count", below}});
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      add_row({name,
+               {"lower", edges[i]},
+               {"upper", edges[i + 1]},
+               {"count", counts[i]},
+               {"density", densities[i]}});
+    }
+    add_row({name, {"lower", edges.back()}, {"count", above}});
+  }
+}
+
+void rows_of_series(const std::string& name, const Series& series, const AddRow& add_row) {
+  for (std::size_t i = 0; i < series.t.size(); ++i) {
+    add_row({{"observable", name},
+             {"t", series.t[i]},
+             {"mean", series.mean[i]},
+             {"stderr", series.standard_error[i]},
+             {"variance", series.variance[i]}});
+  }
+}
+
+void series_rows(const RunEntry& entry, const AddRow& add_row) {
+  for (const Observed& observed : entry.observables) {
+    if (observed.series) rows_of_series(observed.name, *observed.series, add_row);
+  }
+}
+
+}  // namespace stiction::commands

@@ -1,0 +1,79 @@
+#include "host/commands/shared/failures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/commands/shared/jobs.hpp"
+#include "host/model/requirements.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction::commands {
+namespace {
+
+using When = model::Requirement::When;
+
+// The places of the conditions that the kernel checks then, any of which may be the cause.
+std::string guarded_places(const model::Model& model, When when) {
+  std::vector<std::string> places;
+  for (const model::Requirement& requirement : model.requirements) {
+    const std::string key = requirement.place.substr(requirement.place.rfind(": ") + 2);
+    if (requirement.when == when && model::needs_guard(requirement) &&
+        std::count(places.begin(), places.end(), key) == 0) {
+      places.push_back(key);
+    }
+  }
+  if (places.empty()) return "";
+  return fmt::format(
+      " It may also have given an impossible value to {}: keep that in range, as with max(0, ...).",
+      listed(places, "or"));
+}
+
+// Of a path that reached the end with a finite state.
+std::string late_cause(backend::BatchRunner& runner, const model::Variant& variant,
+                       const backend::Job& job) {
+  constexpr std::string_view not_finite =
+      "is not finite. Check its roots, logarithms and divisors, or try smaller steps.";
+  if (!job.schedule.outputs) return fmt::format("an observable {}", not_finite);
+  const std::vector<double> samples = runner.samples();
+  const std::vector<model::Observable>& observables = variant.model.observables;
+  for (std::size_t i = 0; i < observables.size(); ++i) {
+    const double value = samples[run_layout(variant).at_end(i) * runner.stride()];
+    if (std::isnan(value) || (std::isinf(value) && !observables[i].is_missing)) {
+      return fmt::format("the observable {} {}", quote(observables[i].name), not_finite);
+    }
+  }
+  return fmt::format(
+      "the step is unstable: it is too large for {} on these forces. Take smaller steps.",
+      variant.model.stepper.name);
+}
+
+}  // namespace
+
+std::string explain_failure(const runtime::Engine& engine, const model::Variant& variant,
+                            const backend::Job& job, std::size_t point, std::uint64_t path) {
+  const auto index = static_cast<std::size_t>(
+      std::lower_bound(job.points.begin(), job.points.end(), point) - job.points.begin());
+  backend::BatchRunner runner = engine.runner();
+  const std::optional<std::int64_t> step =
+      runner.find_failure({&job, index, 1, path, 1}, engine.interruption());
+  const model::Grid& grid = job.schedule.grids.back();
+  if (!step) {
+    return fmt::format("On path {}, at the end, t = {:.10g}, {}", path, grid.end(),
+                       late_cause(runner, variant, job));
+  }
+  if (*step == 0) {
+    return fmt::format(
+        "Path {} had no finite start within its walls, at t = {:.10g}. Check the ranges of the "
+        "random values.{}",
+        path, grid.start(), guarded_places(variant.model, When::AtStart));
+  }
+  return fmt::format(
+      "Path {} turned non-finite or defeated a solver {} t = {:.10g}. Try smaller steps, or a box "
+      "that keeps the state where the equations hold.{}",
+      path, job.schedule.grids.size() > 1 ? "by" : "at", grid.time(*step),
+      guarded_places(variant.model, When::EveryStep));
+}
+
+}  // namespace stiction::commands

@@ -1,0 +1,16 @@
+// Finding out when a path failed. Noise is a pure function of the path, so the path is simply run
+// again.
+#pragma once
+
+#include <string>
+
+#include "host/model/study.hpp"
+#include "host/runtime/engine.hpp"
+
+namespace stiction::commands {
+
+// A sentence such as "Path 17 turned non-finite at t = 0.5."
+std::string explain_failure(const runtime::Engine& engine, const model::Variant& variant,
+                            const backend::Job& job, std::size_t point, std::uint64_t path);
+
+}  // namespace stiction::commands

@@ -1,0 +1,64 @@
+// Where each figure lies among a job's columns and statistics. The planner and the analysis share
+// it.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/launch.hpp"
+
+namespace stiction::commands {
+
+// Column i has statistic i, its variance. Covariances follow.
+inline constexpr std::size_t failures = kernel::column::failure;
+inline constexpr std::size_t stops = kernel::column::stopped;
+
+struct RunLayout {
+  std::size_t observables;
+  std::size_t outputs;
+  std::size_t sensitivities = 0;
+
+  [[nodiscard]] std::size_t columns() const { return slope(0, sensitivities); }
+  [[nodiscard]] std::size_t slope(std::size_t observable, std::size_t sensitivity) const {
+    return at(observable, outputs + sensitivity);
+  }
+  [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const {
+    return kernel::column::header + output * observables + observable;
+  }
+  [[nodiscard]] std::size_t covariance(std::size_t pair) const { return columns() + pair; }
+  [[nodiscard]] std::size_t at_end(std::size_t observable) const {
+    return at(observable, outputs - 1);
+  }
+};
+
+// Each level has the same quantities: the three strong errors, then a weak error for each
+// observable.
+struct LadderLayout {
+  std::size_t observables;
+  std::size_t levels;
+
+  static constexpr std::size_t strong_errors = kernel::level_column::header;
+  static constexpr std::size_t solution_size = kernel::column::header;
+
+  [[nodiscard]] std::size_t quantities() const { return strong_errors + observables; }
+  [[nodiscard]] std::size_t columns() const { return at(0, levels); }
+  [[nodiscard]] static std::size_t finest(std::size_t observable) {
+    return solution_size + 1 + observable;
+  }
+  [[nodiscard]] std::size_t at(std::size_t quantity, std::size_t level) const {
+    return finest(observables) + level * quantities() + quantity;
+  }
+
+  [[nodiscard]] std::size_t weak(std::size_t observable, std::size_t level) const {
+    return at(strong_errors + observable, level);
+  }
+
+  // The statistic of one quantity between two levels, `coarser` < `finer`.
+  [[nodiscard]] std::size_t between(std::size_t quantity, std::size_t coarser,
+                                    std::size_t finer) const {
+    return columns() + (finer * (finer - 1) / 2 + coarser) * quantities() + quantity;
+  }
+
+  [[nodiscard]] std::size_t statistics() const { return between(0, 0, levels); }
+};
+
+}  // namespace stiction::commands

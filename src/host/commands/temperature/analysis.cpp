@@ -1,0 +1,93 @@
+#include "host/commands/temperature/analysis.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "host/commands/run/analysis.hpp"
+#include "host/commands/shared/jobs.hpp"
+#include "host/commands/temperature/observables.hpp"
+#include "host/expr/evaluate.hpp"
+
+namespace stiction::commands {
+namespace {
+
+using kernel::Moments;
+using stats::Estimate;
+
+constexpr double tolerated_miss = 0.02;
+constexpr double significant = 3;
+constexpr double diverged = 10;  // times the target
+
+// By the delta method. A divisor that is not clearly positive gives no ratio.
+Estimate ratio_of_means(const Moments& above, const Moments& below, const Moments& both) {
+  const Estimate divisor = stats::mean(below);
+  if (!(divisor.value > 0) || divisor.value <= significant * divisor.standard_error) return {};
+  const double ratio = above.mean / below.mean;
+  const double spread = stats::variance(above) - 2 * ratio * stats::covariance(both) +
+                        ratio * ratio * stats::variance(below);
+  return reported(Estimate{ratio, std::sqrt((spread < 0 ? 0 : spread) / above.count) / below.mean});
+}
+
+}  // namespace
+
+Temperatures analyse_temperatures(const Ensemble& ensemble) {
+  const model::Variant& variant = ensemble.variant;
+  const stats::PointSummary& summary = ensemble.summary;
+  const auto& added = std::any_cast<const TemperatureObservables&>(variant.command_data);
+  const RunLayout layout = run_layout(variant);
+  const auto moments = [&](std::size_t figure) {
+    return summary.moments[layout.at_end(added.observable(figure))];
+  };
+  const auto estimate = [&](std::size_t figure) {
+    Estimate found = stats::mean(moments(figure));
+    if (!variant.model.is_random()) found.standard_error = 0;
+    return reported(found);
+  };
+  model::PointParameters parameters(ensemble.study.sweep, variant.model);
+  expr::Program settings(std::array{added.target, added.is_equilibrium});
+  const std::span<const double> values = settings({.parameters = parameters.at(ensemble.point)});
+
+  Temperatures temperatures;
+  temperatures.target = std::isfinite(values[0]) ? values[0] : stats::none;
+  temperatures.kinetic = estimate(TemperatureObservables::Kinetic);
+  for (std::size_t i = 0; i < added.coordinates.size(); ++i) {
+    const std::size_t own = TemperatureObservables::FirstCoordinate + i;
+    temperatures.by_coordinate.push_back(
+        {added.coordinates[i],
+         variant.model.constraints.empty()
+             ? estimate(own)
+             : ratio_of_means(moments(own), moments(own + added.coordinates.size()),
+                              summary.moments[layout.covariance(1 + i)])});
+  }
+  if (values[1] == 0 && std::isfinite(values[0])) {
+    temperatures.at_baths = estimate(TemperatureObservables::AtBaths);
+  }
+  temperatures.configurational = ratio_of_means(moments(TemperatureObservables::SquaredSlope),
+                                                moments(TemperatureObservables::Laplacian),
+                                                summary.moments[layout.covariance(0)]);
+  temperatures.drift = estimate(TemperatureObservables::Drift);
+  temperatures.series =
+      analyse_series(ensemble, added.observable(TemperatureObservables::Instantaneous));
+  temperatures.verdict = verdict_of(temperatures, added.span);
+  return temperatures;
+}
+
+std::string verdict_of(const Temperatures& temperatures, double span) {
+  const Estimate judged = temperatures.judged();
+  if (!std::isfinite(judged.value) || !std::isfinite(judged.standard_error)) return "";
+  const bool has_target = std::isfinite(temperatures.target);
+  const double allowed = tolerated_miss * (has_target ? temperatures.target : judged.value);
+  const auto counts = [&](double gap, double standard_error) {
+    return std::abs(gap) > std::max(allowed, significant * standard_error);
+  };
+  if (counts(temperatures.drift.value * span, temperatures.drift.standard_error * span)) {
+    return "drifting";
+  }
+  if (!has_target) return "";
+  // A run that diverges has an error bar as large as its mean.
+  if (judged.value > diverged * temperatures.target && temperatures.target > 0) return "hot";
+  if (!counts(judged.value - temperatures.target, judged.standard_error)) return "holds";
+  return judged.value > temperatures.target ? "hot" : "cold";
+}
+
+}  // namespace stiction::commands

@@ -1,0 +1,43 @@
+// A result as one tidy table: a header row, the sweep's keys first, one figure a cell.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/result/result.hpp"
+
+namespace stiction::result {
+
+struct Cell {
+  Cell(std::string_view column, double real);
+  Cell(std::string_view column, std::int64_t count);
+  Cell(std::string_view column, std::string_view words);
+
+  std::string heading;
+  std::string text;  // as it stands in the file
+};
+
+using Cells = std::vector<Cell>;
+
+// Takes one row. A column that it lacks is left empty, and a cell with no column is left out.
+using AddRow = std::function<void(const Cells& cells)>;
+
+struct CsvTable {
+  std::vector<std::string> headings;
+  std::function<void(const Entry& entry, const AddRow& add_row)> rows_of;
+};
+
+// `Own` is the command's type of entry.
+template <class Own>
+CsvTable csv_table(std::vector<std::string> headings, void (*rows_of)(const Own&, const AddRow&)) {
+  return {std::move(headings), [rows_of](const Entry& entry, const AddRow& add_row) {
+            rows_of(dynamic_cast<const Own&>(entry), add_row);
+          }};
+}
+
+void write_csv(const Result& result, const CsvTable& table, const Sink& sink);
+
+}  // namespace stiction::result

@@ -1,0 +1,74 @@
+#include "host/result/result.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace stiction::result {
+
+void Entry::describe_paths(Fields& fields) {
+  fields.field("paths", paths);
+  fields.field("failed", failed);
+  fields.field("stopped", stopped);
+  fields.field("fallbacks", fallbacks);
+}
+
+std::vector<Coordinate> coordinates_of(const model::Sweep& sweep) {
+  std::vector<Coordinate> all;
+  std::size_t stride = sweep.entries();
+  for (const model::Axis& axis : sweep.axes()) {
+    if (axis.is_pooled) continue;
+    stride /= axis.size();
+    Coordinate own{axis.key, axis.key, {}, stride};
+    for (const model::Field& choice : axis.choices) own.values.emplace_back(choice.json());
+    for (const double value : axis.values) {
+      own.values.push_back(axis.key == "steps" ? Json(std::llround(value)) : figure(value));
+    }
+    all.push_back(std::move(own));
+    if (axis.scales.empty()) continue;
+    all.push_back({axis.key + ".scale", axis.key, {}, stride});
+    for (const model::Field& scale : axis.scales) all.back().values.emplace_back(scale.json());
+  }
+  return all;
+}
+
+void Seconds::describe(Fields& fields) {
+  fields.field("compile", compile);
+  fields.field("integrate", integrate);
+  fields.field("read", read);
+  fields.field("analyse", analyse);
+}
+
+void Execution::describe(Fields& fields) {
+  fields.field("backend", backend);
+  fields.field("device", device);
+  fields.field("threads", threads);
+  fields.field("seconds", seconds);
+  fields.field("ranks", ranks);
+  fields.field("resumed", resumed);
+  fields.field("shards", shards);
+}
+
+void InputFile::describe(Fields& fields) {
+  fields.field("hash", hash);
+  fields.field("path", path);
+}
+
+void ShardSums::describe(Fields& fields) {
+  fields.field("index", index);
+  fields.field("count", count);
+  fields.field("state", state);
+}
+
+std::int64_t Result::failed_paths() const {
+  std::int64_t failed = 0;
+  for (const auto& entry : entries) failed += entry->failed;
+  return failed;
+}
+
+void Result::describe_provenance(Fields& fields) {
+  fields.field("execution", execution);
+  if (fields.has("input_files", !input_files.empty())) fields.by_name("input_files", input_files);
+  fields.field("shard", shard);
+}
+
+}  // namespace stiction::result
