@@ -1,5 +1,6 @@
 // The manual's commands run, its studies are valid and its links lead somewhere. No shell is
-// involved, and no program but stiction. docs/architecture.md has the convention for the blocks.
+// involved, and no program but stiction. docs/development/architecture.md has the convention for
+// the blocks.
 #include <gtest/gtest.h>
 #include <wordexp.h>
 

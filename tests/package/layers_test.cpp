@@ -1,4 +1,4 @@
-// Includes point one way, as docs/architecture.md orders the folders.
+// Includes point one way, as docs/development/architecture.md orders the folders.
 #include <gtest/gtest.h>
 
 #include <algorithm>

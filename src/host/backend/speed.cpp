@@ -53,7 +53,7 @@ double UnitTimes::step(const Job& job) const {
   return seconds;
 }
 
-// Between a fast core and a slow one, on the workloads of docs/performance.md.
+// Between a fast core and a slow one, on the workloads of docs/development/benchmarks.md.
 Speed core_speed(int vector_bytes) {
   constexpr double instruction = 0.3e-9;
   constexpr double gaussian_instructions = 48;

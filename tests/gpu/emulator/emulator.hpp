@@ -1,4 +1,5 @@
-// A stand-in for the CUDA runtime, which interprets PTX. docs/testing.md says what it can show.
+// A stand-in for the CUDA runtime, which interprets PTX. docs/development/testing.md says what it
+// can show.
 //
 // A program linked to it is set up by its environment. A test linked to it may use this instead.
 #pragma once
