@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "host/plot/path_figures.hpp"
-#include "host/plot/result_figures.hpp"
 #include "plot/samples.hpp"
 #include "stiction/stiction.hpp"
 #include "support/checks.hpp"
@@ -55,7 +54,7 @@ TEST(Figures, TakeALabelOnlyWhereItFitsEveryPanel) {
   spectra.relabel("T (s)", "");
   EXPECT_EQ(spectra.panels.at(2).x.label, "T (s)");
   EXPECT_EQ(spectra.panels.at(2).y.label, "displacement");
-  EXPECT_TRUE(refuses([&] { spectra.relabel("", "m"); }, {"--y-label", "one panel"}));
+  EXPECT_TRUE(refuses([&] { spectra.relabel("", "m"); }, {"`y_label`", "one panel"}));
 }
 
 TEST(Figures, BernardinsFunctionIsTheSlopeOfTheDividedErrors) {
@@ -108,8 +107,8 @@ TEST(Figures, ASweepIsCurvesAlongItsLongestKey) {
 
 TEST(Figures, AProbabilityOfZeroKeepsItsInterval) {
   result::Json result = sample_sweep(2, 1);
-  result["results"][0]["observables"]["x"] = {
-      {"mean", 0}, {"stderr", 0}, {"interval", {{"lower", 0}, {"upper", 0.25}}}};
+  result["results"][0]["observables"]["x"].update(
+      {{"mean", 0}, {"stderr", 0}, {"interval", {{"lower", 0}, {"upper", 0.25}}}});
   const Figure figure = first_figure(result);
   const Sample sample = figure.panels.at(0).traces.at(0).samples.at(0);
   EXPECT_EQ(sample.y + sample.lean - sample.margin, 0);
@@ -132,7 +131,7 @@ TEST(Figures, WhatDoesNotFitIsReported) {
   const Figure figure = first_figure(sample_sweep(3, 25), {"c"});
   EXPECT_EQ(figure.panels.at(0).traces.size(), most_curves);
   EXPECT_EQ(figure.panels.at(0).traces.back().label, "k = 48");
-  EXPECT_TRUE(mentions(figure.omissions.at(0), {"10 of the 25"}));
+  EXPECT_TRUE(mentions(figure.omissions.at(0).text, {"10 of the 25"}));
 }
 
 TEST(Figures, LevelsSpectraAndLoops) {
@@ -166,13 +165,13 @@ TEST(Figures, WrongAxesGetAdvice) {
     return refuses([&] { result_figures(result, axes); }, words);
   };
   const result::Json sweep = sample_sweep(2, 2);
-  EXPECT_TRUE(refused(sweep, {"mass"}, {"--x", "mass", "c", "k"}));
+  EXPECT_TRUE(refused(sweep, {"mass"}, {"`x`", "mass", "c", "k"}));
   EXPECT_TRUE(refused(sweep, {"t"}, {"time.outputs"}));
   EXPECT_TRUE(refused(sweep, {"x"}, {"histogram"}));
   EXPECT_TRUE(refused(sweep, {"", "k"}, {"heat map"}));
   EXPECT_TRUE(refused(sweep, {"k", "k"}, {"two swept keys"}));
-  EXPECT_TRUE(refused(sample_result("run"), {"", "x.varience"}, {"--y", "\"x.variance\"?"}));
-  EXPECT_TRUE(refused(sample_result("run"), {"x", "x"}, {"--save-paths"}));
+  EXPECT_TRUE(refused(sample_result("run"), {"", "x.varience"}, {"`y`", "\"x.variance\"?"}));
+  EXPECT_TRUE(refused(sample_result("run"), {"x", "x"}, {"`save_paths"}));
   EXPECT_TRUE(refused(sample_result("converge"), {"a", "nodes"}, {"strong error with an order"}));
   EXPECT_TRUE(refused(sample_result("spectrum"), {"", "force"}, {"pseudo_velocity"}));
 }
@@ -205,7 +204,7 @@ TEST(Figures, SavedPathsReadTheSameInBothFormats) {
   const std::string whole = folder.read("p.npy");
   for (const std::size_t length : {std::size_t{0}, std::size_t{40}, whole.size() - 1}) {
     folder.write("cut.npy", whole.substr(0, length));
-    EXPECT_TRUE(refuses([&] { read_npy_paths(folder / "cut.npy"); }, {"cut.npy", "--save-paths"}));
+    EXPECT_TRUE(refuses([&] { read_npy_paths(folder / "cut.npy"); }, {"cut.npy", "`save_paths"}));
   }
 }
 

@@ -4,10 +4,8 @@
 #include <filesystem>
 #include <functional>
 
+#include "host/api/internals.hpp"
 #include "host/plot/gnuplot.hpp"
-#include "host/plot/report_tables.hpp"
-#include "host/plot/result_figures.hpp"
-#include "host/plot/result_file.hpp"
 #include "host/plot/script.hpp"
 #include "plot/samples.hpp"
 #include "stiction/stiction.hpp"
@@ -55,7 +53,7 @@ TEST(Plot, TheReportIsWholeAndHoldsTheNumbers) {
   result::Json result = sample_result("run");
   result["warnings"].push_back("3 paths failed");
   const std::string html = plotted(result, "r.html");
-  EXPECT_TRUE(mentions(html, {"<li>3 paths failed</li>", "<td>3.00 ± 0.25</td>", "<th>95%</th>",
+  EXPECT_TRUE(mentions(html, {"<li>3 paths failed</li>", "<td>3.00 ± 0.25</td>", "<th>q0.95</th>",
                               "<td>-2.00 ± 0.50</td>", "probability density"}));
   for (const char* outside : {"<script", "<link", " src=", "href=\"http", "url(http"}) {
     EXPECT_FALSE(has(html, outside)) << outside;
@@ -123,43 +121,65 @@ TEST(Plot, AnyNumbersCanBeDrawn) {
   EXPECT_TRUE(mentions(draw(figure, Format::Svg), {"</svg>"}));
 }
 
-// Each value in turn is removed, or replaced by one of another type.
-TEST(Plot, ADamagedResultIsRefusedOrDrawn) {
-  const Folder folder;
-  int refusals = 0;
-  const auto attempt = [&](const result::Json& result) {
-    folder.write("r.json", result.dump());
+// Whether it is read. Any view may then refuse it, but none may fail otherwise.
+bool survives_every_view(const result::Json& file) {
+  const auto unless_refused = [](const std::function<void()>& action) {
     try {
-      const result::Json read = read_result(folder / "r.json");
-      for (const Figure& figure : result_figures(read, {})) {
-        std::string data;
-        for (const Panel& panel : figure.panels) panel_script(panel, scales_of(panel), data);
-      }
-      report_tables(read.at("results"));
+      action();
+      return true;
     } catch (const InputError&) {
-      ++refusals;
-    } catch (const result::Json::exception&) {
-      ++refusals;
+      return false;
     }
   };
+  return unless_refused([&] {
+    const Result read = Result::from_json(file.dump());
+    EXPECT_NE(read.text(), "");
+    for (const Table table : {Table::Summary, Table::Series, Table::Levels, Table::Histogram}) {
+      unless_refused([&] { EXPECT_NE(read.csv(table), ""); });
+    }
+    for (const std::string& name : read.array_names())
+      EXPECT_NO_THROW((void)read.array(name)) << name;
+    report_of("", &Internals::data(read), {});
+    unless_refused([&] {
+      std::string data;
+      for (const Figure& figure : figures_of(Internals::data(read), {})) {
+        for (const Panel& panel : figure.panels) panel_script(panel, scales_of(panel), data);
+      }
+    });
+  });
+}
+
+// Each value in turn is removed, or replaced by one of another type.
+TEST(Plot, ADamagedResultIsRefusedOrShown) {
+  using result::Json;
+  int refusals = 0;
+  const auto attempt = [&](const Json& file) {
+    EXPECT_NO_THROW(refusals += survives_every_view(file) ? 0 : 1) << file;
+  };
   for (const std::string& command : plotted_commands) {
-    const result::Json sound = sample_result(command);
-    const std::function<void(const result::Json::json_pointer&)> damage = [&](const auto& parent) {
+    const Json sound = sample_result(command);
+    ASSERT_TRUE(survives_every_view(sound)) << command;
+    const std::function<void(const Json::json_pointer&)> damage = [&](const auto& parent) {
       for (const auto& item : sound.at(parent).items()) {
-        const result::Json::json_pointer place = parent / item.key();
-        attempt(sound.patch({{{"op", "remove"}, {"path", place.to_string()}}}));
-        for (const result::Json& other :
-             {result::Json("text"), result::Json(-1), result::Json::array()}) {
-          result::Json changed = sound;
+        const Json::json_pointer place = parent / item.key();
+        Json changed = sound.patch({{{"op", "remove"}, {"path", place.to_string()}}});
+        attempt(changed);
+        // A later point may lack what the first has.
+        changed["results"].push_back(sound["results"][0]);
+        std::swap(changed["results"].front(), changed["results"].back());
+        attempt(changed);
+        for (const Json& other : {Json("text"), Json(-1), Json(), Json::array()}) {
+          changed = sound;
           changed[place] = other;
           attempt(changed);
         }
         if (item.value().is_structured()) damage(place);
       }
     };
-    damage(result::Json::json_pointer("/results"));
+    damage(Json::json_pointer());
+    attempt(sound.patch({{{"op", "move"}, {"from", "/study"}, {"path", "/record"}}}));
   }
-  EXPECT_GT(refusals, 300);
+  EXPECT_GT(refusals, 1000);
 }
 
 TEST(Plot, RefusesForeignFilesAndLeavesTheOldFigure) {
@@ -203,11 +223,30 @@ TEST(Plot, SaysWhenGnuplotIsMissing) {
   EXPECT_EQ(folder.names(), Words{"r.json"});
 }
 
+TEST(Plot, WarningsKeepTheirCodesAndAReportNamesNoOption) {
+  const Folder folder;
+  result::Json result = sample_result("run");
+  result["diagnostics"].push_back({{"code", "failed-paths"}, {"message", "3 paths failed"}});
+  result::Json& observables = result["results"][0]["observables"];
+  for (std::size_t i = 0; i < most_panels; ++i) {
+    observables["x" + std::to_string(i)] = result::Json(observables["x"]);
+  }
+  folder.write("r.json", result.dump());
+  std::vector<Diagnostic> heard;
+  plot(folder / "r.json", folder / "f.svg", {},
+       {.on_diagnostic = [&](const Diagnostic& diagnostic) { heard.push_back(diagnostic); }});
+  ASSERT_EQ(heard.size(), 2U);
+  EXPECT_EQ(heard[0].code, "failed-paths");
+  EXPECT_TRUE(mentions(heard[1].message, {"9 of 10 panels", "`y="}));
+  const std::string html = plotted(result, "r.html");
+  EXPECT_TRUE(has(html, "9 of 10 panels are drawn.</figcaption>"));
+}
+
 TEST(Plot, PassesOnTheResultsWarningsAndIgnoresPersonalSettings) {
   const Folder folder;
   result::Json result = sample_result("run");
   result["warnings"].push_back("3 paths failed");
-  result["shard"] = {{"index", 0}, {"count", 2}};
+  result["shard"] = {{"index", 0}, {"count", 2}, {"state", "00"}};
   folder.write("r.json", result.dump());
   folder.write(".gnuplot", "exit error 'read'\n");
   const Outcome outcome =

@@ -42,6 +42,13 @@ model::Study checked_study(const Study& study, Command command);
 
 std::vector<backend::Job> planned_jobs(const Study& study, Command command);
 
+// At least one, with the most telling first. Throws InputError for axes that the result lacks.
+plotting::Figures figures_of(const result::Result& result, const PlotAxes& axes);
+
+// The HTML page. `result` is null for saved paths.
+std::string report_of(const std::string& title, const result::Result* result,
+                      const plotting::Figures& figures);
+
 // The extension, in lower case. Throws InputError unless it is one of `allowed`, and the file is
 // none of `sources`.
 std::string require_extension(const std::filesystem::path& path,

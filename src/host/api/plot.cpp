@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+// Drawing a result or saved paths.
+#include <algorithm>
+#include <optional>
 
 #include "host/api/internals.hpp"
 #include "host/plot/gnuplot.hpp"
 #include "host/plot/path_figures.hpp"
 #include "host/plot/report.hpp"
-#include "host/plot/result_figures.hpp"
-#include "host/plot/result_file.hpp"
 #include "host/support/files.hpp"
 #include "host/support/text.hpp"
 
@@ -15,27 +15,47 @@ namespace {
 namespace fs = std::filesystem;
 using namespace plotting;
 
-// For saved paths, `result` stays null.
-std::vector<Figure> read_figures(const fs::path& file, const PlotAxes& axes, result::Json& result) {
-  const std::string extension = lowercase(file.extension().string());
-  if (extension == ".csv") return path_figures(read_csv_paths(file), axes);
-  if (extension == ".npy") return path_figures(read_npy_paths(file), axes);
-  result = read_result(file);
+const commands::Views& views_of(const result::Result& result) {
+  return commands::find_command(result.command)->definition.views;
+}
+
+// `result` is that of the file, or null for saved paths.
+Figures figures_in(const fs::path& file, const result::Result* result, const PlotAxes& axes) {
+  if (result == nullptr) {
+    const bool is_csv = lowercase(file.extension().string()) == ".csv";
+    return path_figures(is_csv ? read_csv_paths(file) : read_npy_paths(file), axes);
+  }
   try {
-    return result_figures(result, axes);
+    return figures_of(*result, axes);
   } catch (const InputError& error) {
-    throw InputError({.file = file.string()}, fmt::format("{}", error.what()));
+    Place place = error.place();
+    place.file = file.string();
+    throw InputError(place, error.cause());
   }
 }
 
-// An image has no room for warnings, so they go to the caller.
-std::string image(const Figure& figure, const std::vector<std::string>& carried,
-                  const std::string& extension, const Options& options) {
-  const Diagnostics diagnostics = diagnostics_for(options);
-  for (const std::string& warning : carried) {
-    diagnostics.warn("carried", "the result carries a warning: " + printable(warning, 1000));
+std::vector<Diagnostic> carried_warnings(const result::Result* result) {
+  if (result == nullptr) return {};
+  std::vector<Diagnostic> warnings = result->diagnostics;
+  if (result->shard) {
+    warnings.push_back({"one-shard",
+                        "this is one shard, with only some of the paths. Join all of them with "
+                        "\"stiction merge\"."});
   }
-  for (const std::string& omission : figure.omissions) diagnostics.warn("not-drawn", omission);
+  return warnings;
+}
+
+// An image has no room for warnings, so they go to the caller.
+std::string image(const Figure& figure, const result::Result* result, const std::string& extension,
+                  const Options& options) {
+  const Diagnostics diagnostics = diagnostics_for(options);
+  for (Diagnostic& warning : carried_warnings(result)) {
+    warning.message = "the result carries a warning: " + printable(warning.message, 1000);
+    diagnostics.add(std::move(warning));
+  }
+  for (const auto& [text, remedy] : figure.omissions) {
+    diagnostics.warn("not-drawn", remedy.empty() ? text : text + ' ' + remedy);
+  }
   return draw(figure, extension == ".svg"   ? Format::Svg
                       : extension == ".png" ? Format::Png
                                             : Format::Pdf);
@@ -43,34 +63,45 @@ std::string image(const Figure& figure, const std::vector<std::string>& carried,
 
 }  // namespace
 
+Figures figures_of(const result::Result& result, const PlotAxes& axes) {
+  Figures figures = views_of(result).figures(result, axes);
+  std::erase_if(figures, [](const Figure& figure) { return figure.panels.empty(); });
+  if (figures.empty()) {
+    throw InputError("there is nothing of that to draw. Name an observable as `y`.");
+  }
+  return figures;
+}
+
+std::string report_of(const std::string& title, const result::Result* result,
+                      const Figures& figures) {
+  std::vector<ReportTable> tables;
+  // Series and histograms are drawn instead.
+  for (const auto& [table, name] :
+       {std::pair(Table::Summary, "summary"), {Table::Levels, "levels"}}) {
+    if (result == nullptr) break;
+    const commands::Views& views = views_of(*result);
+    if (std::count(views.tables.begin(), views.tables.end(), table) == 0) continue;
+    tables.push_back(report_table(name, *result, views.table(*result, table)));
+  }
+  return report(title, result, figures, tables, carried_warnings(result));
+}
+
 void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
           const Options& options) {
   const std::string extension = require_extension(figure, {".svg", ".png", ".pdf", ".html"}, {});
   if (std::error_code absent; fs::equivalent(file, figure, absent)) {
-    throw InputError(figure.string() +
-                     ": this is the file to be plotted, which would be lost. Choose another name.");
+    throw InputError({.file = figure.string()},
+                     "this is the file to be plotted, which would be lost. Choose another name.");
   }
   require_writable(figure);
-  try {
-    result::Json result;
-    std::vector<Figure> figures = read_figures(file, axes, result);
-    figures.front().relabel(axes.x_label, axes.y_label);
-    std::vector<std::string> warnings;
-    if (result.contains("warnings")) result.at("warnings").get_to(warnings);
-    if (result.contains("shard")) {
-      warnings.emplace_back(
-          "this is one shard, with only some of the paths. Join all of them with \"stiction "
-          "merge\".");
-    }
-    write_file(figure, extension == ".html"
-                           ? report(file.filename().string(), result, figures, warnings)
-                           : image(figures.front(), warnings, extension, options));
-  } catch (const result::Json::exception& error) {
-    const std::string_view what = error.what();
-    throw InputError({.file = file.string()},
-                     fmt::format("the result is damaged: {}. Run the study again.",
-                                 printable(what.substr(what.find(']') + 2), 200)));
-  }
+  const std::string kind = lowercase(file.extension().string());
+  std::optional<Result> read;
+  if (kind != ".csv" && kind != ".npy") read = Result::from_file(file);
+  const result::Result* result = read ? &Internals::data(*read) : nullptr;
+  Figures figures = figures_in(file, result, axes);
+  figures.front().relabel(axes.x_label, axes.y_label);
+  write_file(figure, extension == ".html" ? report_of(file.filename().string(), result, figures)
+                                          : image(figures.front(), result, extension, options));
 }
 
 }  // namespace stiction

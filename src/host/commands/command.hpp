@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/model/reading.hpp"
+#include "host/plot/figure.hpp"
 #include "host/result/csv_table.hpp"
 #include "host/result/result.hpp"
 #include "host/runtime/engine.hpp"
@@ -40,7 +41,7 @@ struct Driver {
   void (*require_table)(const model::Study& study, Table table) = nullptr;
 };
 
-// How a command's result is shown. Nothing here computes a figure.
+// How a command's result is shown. Nothing here computes a statistic.
 struct Views {
   std::unique_ptr<result::Entry> (*new_entry)() = nullptr;
   std::string (*text)(const result::Result& result) = nullptr;
@@ -48,6 +49,9 @@ struct Views {
   std::vector<Table> tables = {};  // the default first
   // `table` is one of those. Throws InputError if this result lacks it.
   result::CsvTable (*table)(const result::Result& result, Table table) = nullptr;
+
+  // The most telling first; some may have no panel. Throws InputError for axes that it lacks.
+  plotting::Figures (*figures)(const result::Result& result, const PlotAxes& axes) = nullptr;
 };
 
 struct Definition {

@@ -19,7 +19,7 @@ std::vector<std::size_t> Figure::pick(std::size_t count, std::size_t most,
     chosen.push_back(count <= most || i == 0 ? i : i * (count - 1) / (most - 1));
   }
   if (count > most) {
-    omit(fmt::format("only {} of the {} {} are drawn, evenly spread.", most, count, what));
+    omit({fmt::format("only {} of the {} {} are drawn, evenly spread.", most, count, what)});
   }
   return chosen;
 }
@@ -31,24 +31,30 @@ void Figure::relabel(const std::string& x, const std::string& y) {
     for (Panel& panel : panels) {
       if ((panel.*axis).label != first) {
         throw InputError(
-            fmt::format("{}: the panels show {} and {}, and one label cannot fit both. Choose one "
-                        "panel with --x and --y.",
-                        option, quote(first), quote((panel.*axis).label)));
+            {.option = option},
+            fmt::format("the panels show {} and {}, and one label cannot fit both. Choose one "
+                        "panel with `x` and `y`.",
+                        quote(first), quote((panel.*axis).label)));
       }
       (panel.*axis).label = label;
     }
   };
-  replace(&Panel::x, x, "--x-label");
-  replace(&Panel::y, y, "--y-label");
+  replace(&Panel::x, x, "x_label");
+  replace(&Panel::y, y, "y_label");
 }
 
 void Figure::omit_panels(std::size_t wanted) {
-  omit(fmt::format("only the first {} of {} panels are drawn. Choose others with --y NAME,NAME.",
-                   most_panels, wanted));
+  omit({fmt::format("only the first {} of {} panels are drawn.", most_panels, wanted),
+        "Choose others with `y=NAME,NAME`."});
 }
 
-void Figure::omit(const std::string& warning) {
-  if (std::count(omissions.begin(), omissions.end(), warning) == 0) omissions.push_back(warning);
+void Figure::omit(const Omission& omission) {
+  if (std::count(omissions.begin(), omissions.end(), omission) == 0) omissions.push_back(omission);
+}
+
+Figure or_refuse(Figure figure, const Place& place, const std::string& cause) {
+  if (figure.panels.empty()) throw InputError(place, cause);
+  return figure;
 }
 
 bool suits_log_axis(const std::vector<double>& values) {
@@ -88,16 +94,16 @@ void thin(Trace& trace, Figure& figure) {
   }
   trace.samples = std::move(kept);
   figure.omit(
-      fmt::format("curves of over {} samples are drawn through the extremes of {} stretches.",
-                  5 * stretches, stretches));
+      {fmt::format("curves of over {} samples are drawn through the extremes of {} stretches.",
+                   5 * stretches, stretches)});
 }
 
 std::size_t choose_one(const std::string& option, const std::string& name,
                        const std::vector<std::string>& known, const std::string& what) {
   const auto found = std::find(known.begin(), known.end(), name);
   if (found == known.end()) {
-    throw InputError(
-        fmt::format("{}: {} is not {}. {}", option, quote(name), what, suggestion(name, known)));
+    throw InputError({.option = option},
+                     fmt::format("{} is not {}. {}", quote(name), what, suggestion(name, known)));
   }
   return static_cast<std::size_t>(found - known.begin());
 }

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "stiction/error.hpp"
+
 namespace stiction::plotting {
 
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
@@ -68,11 +70,19 @@ struct Panel {
   std::optional<HeatMap> map = {};
 };
 
+// What did not fit.
+struct Omission {
+  std::string text;
+  std::string remedy = {};  // it names an option, so a report leaves it out
+
+  bool operator==(const Omission&) const = default;
+};
+
 struct Figure {
   std::string caption = {};  // for the report
   std::string note = {};     // drawn at the foot
   std::vector<Panel> panels = {};
-  std::vector<std::string> omissions = {};  // what did not fit, as warnings
+  std::vector<Omission> omissions = {};
 
   // At most `most` of the positions 0 to count - 1, evenly spread. `what` is a plural.
   std::vector<std::size_t> pick(std::size_t count, std::size_t most, const std::string& what);
@@ -91,8 +101,13 @@ struct Figure {
   void relabel(const std::string& x, const std::string& y);
 
   void omit_panels(std::size_t wanted);
-  void omit(const std::string& warning);
+  void omit(const Omission& omission);
 };
+
+using Figures = std::vector<Figure>;
+
+// Throws InputError with that place and cause if the figure has no panel.
+Figure or_refuse(Figure figure, const Place& place, const std::string& cause);
 
 // Whether rising values are positive and nearer to a geometric series than to an even one.
 bool suits_log_axis(const std::vector<double>& values);
@@ -103,7 +118,7 @@ bool spans_decades(const std::vector<double>& values);
 // Reduces a very long trace to the extremes of short stretches, which keeps its outline.
 void thin(Trace& trace, Figure& figure);
 
-// Splits --y at commas, unless the whole is a name, and gives the positions in `known`. Throws
+// Splits `names` at commas, unless the whole is a name, and gives the positions in `known`. Throws
 // InputError, whose message calls them `what`.
 std::vector<std::size_t> choose(const std::string& option, const std::string& names,
                                 const std::vector<std::string>& known, const std::string& what);

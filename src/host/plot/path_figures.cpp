@@ -69,10 +69,9 @@ std::vector<Figure> path_figures(const PathTable& table, const PlotAxes& axes) {
   const std::string what =
       table.time == 0 ? "a column; those of an .npy have numbers, and those of a .csv names"
                       : "a column";
-  const std::size_t x =
-      axes.x.empty() ? table.time : choose_one("--x", axes.x, names, what) % width;
+  const std::size_t x = axes.x.empty() ? table.time : choose_one("x", axes.x, names, what) % width;
   std::vector<Pair> pairs;
-  for (const std::size_t y : choose("--y", axes.y, names, what)) pairs.emplace_back(x, y % width);
+  for (const std::size_t y : choose("y", axes.y, names, what)) pairs.emplace_back(x, y % width);
   for (std::size_t y = table.time + 1; axes.y.empty() && y < width; ++y) {
     if (y != x || width == table.time + 2) pairs.emplace_back(x, y);
   }

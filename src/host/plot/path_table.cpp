@@ -117,10 +117,9 @@ PathTable read_npy_paths(const std::filesystem::path& file) {
   if (!header.starts_with("\x93NUMPY") || !stream || after != ')' || size == 0 || columns < 2 ||
       columns > most_columns ||
       size + static_cast<double>(header.size() + 1) != static_cast<double>(bytes.size())) {
-    throw InputError(
-        fmt::format("{}: these are not whole saved paths, which are float64 of shape (point, path, "
-                    "time, column). Save them again with --save-paths.",
-                    file.string()));
+    throw InputError({.file = file.string()},
+                     "these are not whole saved paths, which are float64 of shape (point, path, "
+                     "time, column). Save them again with `save_paths`.");
   }
   PathTable table{{"t"}};
   for (std::size_t column = 2; column <= columns; ++column) {

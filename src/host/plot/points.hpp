@@ -1,12 +1,11 @@
-// A result's entries as the points of a sweep, and the numbers that can be drawn for each.
+// A result's entries as the points of a sweep.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "host/plot/figure.hpp"
-#include "host/plot/result_file.hpp"
+#include "host/result/result.hpp"
 
 namespace stiction::plotting {
 
@@ -22,10 +21,9 @@ struct Key {
 
 class Points {
  public:
-  explicit Points(const Json& result);
+  explicit Points(const result::Result& result);
 
-  [[nodiscard]] std::size_t size() const { return entries_->size(); }
-  [[nodiscard]] const Json& at(std::size_t point) const { return entries_->at(point); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
   [[nodiscard]] const Key* find(const std::string& name) const;
 
@@ -43,32 +41,11 @@ class Points {
   }
 
  private:
-  const Json* entries_;
+  std::size_t size_;
   std::vector<Key> keys_;
 };
 
-using Pointer = Json::json_pointer;
-
-// NaN where the entry has none.
-double real_at(const Json& entry, const Pointer& pointer);
-
-// One number of each point.
-struct Quantity {
-  std::string name = {};   // for --x and --y
-  std::string label = {};  // for an axis
-  Pointer value = Pointer();
-  std::optional<Pointer> error = {};
-  bool is_default = false;
-  std::optional<Pointer> series = {};  // the object that holds its course in time
-  std::optional<Pointer> target = {};
-
-  [[nodiscard]] Sample sample(double x, const Json& entry) const;
-};
-
-// The temperatures, each observable's mean and its other figures, or the orders.
-std::vector<Quantity> quantities_of(const Json& entry);
-
-// Those that --y names, or else the default ones. Throws InputError.
-std::vector<Quantity> choose_quantities(const std::vector<Quantity>& all, const std::string& y);
+// A value of a sweep or a setting, on one line.
+std::string spelled_out(const result::Json& value);
 
 }  // namespace stiction::plotting

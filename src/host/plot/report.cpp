@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "host/plot/gnuplot.hpp"
-#include "host/plot/report_tables.hpp"
-#include "host/plot/result_file.hpp"
+#include "host/plot/points.hpp"
+#include "host/result/json_writer.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::plotting {
 namespace {
+
+using result::Json;
 
 constexpr const char* head = R"html(<!DOCTYPE html>
 <html lang="en">
@@ -76,11 +78,11 @@ std::string settings(const std::string& title, const Json& object) {
 }
 
 std::string table_html(const ReportTable& table) {
-  std::string html = element("h3", table.title) + R"(<div class="numbers"><table><tr>)";
+  std::string html = element("h3", table.title) + (table.note.empty() ? "" : aside(table.note)) +
+                     R"(<div class="numbers"><table><tr>)";
   for (const std::string& heading : table.headings) html += element("th", heading);
-  for (Row row : table.rows) {
+  for (const result::Row& row : table.rows) {
     html += "</tr><tr>";
-    row.resize(table.headings.size());
     for (const std::string& cell : row) html += element("td", cell);
   }
   return html + "</tr></table></div>\n" +
@@ -90,61 +92,59 @@ std::string table_html(const ReportTable& table) {
 std::string figure_html(const Figure& figure) {
   const std::string svg = draw(figure, Format::Svg);
   std::string caption = figure.caption + '.';
-  for (const std::string& omission : figure.omissions) caption += " Note: " + omission;
+  for (const Omission& omission : figure.omissions) caption += " Note: " + omission.text;
   return "<figure>" + svg.substr(std::min(svg.find("<svg"), svg.size())) +
          element("figcaption", caption) + "</figure>\n";
 }
 
 // A swept parameter's own value was never used.
-Json marked_if_swept(Json model, const Json& entry) {
-  for (const auto& key : entry.at("point").items()) {
-    const Json::json_pointer place = Json::json_pointer("/parameters") / key.key();
-    if (model.contains(place)) model[place] = "(swept)";
+Json marked_if_swept(Json model, const result::Result& result) {
+  if (!model.contains("parameters")) return model;
+  Json& parameters = model["parameters"];
+  for (const result::Coordinate& swept : result.coordinates) {
+    if (parameters.contains(swept.key)) parameters[swept.key] = "(swept)";
   }
   return model;
 }
 
-std::string sources(const Json& result) {
-  std::string html;
-  const Json& first = result.at("results").at(0);
-  if (first.contains("model")) html += settings("Identified model", first.at("model"));
-  if (result.contains("record")) html += settings("Record", result.at("record"));
-  if (result.contains("input_files")) html += settings("Input files", result.at("input_files"));
-  if (result.contains("study")) {
-    const Json& study = result.at("study");
-    if (study.contains("model")) {
-      html += settings("Model", marked_if_swept(study.at("model"), first));
-    }
-    html += settings("Study", study) + "<details>" + element("summary", "The study file, in full") +
-            element("pre", to_text(study)) + "</details>\n";
-  }
-  return html;
+// A part of the file that every command's result may have.
+std::string provenance(const std::string& title, const result::Result& result, const char* key) {
+  const Json outline = outline_json(result);
+  return outline.contains(key) ? settings(title, outline[key]) : "";
+}
+
+std::string sources(const result::Result& result) {
+  std::string html =
+      provenance("Record", result, "record") + provenance("Input files", result, "input_files");
+  const Json& study = result.study;
+  if (study.is_null()) return html;
+  if (study.contains("model")) html += settings("Model", marked_if_swept(study["model"], result));
+  return html + settings("Study", study) + "<details>" +
+         element("summary", "The study file, in full") + element("pre", result::to_text(study)) +
+         "</details>\n";
 }
 
 }  // namespace
 
-std::string report(const std::string& title, const Json& result, const std::vector<Figure>& figures,
-                   const std::vector<std::string>& warnings) {
+std::string report(const std::string& title, const result::Result* result, const Figures& figures,
+                   const std::vector<ReportTable>& tables,
+                   const std::vector<Diagnostic>& warnings) {
   std::string html = head + element("title", title) + element("h1", title);
-  html += aside(result.is_null() ? "Paths saved by stiction"
-                                 : fmt::format("The result of stiction {}, version {}",
-                                               spelled_out(result.at("command")),
-                                               spelled_out(result.at("version"))));
+  html += aside(result == nullptr ? "Paths saved by stiction"
+                                  : fmt::format("The result of stiction {}, version {}",
+                                                result->command, result->version));
   if (!warnings.empty()) {
     html += element("h2", "Warnings") + R"(<ul class="warnings">)";
-    for (const std::string& warning : warnings) html += element("li", warning);
+    for (const Diagnostic& warning : warnings) html += element("li", warning.message);
     html += "</ul>\n";
   }
-  if (!result.is_null()) html += sources(result);
+  if (result != nullptr) html += sources(*result);
   html += element("h2", "Figures");
   for (const Figure& figure : figures) html += figure_html(figure);
-  if (!result.is_null()) {
+  if (result != nullptr) {
     html += element("h2", "Tables") + aside("Each ± is one standard error.");
-    if (result.at("command") == "converge") {
-      html += aside("The levels' sup, nodes and final are means of the p-th power of the error.");
-    }
-    for (const ReportTable& table : report_tables(result.at("results"))) html += table_html(table);
-    if (result.contains("execution")) html += settings("Execution", result.at("execution"));
+    for (const ReportTable& table : tables) html += table_html(table);
+    html += provenance("Execution", *result, "execution");
   }
   return html + "</html>\n";
 }

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "host/plot/figure.hpp"
-#include "host/plot/result_file.hpp"
+#include "host/plot/report_tables.hpp"
+#include "host/result/result.hpp"
 
 namespace stiction::plotting {
 
-// `result` is null for saved paths. Throws MachineError, or Json::exception if it is damaged.
-std::string report(const std::string& title, const Json& result, const std::vector<Figure>& figures,
-                   const std::vector<std::string>& warnings);
+// `result` is null for saved paths. Throws MachineError.
+std::string report(const std::string& title, const result::Result* result, const Figures& figures,
+                   const std::vector<ReportTable>& tables, const std::vector<Diagnostic>& warnings);
 
 }  // namespace stiction::plotting

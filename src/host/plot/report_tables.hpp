@@ -1,25 +1,23 @@
-// A result's numbers as tables of plain text. They follow the shape of the JSON, whatever it is, so
-// that a report shows every field and a damaged file can do no harm.
+// A command's table as a report shows it: rounded, and with each error beside its estimate.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "host/plot/result_file.hpp"
+#include "host/result/csv_table.hpp"
 #include "host/result/text_table.hpp"
 
 namespace stiction::plotting {
 
-using result::Row;
-using result::with_error;
-
 struct ReportTable {
   std::string title = {};
-  Row headings = {};
-  std::vector<Row> rows = {};  // a row may end early
+  std::string note = {};
+  result::Row headings = {};
+  std::vector<result::Row> rows = {};
   bool is_cut = false;
 };
 
-std::vector<ReportTable> report_tables(const Json& entries);
+ReportTable report_table(const std::string& title, const result::Result& result,
+                         const result::CsvTable& table);
 
 }  // namespace stiction::plotting

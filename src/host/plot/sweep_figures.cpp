@@ -40,9 +40,8 @@ std::map<std::size_t, std::size_t> cells_along(const Key& key, std::vector<doubl
   return cells;
 }
 
-}  // namespace
-
-Figure sweep_curves(const Points& points, const Key& x, const std::vector<Quantity>& quantities) {
+// A panel for each quantity, with a curve for each setting of the keys other than `x`.
+Figure sweep_curves(const Points& points, const Key& x, const Quantities& quantities) {
   Figure figure{x.name.empty() ? "Estimates" : "Against " + x.name};
   std::vector<std::vector<std::size_t>> groups = points.groups(&x);
   for (std::vector<std::size_t>& group : groups) {
@@ -64,10 +63,10 @@ Figure sweep_curves(const Points& points, const Key& x, const std::vector<Quanti
       const double shift = x.numbers.empty() ? (place - 0.5) / 2 : 0;
       Trace trace{points.label(group[0], &x), curve, style};
       for (const std::size_t point : group) {
-        trace.samples.push_back(quantity.sample(x.position(point) + shift, points.at(point)));
+        trace.samples.push_back(quantity.sample(x.position(point) + shift, point));
         values.push_back(trace.samples.back().y);
         if (!quantity.target) continue;
-        const double wanted = real_at(points.at(point), *quantity.target);
+        const double wanted = quantity.target(point);
         for (const double side : x.numbers.empty() ? std::vector{-0.5, 0.5} : std::vector{0.0}) {
           target.samples.push_back({x.position(point) + side, wanted});
         }
@@ -84,12 +83,11 @@ Figure sweep_curves(const Points& points, const Key& x, const std::vector<Quanti
   return figure;
 }
 
-Figure heat_maps(const Points& points, const Key& x, const Key& y,
-                 const std::vector<Quantity>& quantities) {
+Figure heat_maps(const Points& points, const Key& x, const Key& y, const Quantities& quantities) {
   if (&x == &y || x.numbers.empty() || y.numbers.empty()) {
     throw InputError(fmt::format(
-        "--x {} --y {}: a heat map needs two swept keys that take numbers. For curves, give an "
-        "observable as --y.",
+        "`x` {} `y` {}: a heat map needs two swept keys that take numbers. For curves, give an "
+        "observable as `y`.",
         printable(x.name), printable(y.name)));
   }
   Figure figure{fmt::format("Over {} and {}", x.name, y.name)};
@@ -109,7 +107,7 @@ Figure heat_maps(const Points& points, const Key& x, const Key& y,
       for (const std::size_t point : groups[group]) {
         if (!across.contains(x.places[point]) || !up.contains(y.places[point])) continue;
         map.values[up.at(y.places[point]) * across.size() + across.at(x.places[point])] =
-            real_at(points.at(point), quantity.value);
+            quantity.estimate(point).value;
       }
       figure.panels.push_back(
           {points.label(groups[group][0], &x, &y), x.axis(), y.axis(), {}, std::move(map)});
@@ -118,14 +116,32 @@ Figure heat_maps(const Points& points, const Key& x, const Key& y,
   return figure;
 }
 
-Figure one_against_another(const Points& points, const Quantity& x,
-                           const std::vector<Quantity>& quantities) {
+}  // namespace
+
+std::optional<Figure> along_keys(const Points& points, const Quantities& all, const PlotAxes& axes,
+                                 std::vector<std::string> other_axes) {
+  for (const Key& key : points.keys()) other_axes.insert(other_axes.begin(), key.name);
+  if (!axes.x.empty()) choose_one("x", axes.x, other_axes, "an axis of this result");
+  // An observable may share its name with a parameter.
+  const bool y_is_quantity = std::any_of(
+      all.begin(), all.end(), [&](const Quantity& quantity) { return quantity.name == axes.y; });
+  const Key* x = points.find(axes.x);
+  const Key* y = y_is_quantity ? nullptr : points.find(axes.y);
+  if (x != nullptr && y != nullptr) return heat_maps(points, *x, *y, choose_quantities(all, ""));
+  if (x != nullptr) return sweep_curves(points, *x, choose_quantities(all, axes.y));
+  if (y == nullptr) return std::nullopt;
+  throw InputError({.option = "y"},
+                   fmt::format("{} is a swept key, which goes up only in a heat map. Give another "
+                               "swept key as `x`, or give this one as `x` for a curve.",
+                               quote(axes.y)));
+}
+
+Figure one_against_another(const Points& points, const Quantity& x, const Quantities& quantities) {
   Figure figure{"Against " + x.label};
   for (const Quantity& quantity : figure.fit(quantities)) {
     Trace trace{"", 0, Style::Marks};
     for (const std::size_t point : figure.pick(points.size(), 5000, "sweep points")) {
-      trace.samples.push_back(
-          quantity.sample(real_at(points.at(point), x.value), points.at(point)));
+      trace.samples.push_back(quantity.sample(x.estimate(point).value, point));
     }
     figure.panels.push_back({"", {x.label}, {quantity.label}, {trace}});
   }
@@ -133,7 +149,7 @@ Figure one_against_another(const Points& points, const Quantity& x,
   return figure;
 }
 
-Figure sweep_figure(const Points& points, const std::vector<Quantity>& quantities) {
+Figure sweep_figure(const Points& points, const Quantities& quantities) {
   std::vector<const Key*> keys;
   for (const Key& key : points.keys()) keys.push_back(&key);
   if (keys.empty()) {

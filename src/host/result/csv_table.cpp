@@ -15,13 +15,24 @@ std::string coordinate_cell(const Json& value) {
                                               : csv_text(plain_text(value));
 }
 
+std::string csv_cell(const Cell& cell) {
+  if (const auto* real = std::get_if<double>(&cell.value)) return csv_number(*real);
+  if (const auto* count = std::get_if<std::int64_t>(&cell.value)) return std::to_string(*count);
+  return csv_text(std::get<std::string>(cell.value));
+}
+
 }  // namespace
 
-Cell::Cell(std::string_view column, double real) : heading(column), text(csv_number(real)) {}
-Cell::Cell(std::string_view column, std::int64_t count)
-    : heading(column), text(std::to_string(count)) {}
+Cell::Cell(std::string_view column, double real) : heading(column), value(real) {}
+Cell::Cell(std::string_view column, std::int64_t count) : heading(column), value(count) {}
 Cell::Cell(std::string_view column, std::string_view words)
-    : heading(column), text(csv_text(words)) {}
+    : heading(column), value(std::string(words)) {}
+
+const Cell* find_cell(const Cells& cells, std::string_view heading) {
+  const auto cell = std::find_if(cells.begin(), cells.end(),
+                                 [&](const Cell& own) { return own.heading == heading; });
+  return cell == cells.end() ? nullptr : &*cell;
+}
 
 void write_csv(const Result& result, const CsvTable& table, const Sink& sink) {
   std::string line;
@@ -34,9 +45,7 @@ void write_csv(const Result& result, const CsvTable& table, const Sink& sink) {
   const AddRow add_row = [&](const Cells& cells) {
     line = point;
     for (const std::string& heading : table.headings) {
-      const auto cell = std::find_if(cells.begin(), cells.end(),
-                                     [&](const Cell& own) { return own.heading == heading; });
-      if (cell != cells.end()) line += cell->text;
+      if (const Cell* cell = find_cell(cells, heading)) line += csv_cell(*cell);
       line += ',';
     }
     line.back() = '\n';

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "host/result/result.hpp"
@@ -17,10 +18,13 @@ struct Cell {
   Cell(std::string_view column, std::string_view words);
 
   std::string heading;
-  std::string text;  // as it stands in the file
+  std::variant<double, std::int64_t, std::string> value;
 };
 
 using Cells = std::vector<Cell>;
+
+// Null if there is none.
+const Cell* find_cell(const Cells& cells, std::string_view heading);
 
 // Takes one row. A column that it lacks is left empty, and a cell with no column is left out.
 using AddRow = std::function<void(const Cells& cells)>;
@@ -28,6 +32,7 @@ using AddRow = std::function<void(const Cells& cells)>;
 struct CsvTable {
   std::vector<std::string> headings;
   std::function<void(const Entry& entry, const AddRow& add_row)> rows_of;
+  std::string note = {};  // on what the columns mean, for a report
 };
 
 // `Own` is the command's type of entry.

@@ -66,7 +66,7 @@ std::string ShownPoints::closing_lines() const {
         "\n{} steps found no root along the normal, and went to the nearest point.\n", fallbacks);
   }
   if (const Json& study = result_.study;
-      !study.value("pool", Json()).empty() && study.value("paths", Json()) != 1) {
+      study.contains("pool") && !study["pool"].empty() && study.value("paths", Json()) != 1) {
     text +=
         "\nThe errors count every path as independent. They describe these records, and not others "
         "like them.\n";

@@ -9,4 +9,7 @@ Definition define_converge();
 
 Views converge_views();
 
+// The p of E |error|^p.
+double error_power(const result::Result& result);
+
 }  // namespace stiction::commands

@@ -6,6 +6,7 @@
 
 #include "host/commands/converge/converge.hpp"
 #include "host/commands/converge/entry.hpp"
+#include "host/commands/converge/figures.hpp"
 #include "host/result/text.hpp"
 #include "host/support/text.hpp"
 
@@ -94,13 +95,17 @@ std::string point_title(const ShownPoints& points, std::size_t point) {
   return title.empty() ? "" : title + "\n\n";
 }
 
+result::Json converge_settings_of(const result::Result& result) {
+  return result.study.contains("converge") ? result.study["converge"] : result::Json();
+}
+
 std::string converge_text(const result::Result& result) {
-  result::Json settings = result.study.value("converge", result::Json());
+  const result::Json settings = converge_settings_of(result);
   const char* other = settings.contains("exact")       ? "the exact solution"
                       : settings.contains("reference") ? "the reference"
                                                        : "X at twice the steps";
-  std::string text = fmt::format("E |X - {}|^{:g}, with its standard error\n", other,
-                                 settings.contains("p") ? result::number(settings["p"]) : 2);
+  std::string text =
+      fmt::format("E |X - {}|^{:g}, with its standard error\n", other, error_power(result));
   const ShownPoints points(result);
   std::set<std::string> verdicts;
   for (std::size_t point = 0; point < points.size(); ++point) {
@@ -156,8 +161,10 @@ void fit_rows(const ConvergeEntry& entry, const AddRow& add_row) {
 
 result::CsvTable converge_table(const result::Result& /*result*/, Table table) {
   if (table == Table::Levels) {
-    return result::csv_table({"observable", "kind", "steps", "step", "mean", "stderr", "error"},
-                             level_rows);
+    result::CsvTable levels = result::csv_table(
+        {"observable", "kind", "steps", "step", "mean", "stderr", "error"}, level_rows);
+    levels.note = "For sup, nodes and final, the mean is that of the p-th power of the error.";
+    return levels;
   }
   return result::csv_table({"observable", "kind", "order", "order_stderr", "slope", "slope_stderr",
                             "log_corrected", "log_corrected_stderr", "verdict", "paths", "failed"},
@@ -166,8 +173,17 @@ result::CsvTable converge_table(const result::Result& /*result*/, Table table) {
 
 }  // namespace
 
+double error_power(const result::Result& result) {
+  const result::Json settings = converge_settings_of(result);
+  return settings.contains("p") ? result::number(settings["p"]) : 2;
+}
+
 Views converge_views() {
-  return {new_entry<ConvergeEntry>, converge_text, {Table::Levels, Table::Summary}, converge_table};
+  return {new_entry<ConvergeEntry>,
+          converge_text,
+          {Table::Levels, Table::Summary},
+          converge_table,
+          converge_figures};
 }
 
 }  // namespace stiction::commands

@@ -3,6 +3,7 @@
 
 #include "host/commands/estimate/entry.hpp"
 #include "host/commands/estimate/estimate.hpp"
+#include "host/commands/estimate/figures.hpp"
 #include "host/result/text.hpp"
 #include "host/support/text.hpp"
 
@@ -97,7 +98,11 @@ result::CsvTable estimate_table(const result::Result& /*result*/, Table table) {
 }  // namespace
 
 Views estimate_views() {
-  return {new_entry<EstimateEntry>, estimate_text, {Table::Summary, Table::Levels}, estimate_table};
+  return {new_entry<EstimateEntry>,
+          estimate_text,
+          {Table::Summary, Table::Levels},
+          estimate_table,
+          estimate_figures};
 }
 
 }  // namespace stiction::commands

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "host/commands/identify/entry.hpp"
+#include "host/commands/identify/figures.hpp"
 #include "host/commands/identify/identify.hpp"
 #include "host/result/text_table.hpp"
 
@@ -61,7 +62,8 @@ result::CsvTable identify_table(const result::Result& /*result*/, Table /*table*
 }  // namespace
 
 Views identify_views() {
-  return {new_entry<IdentifyEntry>, identify_text, {Table::Summary}, identify_table};
+  return {
+      new_entry<IdentifyEntry>, identify_text, {Table::Summary}, identify_table, identify_figures};
 }
 
 }  // namespace stiction::commands

@@ -17,6 +17,10 @@ double Histogram::total() const {
       [](double sum, std::int64_t count) { return sum + static_cast<double>(count); });
 }
 
+double Histogram::share_outside() const {
+  return (static_cast<double>(below) + static_cast<double>(above)) / total();
+}
+
 std::vector<double> Histogram::densities() const {
   const double all = total();
   std::vector<double> by_bin;

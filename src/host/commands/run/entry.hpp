@@ -27,6 +27,7 @@ struct Histogram {
   std::int64_t above = 0;
 
   [[nodiscard]] double total() const;
+  [[nodiscard]] double share_outside() const;
   // Of probability, in each bin.
   [[nodiscard]] std::vector<double> densities() const;
 

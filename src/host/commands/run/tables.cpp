@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/commands/run/figures.hpp"
 #include "host/result/csv.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
@@ -72,8 +73,11 @@ result::CsvTable run_table(const result::Result& result, Table table) {
 }  // namespace
 
 Views run_views() {
-  return {
-      new_entry<RunEntry>, run_text, {Table::Summary, Table::Series, Table::Histogram}, run_table};
+  return {new_entry<RunEntry>,
+          run_text,
+          {Table::Summary, Table::Series, Table::Histogram},
+          run_table,
+          run_figures};
 }
 
 void RunContents::require(Table table) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "host/commands/spectrum/entry.hpp"
+#include "host/commands/spectrum/figures.hpp"
 #include "host/commands/spectrum/periods.hpp"
 #include "host/commands/spectrum/spectrum.hpp"
 #include "host/result/text.hpp"
@@ -100,7 +101,8 @@ result::CsvTable spectrum_table(const result::Result& result, Table /*table*/) {
 }  // namespace
 
 Views spectrum_views() {
-  return {new_entry<SpectrumEntry>, spectrum_text, {Table::Summary}, spectrum_table};
+  return {
+      new_entry<SpectrumEntry>, spectrum_text, {Table::Summary}, spectrum_table, spectrum_figures};
 }
 
 }  // namespace stiction::commands

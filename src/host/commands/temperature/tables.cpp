@@ -2,6 +2,7 @@
 #include "host/commands/run/tables.hpp"
 
 #include "host/commands/temperature/entry.hpp"
+#include "host/commands/temperature/figures.hpp"
 #include "host/commands/temperature/temperature.hpp"
 #include "host/support/text.hpp"
 
@@ -86,7 +87,8 @@ result::CsvTable temperature_table(const result::Result& result, Table table) {
 }  // namespace
 
 Views temperature_views() {
-  return {new_entry<TemperatureEntry>, temperature_text, run_views().tables, temperature_table};
+  return {new_entry<TemperatureEntry>, temperature_text, run_views().tables, temperature_table,
+          temperature_figures};
 }
 
 }  // namespace stiction::commands

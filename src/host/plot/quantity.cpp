@@ -1,0 +1,32 @@
+#include "host/plot/quantity.hpp"
+
+#include <cmath>
+
+namespace stiction::plotting {
+
+Sample Quantity::sample(double x, std::size_t point) const {
+  const auto [y, error] = estimate(point);
+  // A probability of 0 or 1 has no standard error, and is uncertain all the same.
+  const auto [lower, upper] =
+      interval ? interval(point).value_or(stats::Interval()) : stats::Interval();
+  if (std::isnan(upper - lower)) return {x, y, errors_shown * error};
+  return {x, y, (upper - lower) / 2, (upper + lower) / 2 - y};
+}
+
+std::vector<Curve> curves_of(const Points& points, const std::vector<std::string>& names,
+                             Figure& figure) {
+  std::vector<Curve> curves;
+  for (const std::size_t i : figure.pick(points.size() * names.size(), most_curves, "curves")) {
+    Curve curve{i / names.size(), i % names.size(), points.label(i / names.size())};
+    const std::string& name = names[curve.quantity];
+    if (curve.label.empty()) {
+      curve.label = name;
+    } else if (names.size() > 1) {
+      curve.label.insert(0, name + ", ");
+    }
+    curves.push_back(std::move(curve));
+  }
+  return curves;
+}
+
+}  // namespace stiction::plotting
