@@ -58,7 +58,7 @@ struct Instant {
   }
   [[nodiscard]] STICTION_INLINE Real cell(int index) const { return splat<Real>(row[index]); }
   [[nodiscard]] STICTION_INLINE Real signal(int index) const {
-    return splat_with_slopes<Real>(row + index);
+    return splat_with_tangents<Real>(row + index);
   }
 };
 
@@ -75,12 +75,13 @@ STICTION_INLINE const Real* no_values() {
   return nullptr;
 }
 
-// A scheme takes one step of the state x, given the step's Brownian increments. It writes what each
-// law added to `shares`, and marks a path that it cannot advance by a NaN in the state. A
-// function that it calls at the step's end must take the step's length as an argument.
+// A scheme takes one step of the state x, given the step's Brownian increments. It writes the
+// `reactions`, which are what each law and constraint added, as model::ReactionLayout orders them.
+// It marks a path that it cannot advance by a NaN in the state. A function that it calls at the
+// step's end must take the step's length as an argument.
 template <class S, class Real>
-concept Scheme = requires(const Step<Real>& step, Real* x, const Real* dw, Real* shares) {
-  S::advance(step, x, dw, shares);
+concept Scheme = requires(const Step<Real>& step, Real* x, const Real* dw, Real* reactions) {
+  S::advance(step, x, dw, reactions);
 };
 
 // A scheme may hand `remembered` values on to the next step, if remember(at, x, values) gives the

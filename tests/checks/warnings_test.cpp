@@ -9,26 +9,26 @@ std::string warnings_of(Settings change) {
   return json_at(check(make_study(sound_study, change)).json, "/warnings");
 }
 
-TEST(Cautions, ForFollowingAValueThatIsNotKnownYet) {
+TEST(Warnings, ForFollowingAValueThatIsNotKnownYet) {
   const Settings bridge{{"observe.gap.integral", "(x - t*at(x, 1.5))^2"}};
   EXPECT_TRUE(mentions(warnings_of(bridge), {"cannot look ahead", "1.5"}));
   EXPECT_EQ(warnings_of({bridge[0], {"observe.gap.from", "1.5"}}), "[]");
 }
 
-TEST(Cautions, ForAReferenceTooNearTheLastLevel) {
+TEST(Warnings, ForAReferenceTooNearTheLastLevel) {
   EXPECT_TRUE(mentions(warnings_of({{"time.steps", "8"}, {"converge.reference.steps", "1024"}}),
                        {"too near", "4096"}));
   EXPECT_EQ(warnings_of({{"time.steps", "8"}, {"converge.reference.steps", "4096"}}), "[]");
 }
 
-TEST(Cautions, ForAnExactSolutionThatCannotSettleTheMatter) {
+TEST(Warnings, ForAnExactSolutionThatCannotSettleTheMatter) {
   EXPECT_TRUE(mentions(warnings_of({{"converge.exact.x", "W + 2"}}), {"does not start at"}));
   EXPECT_TRUE(mentions(warnings_of({{"converge.exact.x", "W"}, {"observe.peak.max", "x"}}),
                        {"peak", "finest grid"}));
   EXPECT_EQ(warnings_of({{"converge.exact.x", "W"}, {"observe.square", "x^2"}}), "[]");
 }
 
-TEST(Cautions, ForAJumpInAMonotoneFunction) {
+TEST(Warnings, ForAJumpInAMonotoneFunction) {
   const std::pair<std::string, std::string> law{"model.laws.0",
                                                 R"({"law": "monotone", "on": "v"})"};
   EXPECT_TRUE(mentions(warnings_of({law, {"model.laws.0.function", "2*sign(v)"}}),
@@ -36,7 +36,7 @@ TEST(Cautions, ForAJumpInAMonotoneFunction) {
   EXPECT_EQ(warnings_of({law, {"model.laws.0.function", "v*sign(x)^2"}}), "[]");
 }
 
-TEST(Cautions, ForTimesOrStatesThatSinglePrecisionCannotResolve) {
+TEST(Warnings, ForTimesOrStatesThatSinglePrecisionCannotResolve) {
   const Settings late{{"time", R"({"start": 1e6, "end": 1000002, "steps": 64})"}};
   const Settings far{{"model.initial", R"({"x": 300, "v": 0.001})"}};
   for (Settings change : {late, far}) {
@@ -47,14 +47,14 @@ TEST(Cautions, ForTimesOrStatesThatSinglePrecisionCannotResolve) {
   EXPECT_EQ(warnings_of({{"precision", "single"}}), "[]");
 }
 
-TEST(Cautions, ForABlowUpThatStaysFinite) {
+TEST(Warnings, ForABlowUpThatStaysFinite) {
   const Result result = run_study(sound_study, {{"k", "1e60"}, {"paths", "100"}});
   EXPECT_EQ(result.failed_paths(), 0U);
   EXPECT_TRUE(mentions(result.warnings().back(), {"variance overflows", "smaller steps"}));
 }
 
 // h omega^2 T is 0.25 * 1.5 * 2, and a damping c remembers for only 1/c.
-TEST(Cautions, ForAnOscillationThatEulersStepsWouldHeat) {
+TEST(Warnings, ForAnOscillationThatEulersStepsWouldHeat) {
   const std::pair<std::string, std::string> coarse{"time.steps", "8"};
   EXPECT_TRUE(mentions(warnings_of({coarse}), {"oscillates", "heun", "Found 0.75"}));
   EXPECT_EQ(warnings_of({coarse, {"scheme", "heun"}}), "[]");
@@ -64,7 +64,7 @@ TEST(Cautions, ForAnOscillationThatEulersStepsWouldHeat) {
   EXPECT_EQ(warnings_of({coarse, {"model.equations.1", "dv = -(1.5*x + 2*v)*dt + dW"}}), "[]");
 }
 
-TEST(Cautions, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
+TEST(Warnings, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
   const Settings::value_type late{"time", R"({"end": 200, "step": 0.005})"};
   const Settings::value_type no_law{"model.laws", "[]"};
   EXPECT_TRUE(mentions(warnings_of({late, no_law}), {"oscillates", "Found 1.5"}));
@@ -76,13 +76,13 @@ TEST(Cautions, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
       "[]");
 }
 
-TEST(Cautions, ForADecayThatTheStepOvershoots) {
+TEST(Warnings, ForADecayThatTheStepOvershoots) {
   const std::pair<std::string, std::string> stiff{"model.equations.1", "dv = -80*v*dt + dW"};
   EXPECT_TRUE(mentions(warnings_of({stiff}), {"unstable", "Found 2.5"}));
   EXPECT_EQ(warnings_of({stiff, {"scheme", "implicit-euler"}}), "[]");
 }
 
-TEST(Cautions, ForSlipsThatWouldRunToAMeaninglessNumber) {
+TEST(Warnings, ForMistakesThatWouldRunToAMeaninglessNumber) {
   const Settings::value_type no_law{"model.laws", "[]"};
   EXPECT_TRUE(mentions(warnings_of({{"time.step", "100"}}), {"time.step", "only one"}));
   EXPECT_TRUE(mentions(warnings_of({{"stop", "x - 1"}}), {"stop", "compares nothing"}));
@@ -102,6 +102,40 @@ TEST(Cautions, ForSlipsThatWouldRunToAMeaninglessNumber) {
       mentions(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*dt"}}), {"never sticks"}));
   EXPECT_EQ(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*dt + dW"}}), "[]");
   EXPECT_EQ(warnings_of({no_law, {"model.equations.1", "dv = -sign(v)*abs(v)^1.5*dt"}}), "[]");
+}
+
+// Each as code, point and observable.
+Words diagnostics_of(Settings change) {
+  change.insert(change.begin(), {"time.steps", "64"});
+  Words found;
+  const auto add = [&](const Diagnostic& own) {
+    found.push_back(own.code + (own.point ? " " + std::to_string(*own.point) : "") +
+                    (own.observable.empty() ? "" : " " + own.observable));
+  };
+  check(make_study(sound_study, change), {.on_diagnostic = add});
+  return found;
+}
+
+TEST(Warnings, HaveACodeAndSayWhatTheyAreAbout) {
+  EXPECT_EQ(diagnostics_of({{"stop", "x - 1"}}), Words{"odd-condition"});
+  EXPECT_EQ(diagnostics_of({{"observe.a.first_time", "x - 1"}}), Words{"odd-condition a"});
+  EXPECT_EQ(diagnostics_of({{"observe", R"json({"a": "2*b", "b": "at(x, 0.1)"})json"}}),
+            Words{"off-grid-time b"});
+  EXPECT_EQ(diagnostics_of({{"sweep.steps", "[64, 16, 8]"}}), Words{"energy-error 1"});
+  EXPECT_EQ(diagnostics_of({{"observe.a", "at(x, 0.1)"}, {"sweep.steps", "[80, 64]"}}),
+            Words{"off-grid-time 1 a"});
+  EXPECT_EQ(diagnostics_of({{"stop", "x - 1"}, {"sweep.steps", "[80, 64]"}}),
+            Words{"odd-condition"});
+}
+
+TEST(Requirements, GiveTheirPlace) {
+  try {
+    check(make_study(sound_study, {{"model.laws.0.threshold", "-k"}}));
+    ADD_FAILURE();
+  } catch (const InputError& error) {
+    EXPECT_EQ(error.place().file, "study.json");
+    EXPECT_EQ(error.place().key, "model.laws[0].threshold");
+  }
 }
 
 }  // namespace

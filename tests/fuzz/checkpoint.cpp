@@ -16,7 +16,7 @@ namespace {
 
 struct StoredRun {
   Study given = Study::from_file(test::source_folder() / "tests/runtime/format-1/result.json");
-  model::Study study = checked_study(given, Command::Run);
+  study::Study study = checked_study(given, Command::Run);
   std::vector<backend::Job> jobs = planned_jobs(given, Command::Run);
   nlohmann::json identity = identity_of(study, commands::definition_of(Command::Run), std::nullopt);
 };

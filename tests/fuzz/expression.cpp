@@ -5,7 +5,7 @@
 #include "host/codegen/fusion.hpp"
 #include "host/expr/derivative.hpp"
 #include "host/expr/print.hpp"
-#include "host/model/document.hpp"
+#include "host/study/document.hpp"
 #include "stiction/error.hpp"
 #include "support/formulas.hpp"
 
@@ -49,7 +49,7 @@ bool expression(std::string_view text) try {
   return false;
 } catch (const expr::ExpressionError& error) {
   require(error.offset <= text.size(), "a fault lies within its expression");
-  static const model::Document document("{}", "study.json");
+  static const study::Document document("{}", "study.json");
   try {
     document.root().fail_at(text, error.offset, error.message);
   } catch (const InputError&) {

@@ -1,5 +1,4 @@
 // Reads, plans and describes a study. It runs no kernel and opens no file.
-#include "host/model/study.hpp"
 
 #include <memory>
 
@@ -12,7 +11,7 @@
 namespace stiction::fuzz {
 namespace {
 
-model::LoadedRecord small_record(const std::string& file, const std::string& /*column*/) {
+study::LoadedRecord small_record(const std::string& file, const std::string& /*column*/) {
   if (file.empty()) throw InputError("there is no such file.");
   return {std::make_shared<const expr::Signal>(std::vector{0.0, 0.5, 1.0, 2.0},
                                                std::vector{0.0, 3.0, -1.0, 0.0}),
@@ -23,13 +22,13 @@ model::LoadedRecord small_record(const std::string& file, const std::string& /*c
 
 // No command stands for "check".
 bool accepts(const Study& given, std::optional<Command> command) try {
-  const model::Field root = Internals::file(given).document.root();
-  const auto read = [&](const model::Reading& reading) {
-    return model::read_study(root, reading, commands::sections(), small_record);
+  const study::Field root = Internals::file(given).document.root();
+  const auto read = [&](const study::Reading& reading) {
+    return study::read_study(root, reading, commands::sections(), small_record);
   };
   if (command) {
     const commands::Driver& driver = commands::definition_of(*command).driver;
-    const model::Study checked = read(driver.reading);
+    const study::Study checked = read(driver.reading);
     driver.plan(checked);
     static_cast<void>(study_as_run(checked, driver).dump());
   } else {

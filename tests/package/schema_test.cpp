@@ -52,6 +52,11 @@ TEST(Schema, AcceptsEveryExample) {
                            read_json(file));
     }
   }
+  for (const std::string times : {R"("t": [0, 1])", R"("dt": 1)"}) {
+    studies.emplace_back(
+        std::to_string(studies.size()) + "samples.json",
+        changed(R"({"model": {"inputs": {"a": {"values": [1, 2], )" + times + "}}}}"));
+  }
   ASSERT_GT(studies.size(), 17U);
   EXPECT_EQ(faults(studies), "");
 }
@@ -67,6 +72,9 @@ TEST(Schema, RefusesWhatTheProgramRefuses) {
            R"json({"model": {"potential": "x^2"}})json",
            R"json({"model": {"laws": [{"law": "box", "on": "v", "threshold": 1}]}})json",
            R"json({"model": {"inputs": {"a": {"filter": "band-pass", "file": "a.AT2"}}}})json",
+           R"json({"model": {"inputs": {"a": {"values": [1, 2]}}}})json",
+           R"json({"model": {"inputs": {"a": {"values": [1, 2], "dt": 1, "t": [0, 1]}}}})json",
+           R"json({"model": {"inputs": {"a": {"values": [1, 2], "dt": 1, "file": "a.AT2"}}}})json",
            R"json({"observe": {"peak": {"max": "x", "min": "x"}}})json",
            R"json({"sweep": {"k": {"from": 1, "to": 2}}})json",
        }) {
@@ -114,6 +122,8 @@ TEST(Schema, KnowsEveryKeyAndChoiceOfTheProgram) {
   has_keys(parts["tracked"], changed(R"json({"observe": {"a": {"max": "x", "zzzzzz": 1}}})json"));
   has_keys(parts["record"],
            changed(R"json({"model": {"inputs": {"a": {"file": "a", "zzzzzz": 1}}}})json"));
+  has_keys(parts["samples"],
+           changed(R"json({"model": {"inputs": {"a": {"values": [], "zzzzzz": 1}}}})json"));
   has_keys(
       parts["filter"],
       changed(

@@ -81,7 +81,7 @@ TEST(ImplicitEuler, FailsAPathWhoseStepHasNoSolution) {
 }
 
 // A stiff ring through every law. After the one step, each variable has changed by h times its
-// drift at the new state, and by its laws' shares.
+// drift at the new state, and by its laws' reactions.
 TEST(ImplicitEuler, SolvesTheDriftAndEveryLawTogether) {
   const Result result = run_study(R"json({
     "model": {

@@ -116,7 +116,7 @@ TEST(SumsOfLaws, SatisfyTheirInclusionWithEachLawsOwnShare) {
   }
 }
 
-TEST(SumsOfLaws, AddTheirSharesIntoImpulseAndVariation) {
+TEST(SumsOfLaws, AddTheirReactionsIntoImpulseAndVariation) {
   const Csv saved = saved_paths(sums, 40);
   const std::vector<Values> walls = saved.by_path("wall1");
   const std::vector<Values> forces = saved.by_path("force1");

@@ -9,7 +9,7 @@ namespace stiction::test {
 inline Result perform_on(const runtime::Engine& engine, Command command, const Study& study,
                          const Diagnostics& diagnostics = {}) {
   const commands::Definition& definition = commands::definition_of(command);
-  const model::Study checked = checked_study(study, command);
+  const study::Study checked = checked_study(study, command);
   std::vector<backend::Job> jobs = definition.driver.plan(checked);
   return Internals::wrap(execute(definition, {checked, jobs, engine, diagnostics}));
 }

@@ -58,7 +58,7 @@ runtime::Control control_of(const Options& options, runtime::Checkpoint* checkpo
 }
 
 // A rank that does not lead warns only of its own machine. The study's warnings are the leader's.
-void follow(const commands::Definition& command, const model::Study& study,
+void follow(const commands::Definition& command, const study::Study& study,
             std::vector<backend::Job>& jobs, const Options& options) {
   const Diagnostics own(
       [caller = diagnostics_for(options), rank = options.ranks->rank()](Diagnostic diagnostic) {
@@ -69,7 +69,7 @@ void follow(const commands::Definition& command, const model::Study& study,
   execute(command, {study, jobs, machine.engine, Diagnostics()});
 }
 
-result::Result lead(const commands::Definition& command, const model::Study& study,
+result::Result lead(const commands::Definition& command, const study::Study& study,
                     std::vector<backend::Job>& jobs, const Options& options) {
   const Diagnostics diagnostics = diagnostics_for(options);
   const std::unique_ptr<FileLock> lock = commands::lock_checkpoint(options.checkpoint);
@@ -104,7 +104,7 @@ void with_saved_paths(const Study& study, std::uint64_t count, const Options& op
                       const UsePaths& use) {
   if (count == 0)
     throw InputError({.option = "count"}, "0 paths would save nothing. Give 1 or more.");
-  const model::Study checked = checked_study(study, Command::Run);
+  const study::Study checked = checked_study(study, Command::Run);
   commands::SavedPaths paths(checked, count);
   const Diagnostics diagnostics = diagnostics_for(options);
   if (count > checked.paths) {
@@ -136,7 +136,7 @@ std::string_view command_name(Command command) { return commands::definition_of(
 Result perform(Command command, const Study& study, const Options& options) {
   const commands::Definition& definition = commands::definition_of(command);
   if (options.shard) require_shardable(*options.shard, definition);
-  const model::Study checked = checked_study(study, command);
+  const study::Study checked = checked_study(study, command);
   std::vector<backend::Job> jobs = definition.driver.plan(checked);
   if (options.ranks != nullptr) {
     options.ranks->require_same_study(

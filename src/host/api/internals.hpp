@@ -38,7 +38,7 @@ struct [[gnu::visibility("hidden")]] Internals {
 Diagnostics diagnostics_for(const Options& options);
 
 // It refers to `study`, which must outlive it.
-model::Study checked_study(const Study& study, Command command);
+study::Study checked_study(const Study& study, Command command);
 
 std::vector<backend::Job> planned_jobs(const Study& study, Command command);
 

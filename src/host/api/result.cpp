@@ -179,7 +179,7 @@ void require_savable(const Study& study, Command command, const fs::path& path, 
     require_writable(path);
   }
   if (table == Table::Default) return;
-  const model::Study checked = checked_study(study, command);
+  const study::Study checked = checked_study(study, command);
   const commands::Definition& definition = commands::definition_of(command);
   table = chosen_table(definition, table);
   if (definition.driver.require_table != nullptr) definition.driver.require_table(checked, table);

@@ -16,7 +16,7 @@ Study Study::from_json(std::string_view text, const std::string& name) {
 
 Study& Study::set(const std::string& key, const std::string& value) {
   Data changed = *data_;
-  changed.file.document.set(key, value, model::study_keys(commands::sections()));
+  changed.file.document.set(key, value, study::study_keys(commands::sections()));
   data_ = std::make_shared<const Data>(std::move(changed));
   return *this;
 }
@@ -31,7 +31,7 @@ Study& Study::set_record(const std::string& name, const TimeSeries& record) {
 
 std::string Study::json() const { return result::to_text(data_->file.document.root().json()); }
 
-model::Study checked_study(const Study& study, Command command) {
+study::Study checked_study(const Study& study, Command command) {
   return Internals::file(study).read(commands::definition_of(command).driver.reading);
 }
 
@@ -42,7 +42,7 @@ std::vector<backend::Job> planned_jobs(const Study& study, Command command) {
 Report check(const Study& study, const Options& options) {
   const commands::StudyFile& file = Internals::file(study);
   return commands::check_study(
-      file.document.root(), [&](const model::Reading& reading) { return file.read(reading); },
+      file.document.root(), [&](const study::Reading& reading) { return file.read(reading); },
       diagnostics_for(options));
 }
 

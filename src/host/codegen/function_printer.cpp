@@ -24,7 +24,7 @@ constexpr std::size_t longest_inlined = 300;
 
 FunctionPrinter::FunctionPrinter(const model::Model& model, Layout layout)
     : model_(model), layout_(std::move(layout)) {
-  // kernel::Block reads the step and its root there, with their slopes.
+  // kernel::Block reads the step and its root there, with their tangents.
   if (layout_.parts > 1) {
     needs_.signals[model.step_size()];
     needs_.signals[call(Op::Sqrt, model.step_size())];
@@ -33,7 +33,7 @@ FunctionPrinter::FunctionPrinter(const model::Model& model, Layout layout)
 }
 
 std::size_t FunctionPrinter::first_signal() const {
-  return kernel::row::header + model_.windows.size();
+  return kernel::row::header + model_.observation.windows.size();
 }
 
 std::string FunctionPrinter::spell(Expr node, bool hoists_chance) {
@@ -49,8 +49,8 @@ std::string FunctionPrinter::spell(Expr node, bool hoists_chance) {
     case Op::Filtered: return fmt::format("at.filtered[{}]", index);
     case Op::State: return fmt::format("x[{}]", index);
     case Op::Memory:
-      return fmt::format("x[{}]",
-                         model_.states.size() + 2 * layout_.tracker_places[index / 2] + index % 2);
+      return fmt::format("x[{}]", model_.symbols.states.size() +
+                                      2 * layout_.tracker_places[index / 2] + index % 2);
     case Op::Draw:
     case Op::Argument: return fmt::format("arguments[{}]", index);
     default:
@@ -70,26 +70,28 @@ std::string FunctionPrinter::operator()(std::string_view name, std::span<const E
   if (runs >= Runs::EveryStep && !needs_.time_at_every_step) {
     needs_.time_at_every_step = !expr::leaves(outputs, Op::Time).empty();
   }
-  const bool hoists_chance = runs != Runs::ToDerive;
-  std::unordered_set<std::uint32_t> paced;
-  if (runs == Runs::InTheScheme || runs == Runs::ToPace) paced = paced_nodes(outputs);
+  const bool hoists_chance = runs != Runs::OnNewPath;
+  std::unordered_set<std::uint32_t> step_constants;
+  if (runs == Runs::InTheScheme || runs == Runs::OnNewStep)
+    step_constants = step_constant_nodes(outputs);
   // Gathered coefficients would widen every row of the time table.
   const auto is_gathered = [&](Expr node) {
-    return layout_.gathers_step && paced.contains(node.id()) &&
+    return layout_.gathers_step && step_constants.contains(node.id()) &&
            (node.op() == Op::Multiply || node.op() == Op::Negate);
   };
   const auto is_from_host = [&](Expr node) {
     return node.depends_only_on(hoists_chance ? on::path : on::point) ||
            (node.depends_only_on(on::parameters | on::time) && !is_gathered(node));
   };
-  const auto is_paced = [&](Expr node) {
-    return runs == Runs::InTheScheme && layout_.is_plain_run && paced.contains(node.id()) &&
-           (layout_.gathers_step || !is_from_host(node));
+  const auto is_step_constant = [&](Expr node) {
+    return runs == Runs::InTheScheme && layout_.is_plain_run &&
+           step_constants.contains(node.id()) && (layout_.gathers_step || !is_from_host(node));
   };
-  const auto is_supplied = [&](Expr node) { return is_from_host(node) || is_paced(node); };
+  const auto is_supplied = [&](Expr node) { return is_from_host(node) || is_step_constant(node); };
   const auto text_of = [&](Expr node) {
-    return is_paced(node) ? fmt::format("at.constants[first_paced + {}]", needs_.paced[node])
-                          : spell(node, hoists_chance);
+    return is_step_constant(node)
+               ? fmt::format("at.constants[first_step_constant + {}]", needs_.step_constants[node])
+               : spell(node, hoists_chance);
   };
   const std::string body =
       expr::print_cpp(outputs, is_supplied, text_of, [this](Expr node) { return scope_of(node); });

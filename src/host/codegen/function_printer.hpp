@@ -14,8 +14,8 @@ namespace stiction::codegen {
 
 // When a generated function runs, which decides what it finds worked out ahead.
 enum class Runs {
-  ToDerive,     // once a path, to make the constants that depend on its draws
-  ToPace,       // when the step's length changes, to make the constants that depend on it
+  OnNewPath,    // once a path, to make the constants that depend on its draws
+  OnNewStep,    // when the step's length changes, to make the constants that depend on it
   AtEvents,     // at the start and at the outputs
   EveryStep,    // beside the scheme
   InTheScheme,  // and so may use the constants of its step
@@ -40,8 +40,8 @@ class Slots {
 class FunctionPrinter {
  public:
   struct Layout {
-    std::size_t parts;  // of a number: its value and its slopes
-    // With several grids, or with slopes, what one step leaves would not serve the next.
+    std::size_t parts;  // of a number: its value and its tangents
+    // With several grids, or with tangents, what one step leaves would not serve the next.
     bool is_plain_run;
     bool gathers_step;                        // into the scheme's coefficients
     std::vector<std::size_t> tracker_places;  // among a path's trackers
@@ -49,10 +49,10 @@ class FunctionPrinter {
 
   // What the functions printed so far ask for.
   struct Needs {
-    Slots constants;  // of a sweep point
-    Slots derived;    // of a path
-    Slots paced;      // of a path, while the step keeps its length
-    Slots signals;    // of the time
+    Slots constants;       // of a sweep point
+    Slots derived;         // of a path
+    Slots step_constants;  // of a path, while the step keeps its length
+    Slots signals;         // of the time
     std::unordered_map<std::uint32_t, std::size_t> angles;
     bool time_at_every_step = false;
     std::size_t operations = 0;

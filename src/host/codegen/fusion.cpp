@@ -170,7 +170,7 @@ class Fuser {
         arithmetic_(roots),
         as_written_(arithmetic_),
         gathers_(gathering != Gathering::None) {
-    if (gathering == Gathering::ParametersAndStep) step_constants_ = paced_nodes(roots);
+    if (gathering == Gathering::ParametersAndStep) step_constants_ = step_constant_nodes(roots);
     for (const Expr node : expr::postorder(roots)) drivers_.emplace(node.id(), drivers_of(node));
     for (const Expr node : arithmetic_.nodes()) sums_.emplace(node.id(), rewritten(node));
   }

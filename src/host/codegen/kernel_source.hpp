@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "host/model/builder.hpp"
 #include "host/model/convergence.hpp"
-#include "host/model/model.hpp"
 
 namespace stiction::codegen {
 

@@ -20,18 +20,19 @@ bool ignores_state(Expr node) { return !node.depends_on(on::state); }
 
 }  // namespace
 
-std::unordered_set<std::uint32_t> paced_nodes(std::span<const Expr> roots) {
-  std::unordered_set<std::uint32_t> paced;
+std::unordered_set<std::uint32_t> step_constant_nodes(std::span<const Expr> roots) {
+  std::unordered_set<std::uint32_t> step_constants;
   const auto is_fixed = [](Expr node) { return node.depends_only_on(on::path); };
   for (const Expr node : expr::postorder(roots, is_fixed)) {
     const int arity = info(node.op()).arity;
-    bool is_paced = !is_fixed(node) && (arity > 0 || node.op() == Op::StepSize);
+    bool is_step_constant = !is_fixed(node) && (arity > 0 || node.op() == Op::StepSize);
     for (int i = 0; i < arity; ++i) {
-      is_paced = is_paced && (is_fixed(node.operand(i)) || paced.contains(node.operand(i).id()));
+      is_step_constant = is_step_constant && (is_fixed(node.operand(i)) ||
+                                              step_constants.contains(node.operand(i).id()));
     }
-    if (is_paced) paced.insert(node.id());
+    if (is_step_constant) step_constants.insert(node.id());
   }
-  return paced;
+  return step_constants;
 }
 
 std::vector<std::vector<std::size_t>> tracker_groups(std::span<const model::Tracker> trackers) {
@@ -64,12 +65,20 @@ std::vector<std::vector<std::size_t>> tracker_groups(std::span<const model::Trac
   return groups;
 }
 
+std::vector<std::size_t> tracker_places(const std::vector<std::vector<std::size_t>>& groups) {
+  std::vector<std::size_t> order;
+  for (const auto& group : groups) order.insert(order.end(), group.begin(), group.end());
+  std::vector<std::size_t> places(order.size());
+  for (std::size_t place = 0; place < order.size(); ++place) places[order[place]] = place;
+  return places;
+}
+
 std::unordered_map<std::uint32_t, std::size_t> shared_angles(const model::Model& model) {
   std::vector<std::vector<Expr>> users(1);
-  for (const model::Routine& routine : model.stepper.routines) {
+  for (const model::Routine& routine : model.stepping.stepper.routines) {
     users[0].insert(users[0].end(), routine.outputs.begin(), routine.outputs.end());
   }
-  for (const model::Tracker& tracker : model.trackers) users.push_back({tracker.input});
+  for (const model::Tracker& tracker : model.observation.trackers) users.push_back({tracker.input});
 
   std::unordered_map<std::uint32_t, std::size_t> first_user;
   std::unordered_map<std::uint32_t, std::size_t> shared;

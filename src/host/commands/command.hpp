@@ -6,17 +6,17 @@
 #include <string_view>
 #include <vector>
 
-#include "host/model/reading.hpp"
 #include "host/plot/figure.hpp"
 #include "host/result/csv_table.hpp"
 #include "host/result/result.hpp"
 #include "host/runtime/engine.hpp"
+#include "host/study/reading.hpp"
 
 namespace stiction::commands {
 
 // A checked study, and the means to run it. Its jobs have been compiled.
 struct Task {
-  const model::Study& study;
+  const study::Study& study;
   std::vector<backend::Job>& jobs;
   const runtime::Engine& engine;
   const Diagnostics& diagnostics;
@@ -24,21 +24,21 @@ struct Task {
 
 // How a command runs a study. The functions throw InputError, and the last two are optional.
 struct Driver {
-  model::Reading reading = {};
-  model::Section section = {};  // of its own settings, if it has any
+  study::Reading reading = {};
+  study::Section section = {};  // of its own settings, if it has any
   bool is_adaptive = false;     // its later jobs depend on the results of the earlier ones
 
   // Not yet compiled.
-  std::vector<backend::Job> (*plan)(const model::Study& study) = nullptr;
+  std::vector<backend::Job> (*plan)(const study::Study& study) = nullptr;
 
   // One for each entry of the sweep, or none unless the engine leads.
   result::Entries (*run)(const Task& task) = nullptr;
 
   // Writes the defaults of its settings into the study that the result keeps.
-  void (*fill_defaults)(const model::Study& study, result::Json& filled) = nullptr;
+  void (*fill_defaults)(const study::Study& study, result::Json& filled) = nullptr;
 
   // Refuses, before the run, a table that this study will not have.
-  void (*require_table)(const model::Study& study, Table table) = nullptr;
+  void (*require_table)(const study::Study& study, Table table) = nullptr;
 };
 
 // How a command's result is shown. Nothing here computes a statistic.

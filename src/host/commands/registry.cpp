@@ -36,10 +36,10 @@ const RegistryRow* find_command(std::string_view name) {
   return nullptr;
 }
 
-std::vector<model::Section> sections() {
-  std::vector<model::Section> all;
+std::vector<study::Section> sections() {
+  std::vector<study::Section> all;
   for (const RegistryRow& row : registry()) {
-    const model::Section& section = row.definition.driver.section;
+    const study::Section& section = row.definition.driver.section;
     if (!section.key.empty()) all.push_back(section);
   }
   return all;

@@ -23,6 +23,6 @@ const Definition& definition_of(Command command);
 const RegistryRow* find_command(std::string_view name);
 
 // The keys under which commands have their settings.
-std::vector<model::Section> sections();
+std::vector<study::Section> sections();
 
 }  // namespace stiction::commands

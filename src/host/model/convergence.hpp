@@ -2,7 +2,8 @@
 #pragma once
 
 #include "host/model/grid.hpp"
-#include "host/model/model.hpp"
+#include "host/model/observation.hpp"
+#include "host/model/stepper.hpp"
 
 namespace stiction::model {
 

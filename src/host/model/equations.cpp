@@ -1,102 +1,17 @@
 #include "host/model/equations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "host/expr/derivative.hpp"
-#include "host/model/matrix.hpp"
-#include "host/support/limits.hpp"
-#include "host/support/text.hpp"
 
 namespace stiction::model {
-namespace {
-
-using expr::ExpressionError;
-using expr::Lowering;
-
-using expr::Statement;
-
-using Body = std::function<void(const Field& item, const std::string& variable,
-                                const expr::Syntax& right, Lowering&)>;
-
-void each_equation(Scope& scope, const Field& equations, const Body& body) {
-  for (const Field& item : equations.one_or_more()) {
-    scope.each_statement(
-        item, item.text(), on::dynamics | on::differentials, {},
-        [&](const Statement& statement, Lowering& lowering) {
-          const expr::Syntax& left = statement.left;
-          if (!statement.right || left.kind != expr::Syntax::Kind::Name ||
-              !left.text.starts_with('d') || !expr::is_name(left.text.substr(1))) {
-            throw ExpressionError{left.offset,
-                                  "an equation has one differential on its left, and the rest on "
-                                  "its right. Write it as \"dx = -x*dt + dW\"."};
-          }
-          const std::string name = lowering.spell(left);
-          if (name == "dt" || name.starts_with("dW")) {
-            throw ExpressionError{
-                left.offset,
-                fmt::format("{} is reserved, so no variable can be called {}. Rename the variable.",
-                            quote(name), quote(name.substr(1)))};
-          }
-          if (!expr::is_name(name)) {
-            throw ExpressionError{left.offset,
-                                  "an index is negative. Number the sites from 0 or 1."};
-          }
-          body(item, name.substr(1), *statement.right, lowering);
-        });
-  }
-}
-
-}  // namespace
-
-void declare_variables(Scope& scope, const Field& equations) {
-  each_equation(scope, equations,
-                [&](const Field& item, const std::string& variable, const auto&, auto&) {
-                  scope.add_state(variable, item);
-                });
-  if (scope.model().states.empty()) {
-    equations.fail("this stands for no equation at all. Check the range of its index.");
-  }
-}
-
-void read_equations(Scope& scope, const Field& equations) {
-  Model& model = scope.model();
-  model.equations.drift.resize(model.states.size(), model.constant(0));
-  std::size_t noise_entries = 0;
-  each_equation(scope, equations,
-                [&](const Field& item, const std::string& variable, const expr::Syntax& syntax,
-                    Lowering& lowering) {
-                  const Expr right = lowering.lower(syntax);
-                  if (!right.depends_on(on::differentials) && !right.is(0)) {
-                    throw ExpressionError{
-                        syntax.offset,
-                        "this term has no differential. Multiply it by dt, or by a dW."};
-                  }
-                  const std::size_t state = scope.state_index(variable, item);
-                  model.equations.noise.resize(model.noises.size());
-                  for (const auto& [index, coefficient] : expr::linear_coefficients(right)) {
-                    if (index == 0) {
-                      model.equations.drift[state] = coefficient;
-                    } else if (!coefficient.is(0)) {
-                      model.equations.noise[static_cast<std::size_t>(index) - 1].push_back(
-                          {state, coefficient});
-                      ++noise_entries;
-                    }
-                  }
-                  // Each takes an operation in the kernel, and waiting for that would be slow.
-                  if (noise_entries > limits::kernel_operations) {
-                    item.fail(too_many("entries in the noise matrix", limits::kernel_operations));
-                  }
-                });
-}
 
 // The two drifts differ by half the sum over j of the derivative of column j along itself.
 std::vector<Expr> drift_in(const Model& model, Calculus calculus) {
-  std::vector<Expr> drift = model.equations.drift;
-  if (calculus == model.equations.calculus) return drift;
+  std::vector<Expr> drift = model.dynamics.drift;
+  if (calculus == model.dynamics.calculus) return drift;
   const Expr half = model.constant(calculus == Calculus::Ito ? 0.5 : -0.5);
-  for (const auto& column : model.equations.noise) {
+  for (const auto& column : model.dynamics.noise) {
     std::vector<Expr> variables;
     std::vector<Expr> values;
     for (const auto& [state, value] : column) {
@@ -105,7 +20,7 @@ std::vector<Expr> drift_in(const Model& model, Calculus calculus) {
     }
     const std::vector<Expr> rates = expr::directional_derivative(values, variables, values);
     for (std::size_t i = 0; i < column.size(); ++i) {
-      Expr& own = drift[column[i].state];
+      Expr& own = drift[column[i].index];
       own = expr::plus(own, expr::times(half, rates[i]));
     }
   }
@@ -113,7 +28,8 @@ std::vector<Expr> drift_in(const Model& model, Calculus calculus) {
 }
 
 std::vector<Expr> noise_terms(const Model& model) {
-  return times_arguments(model.equations.noise, model.states.size(), model.constant(0));
+  return combination(model.dynamics.noise, model.symbols.states.size(), model.constant(0),
+                     [&](std::size_t j) { return model.arguments().increment(j); });
 }
 
 std::vector<Expr> increments(const Model& model, Calculus calculus) {
@@ -125,21 +41,20 @@ std::vector<Expr> increments(const Model& model, Calculus calculus) {
   return sums;
 }
 
-Routine euler_prediction(const Model& model, std::vector<Expr> increments) {
-  for (std::size_t i = 0; i < increments.size(); ++i) {
-    increments[i] = expr::plus(model.state(i), increments[i]);
-  }
-  return {"predicted", std::move(increments), true};
-}
-
 std::vector<Expr> noise_on(const Model& model, std::size_t state) {
   std::vector<Expr> sizes;
-  for (const auto& column : model.equations.noise) {
-    for (const Equations::Entry& entry : column) {
-      if (entry.state == state) sizes.push_back(entry.value);
+  for (const auto& column : model.dynamics.noise) {
+    for (const expr::SparseEntry& entry : column) {
+      if (entry.index == state) sizes.push_back(entry.value);
     }
   }
   return sizes;
+}
+
+bool has_law(const Model& model, std::size_t state) {
+  return std::any_of(model.dynamics.laws.begin(), model.dynamics.laws.end(), [&](const Law& law) {
+    return std::count(law.on.begin(), law.on.end(), state) > 0;
+  });
 }
 
 }  // namespace stiction::model

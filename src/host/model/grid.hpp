@@ -76,4 +76,11 @@ struct Outputs {
   }
 };
 
+struct Timing {
+  Grid grid;
+  double burn_in = 0;
+  Outputs outputs;
+  Outputs saved_outputs;  // as `outputs`, had the size of the sweep not switched the series off
+};
+
 }  // namespace stiction::model

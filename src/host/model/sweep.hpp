@@ -1,11 +1,12 @@
-// The "sweep" of a study: all combinations of its axes, the last varying fastest.
+// A parameter sweep: all combinations of its axes, the last varying fastest.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "host/model/field.hpp"
+#include "host/model/model.hpp"
 
 namespace stiction::model {
 
@@ -13,13 +14,13 @@ struct Axis {
   enum class Kind { Parameter, Steps, Scheme, Record };
 
   std::string key;
-  Field field;
+  Place place;
   Kind kind = Kind::Parameter;
   std::vector<double> values = {};
-  std::vector<Field> choices = {};  // schemes or records, in place of values
-  bool is_pooled = false;           // its points make one entry of the results
-  std::vector<Field> scales = {};   // where they alone tell a file's points apart
-  std::size_t stride = 1;           // points from one of its values to the next
+  std::vector<std::string> choices = {};  // schemes or records as JSON text, in place of values
+  bool is_pooled = false;                 // its points make one entry of the results
+  std::vector<std::string> scales = {};   // where they alone tell a file's points apart
+  std::size_t stride = 1;                 // points from one of its values to the next
 
   [[nodiscard]] std::size_t size() const { return values.size() + choices.size(); }
   [[nodiscard]] std::size_t position(std::size_t point) const { return point / stride % size(); }
@@ -28,8 +29,8 @@ struct Axis {
 
 class Sweep {
  public:
-  // The axes of "sweep", and the inputs' lists of records.
-  explicit Sweep(const Field& study);
+  // Their keys differ. It sets their strides.
+  explicit Sweep(std::vector<Axis> axes = {});
 
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -47,20 +48,23 @@ class Sweep {
 
  private:
   [[nodiscard]] std::size_t index_along(std::size_t point, bool pooled) const;
-  void read_pool(const Field& pool);
 
   std::vector<Axis> axes_;
   std::size_t size_ = 1;
   std::size_t members_ = 1;
 };
 
-// A number, or an expression without names, such as "pi/4".
-double constant_number(const Field& field);
+// A variant's parameters at one sweep point after another.
+class PointParameters {
+ public:
+  PointParameters(const Sweep& sweep, const Model& model);
 
-// A list of those, or {"from", "to", "count", "log"}.
-std::vector<double> read_values(const Field& field);
+  // Valid until the next call.
+  std::span<double> at(std::size_t point);
 
-// "x3" for "x[3]". Any other key is itself.
-std::string plain_name(const std::string& key);
+ private:
+  std::vector<double> values_;
+  std::vector<std::pair<std::size_t, const Axis*>> swept_;
+};
 
 }  // namespace stiction::model

@@ -3,47 +3,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <utility>
 
+#include "host/model/reactions.hpp"
 #include "host/support/limits.hpp"
-#include "host/support/text.hpp"
 
 namespace stiction::model {
 
-using expr::ExpressionError;
-using expr::Lowering;
 using expr::Op;
-using expr::Syntax;
 using Kind = Tracker::Kind;
 
-Tracking::Tracking(Scope& scope, Grid grid, bool paths_can_stop, bool is_refined)
-    : scope_(scope),
-      model_(scope.model()),
+Tracking::Tracking(Builder& builder, Grid grid, bool paths_can_stop, bool is_refined)
+    : builder_(builder),
+      model_(builder.model()),
       grid_(std::move(grid)),
       paths_can_stop_(paths_can_stop),
-      is_refined_(is_refined) {
-  scope.add_function(
-      "at", [this](const Syntax& call, Lowering& lowering) { return value_at(call, lowering); });
-  scope.add_function("impulse", [this](const Syntax& call, Lowering& lowering) {
-    return track(Kind::Sum, share_on_variable(call, lowering), Tracker::always_open).value;
-  });
-  scope.add_function("reaction", [this](const Syntax& call, Lowering& lowering) {
-    return track(Kind::Snapshot, share_on_variable(call, lowering) / model_.argument(0),
-                 Tracker::never_open)
-        .value;
-  });
-  scope.add_function("variation", [this](const Syntax& call, Lowering& lowering) {
-    Lowering::require_arguments(call, 1, "variation(law)");
-    std::vector<Expr> shares;
-    for (const auto& share : shares_of(call.parts[0], lowering)) shares.push_back(share.second);
-    const Expr length = shares.size() == 1 ? expr::call(Op::Abs, shares[0])
-                                           : expr::call(Op::Sqrt, expr::dot(shares, shares));
-    return track(Kind::Sum, length, Tracker::always_open).value;
-  });
+      is_refined_(is_refined) {}
+
+Expr Tracking::for_observable(std::string name, const std::function<Expr()>& make) {
+  std::swap(name, observable_);
+  const Expr value = make();
+  observable_ = std::move(name);
+  return value;
 }
 
 Tracking::Slots Tracking::track(Kind kind, Expr input, int window) {
-  std::vector<Tracker>& trackers = model_.trackers;
+  const std::vector<Tracker>& trackers = model_.observation.trackers;
   const auto same = [&](const Tracker& other) {
     return other.kind == kind && other.input.same_as(input) && other.window == window;
   };
@@ -51,7 +36,7 @@ Tracking::Slots Tracking::track(Kind kind, Expr input, int window) {
       static_cast<int>(std::find_if(trackers.begin(), trackers.end(), same) - trackers.begin());
   if (index == static_cast<int>(trackers.size())) {
     warn_of_looking_ahead(input, window);
-    trackers.push_back({kind, input, window});
+    builder_.add_tracker({kind, input, window});
   }
   if (trackers.size() > 2 * limits::observables) throw expr::GraphTooLarge{};
   return {model_.graph->leaf(Op::Memory, 2 * index), model_.graph->leaf(Op::Memory, 2 * index + 1)};
@@ -59,12 +44,13 @@ Tracking::Slots Tracking::track(Kind kind, Expr input, int window) {
 
 void Tracking::warn_of_looking_ahead(Expr input, int window) {
   const auto opening = [this](int index) {
-    return index < 0 ? grid_.start() : model_.windows[static_cast<std::size_t>(index)];
+    return index < 0 ? grid_.start() : model_.observation.windows[static_cast<std::size_t>(index)];
   };
   for (const int slot : expr::leaves({&input, 1}, Op::Memory)) {
-    const Tracker& used = model_.trackers[static_cast<std::size_t>(slot / 2)];
+    const Tracker& used = model_.observation.tracker_at(slot);
     if (used.kind != Kind::Snapshot || opening(used.window) <= opening(window)) continue;
-    scope_.warn(
+    builder_.warn(
+        "look-ahead", {.observable = observable_},
         fmt::format("at(..., {0}) is followed from t = {1}, but a path cannot look ahead: until t "
                     "= {0} it stands for the current value. Add \"from\": {0}.",
                     opening(used.window), opening(window)));
@@ -74,7 +60,7 @@ void Tracking::warn_of_looking_ahead(Expr input, int window) {
 // No step leads to the first grid point, so a reaction has no value there.
 double Tracking::earliest(Expr input, double from) const {
   for (const int slot : expr::leaves({&input, 1}, Op::Memory)) {
-    const Tracker& used = model_.trackers[static_cast<std::size_t>(slot / 2)];
+    const Tracker& used = model_.observation.tracker_at(slot);
     if (used.kind == Kind::Snapshot && used.input.depends_on(on::arguments)) {
       return std::max(from, grid_.time(1));
     }
@@ -83,12 +69,7 @@ double Tracking::earliest(Expr input, double from) const {
 }
 
 int Tracking::window_at(double time) {
-  if (time <= grid_.start()) return Tracker::always_open;
-  std::vector<double>& windows = model_.windows;
-  const auto index =
-      static_cast<int>(std::find(windows.begin(), windows.end(), time) - windows.begin());
-  if (index == static_cast<int>(windows.size())) windows.push_back(time);
-  return index;
+  return time <= grid_.start() ? Tracker::always_open : builder_.window_at(time);
 }
 
 Expr Tracking::maximum(Expr input, double from) {
@@ -118,82 +99,27 @@ Expr Tracking::first_time(Expr condition, double from) {
   return value;
 }
 
-Expr Tracking::value_at(const Syntax& call, Lowering& lowering) {
-  Lowering::require_arguments(call, 2, "at(expression, time)");
-  const Expr input = lowering.lower(call.parts[0], on::anything_observed);
-  const double time = lowering.fixed_number(call.parts[1]);
-  const std::int64_t point = grid_.first_at_or_after(time);
-  const bool is_on_grid = grid_.has_point_at(time);
-  if (point > grid_.steps() || (point == 0 && !is_on_grid)) {
-    throw ExpressionError{call.parts[1].offset,
-                          fmt::format("the time {} lies outside the run. Give one from {} to {}.",
-                                      time, grid_.start(), grid_.end())};
-  }
-  if (!is_on_grid && !is_refined_) {
-    scope_.warn(fmt::format(
-        "at(..., {}) is taken at the next grid point, t = {}. Choose steps that meet the time.",
-        time, grid_.time(point)));
+Expr Tracking::value_at(Expr input, double time) {
+  if (!grid_.has_point_at(time) && !is_refined_) {
+    builder_.warn(
+        "off-grid-time", {.observable = observable_},
+        fmt::format(
+            "at(..., {}) is taken at the next grid point, t = {}. Choose steps that meet the time.",
+            time, grid_.time(grid_.first_at_or_after(time))));
   }
   return track(Kind::Snapshot, input, window_at(time)).value;
 }
 
-std::vector<std::pair<std::size_t, Expr>> Tracking::shares_of(const Syntax& law_name,
-                                                              Lowering& lowering) {
-  const std::string name = law_name.kind == Syntax::Kind::Name ? lowering.spell(law_name) : "";
-  std::vector<std::pair<std::size_t, Expr>> shares;
-  std::vector<std::string> known;
-  std::size_t argument = 1;
-  const auto look_in = [&](const auto& terms) {
-    for (const auto& term : terms) {
-      if (!term.name.empty() && std::count(known.begin(), known.end(), term.name) == 0) {
-        known.push_back(term.name);
-      }
-      for (const std::size_t state : term.on) {
-        if (!name.empty() && term.name == name) {
-          shares.emplace_back(state, model_.argument(argument));
-        }
-        ++argument;
-      }
-    }
-  };
-  look_in(model_.laws);
-  look_in(model_.constraints);
-  if (shares.empty()) {
-    throw ExpressionError{
-        law_name.offset,
-        fmt::format("no law or constraint is called {}. {} One is observed by its \"name\".",
-                    quote(name), suggestion(name, known))};
-  }
-  model_.observes_laws = true;
-
-  // Constraints that share a name may share a variable.
-  std::map<std::size_t, Expr> sums;
-  for (const auto& [state, share] : shares) {
-    const auto [sum, is_new] = sums.try_emplace(state, share);
-    if (!is_new) sum->second = sum->second + share;
-  }
-  return {sums.begin(), sums.end()};
+Expr Tracking::sum_over_steps(Expr input) {
+  return track(Kind::Sum, input, Tracker::always_open).value;
 }
 
-Expr Tracking::share_on_variable(const Syntax& call, Lowering& lowering) {
-  Lowering::require_arguments(call, 2, call.text + "(law, variable)");
-  const std::string variable =
-      call.parts[1].kind == Syntax::Kind::Name ? lowering.spell(call.parts[1]) : "";
-  std::vector<std::string> known;
-  for (const auto& [state, share] : shares_of(call.parts[0], lowering)) {
-    if (model_.states[state] == variable) return share;
-    known.push_back(model_.states[state]);
-  }
-  throw ExpressionError{call.parts[1].offset,
-                        fmt::format("{} does not act on this. Name one of its variables: {}.",
-                                    quote(call.parts[0].text), listed(known, "or"))};
+Expr Tracking::latest(Expr input) {
+  return track(Kind::Snapshot, input, Tracker::never_open).value;
 }
 
 Expr Tracking::fallbacks() {
-  std::size_t argument = 1;
-  for (const Law& law : model_.laws) argument += law.on.size();
-  for (const Constraint& constraint : model_.constraints) argument += constraint.on.size();
-  return track(Kind::Sum, model_.argument(argument), Tracker::always_open).value;
+  return sum_over_steps(model_.arguments().reaction(ReactionLayout(model_).fallback_count()));
 }
 
 Expr Tracking::as_reported(Expr value) {
@@ -205,9 +131,7 @@ Expr Tracking::as_reported(Expr value) {
   return expr::substitute({&value, 1}, [&](Expr node) -> std::optional<Expr> {
     if (!node.depends_on(on::time)) return node;
     if (node.op() == Op::Time) return clock();
-    if (node.depends_only_on(on::path | on::time)) {
-      return track(Kind::Snapshot, node, Tracker::never_open).value;
-    }
+    if (node.depends_only_on(on::path | on::time)) return latest(node);
     return std::nullopt;
   })[0];
 }
@@ -218,8 +142,8 @@ Observable Tracking::observable(std::string name, Expr value) {
   if (is_condition(value.op())) return observable;
   for (const int slot : expr::leaves({&value, 1}, Op::Memory)) {
     if (!may_be_missing_.contains(slot)) continue;
-    const Expr is_infinite = equal(call(Op::Abs, model_.graph->leaf(Op::Memory, slot)),
-                                   model_.constant(std::numeric_limits<double>::infinity()));
+    const Expr is_infinite =
+        equal(call(Op::Abs, model_.graph->leaf(Op::Memory, slot)), model_.constant(infinity));
     observable.is_missing =
         observable.is_missing ? either(*observable.is_missing, is_infinite) : is_infinite;
   }

@@ -1,20 +1,25 @@
 // Expressions that depend on a path's history, built on the kernel's trackers.
 #pragma once
 
+#include <functional>
 #include <set>
+#include <string>
 
-#include "host/model/grid.hpp"
-#include "host/model/scope.hpp"
+#include "host/model/builder.hpp"
 
 namespace stiction::model {
 
-// While it lives, the scope knows at, impulse, reaction and variation.
 class Tracking {
  public:
   // A grid that `is_refined` is only the coarsest of several.
-  Tracking(Scope& scope, Grid grid, bool paths_can_stop, bool is_refined);
+  Tracking(Builder& builder, Grid grid, bool paths_can_stop, bool is_refined);
   Tracking(const Tracking&) = delete;
   Tracking& operator=(const Tracking&) = delete;
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+
+  // The warnings that `make` draws from this class are about the observable of that name.
+  Expr for_observable(std::string name, const std::function<Expr()>& make);
 
   // Each begins with the first grid point at or after `from`.
   Expr maximum(Expr input, double from);
@@ -22,6 +27,13 @@ class Tracking {
   Expr integral(Expr input, double from);
   Expr average(Expr input, double from);
   Expr first_time(Expr condition, double from);
+
+  // At the first grid point at or after `time`, which lies within the run.
+  Expr value_at(Expr input, double time);
+
+  // For inputs that read the reactions of a step.
+  Expr sum_over_steps(Expr input);
+  Expr latest(Expr input);
 
   // The steps so far that found no root along the normal. Only under constraints.
   Expr fallbacks();
@@ -40,17 +52,14 @@ class Tracking {
   void warn_of_looking_ahead(Expr input, int window);
   [[nodiscard]] double earliest(Expr input, double from) const;
   int window_at(double time);
-  Expr value_at(const expr::Syntax& call, expr::Lowering& lowering);
-  std::vector<std::pair<std::size_t, Expr>> shares_of(const expr::Syntax& law_name,
-                                                      expr::Lowering& lowering);
-  Expr share_on_variable(const expr::Syntax& call, expr::Lowering& lowering);
 
-  Scope& scope_;
-  Model& model_;
+  Builder& builder_;
+  const Model& model_;
   Grid grid_;
   bool paths_can_stop_;
   bool is_refined_;
   std::set<int> may_be_missing_;  // Memory leaves
+  std::string observable_;
 };
 
 }  // namespace stiction::model

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "host/study/result_format.hpp"
+#include "host/study/sweep.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
@@ -170,7 +172,7 @@ void add_point(JsonReader& entry, std::size_t index, std::vector<Coordinate>& co
 void restore_shape(Result& result, const std::string& name) try {
   if (result.coordinates.empty()) return;
   const nlohmann::json study = result.study;
-  const model::Sweep sweep(model::Field(study, name, ""));
+  const model::Sweep sweep = study::read_sweep(study::Field(study, name, ""));
   std::vector<Coordinate> shaped = coordinates_of(sweep);
   const auto agree = [&](const Coordinate& own, const Coordinate& listed) {
     for (std::size_t entry = 0; entry < listed.values.size(); ++entry) {
@@ -196,8 +198,8 @@ Result read_json(std::string_view text, const std::string& name, const NewEntry&
                      "this is not a whole result file. A study must be run first, and its result "
                      "saved as .json.");
   }
-  if (json["format"] != model::result_format) {
-    throw InputError({.file = name}, model::unknown_format(plain_text(json["format"])));
+  if (json["format"] != study::result_format) {
+    throw InputError({.file = name}, study::unknown_format(plain_text(json["format"])));
   }
   JsonReader file(json, {.file = name});
   Result result;

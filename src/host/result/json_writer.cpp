@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "host/study/result_format.hpp"
 #include "host/support/diagnostics.hpp"
 
 namespace stiction::result {
@@ -95,7 +96,7 @@ void add_diagnostics(const std::vector<Diagnostic>& diagnostics, Json& file) {
 
 Json outline_json(const Result& result) {
   Json file{
-      {"format", model::result_format}, {"version", result.version}, {"command", result.command}};
+      {"format", study::result_format}, {"version", result.version}, {"command", result.command}};
   if (!result.study.is_null()) file["study"] = result.study;
   if (!result.record.is_null()) file["record"] = result.record;
   file["results"] = Json::array();

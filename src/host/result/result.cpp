@@ -19,14 +19,14 @@ std::vector<Coordinate> coordinates_of(const model::Sweep& sweep) {
     if (axis.is_pooled) continue;
     stride /= axis.size();
     Coordinate own{axis.key, axis.key, {}, stride};
-    for (const model::Field& choice : axis.choices) own.values.emplace_back(choice.json());
+    for (const std::string& choice : axis.choices) own.values.push_back(Json::parse(choice));
     for (const double value : axis.values) {
       own.values.push_back(axis.key == "steps" ? Json(std::llround(value)) : figure(value));
     }
     all.push_back(std::move(own));
     if (axis.scales.empty()) continue;
     all.push_back({axis.key + ".scale", axis.key, {}, stride});
-    for (const model::Field& scale : axis.scales) all.back().values.emplace_back(scale.json());
+    for (const std::string& scale : axis.scales) all.back().values.push_back(Json::parse(scale));
   }
   return all;
 }

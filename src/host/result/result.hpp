@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "host/model/study.hpp"
+#include "host/model/sweep.hpp"
 #include "host/result/fields.hpp"
 #include "host/result/json.hpp"
 #include "stiction/types.hpp"

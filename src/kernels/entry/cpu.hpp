@@ -1,5 +1,5 @@
 // The entry point on a CPU. It follows the generated source, which defines Model, Number,
-// WithSlopes and Job.
+// WithTangents and Job.
 #pragma once
 
 #include "kernels/loop/span.hpp"
@@ -21,7 +21,7 @@ struct VectorOf<float> {
 extern "C" __attribute__((visibility("default"), flatten)) void stiction_advance(
     const stiction::kernel::Launch* given) {
   using namespace stiction::kernel;
-  using Real = WithSlopes<VectorOf<Number>::Type>;
+  using Real = WithTangents<VectorOf<Number>::Type>;
   // A local copy, which the compiler knows that no store can change.
   const Launch launch = *given;
   for (u32 first = 0; first < launch.lanes; first += Block<Model, Real>::lanes) {

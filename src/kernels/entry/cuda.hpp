@@ -1,5 +1,5 @@
 // The entry point on a GPU, one thread a path. It follows the generated source, which defines
-// Model, Number, WithSlopes and Job.
+// Model, Number, WithTangents and Job.
 #pragma once
 
 #include "kernels/loop/span.hpp"
@@ -8,6 +8,6 @@ extern "C" __global__ void __launch_bounds__(stiction::kernel::threads_per_block
     stiction_advance(const __grid_constant__ stiction::kernel::Launch launch) {
   using namespace stiction::kernel;
   const u32 lane = blockIdx.x * blockDim.x + threadIdx.x;
-  using Real = WithSlopes<Number>;
+  using Real = WithTangents<Number>;
   if (lane < launch.lanes) advance_block<Job<Real>, Model, Real>(launch, lane);
 }

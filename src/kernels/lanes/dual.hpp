@@ -1,6 +1,6 @@
-// Dual numbers: a value and its derivatives in N directions, with the operations of the lanes
-// layer. Schemes, laws and trackers that compute with them integrate the variational equations. The
-// value has the same bits as without them.
+// Dual numbers: a value and its tangents, the derivatives in N directions, with the operations of
+// the lanes layer. Schemes, laws and trackers that compute with them integrate the variational
+// equations. The value has the same bits as without them.
 #pragma once
 
 #include "kernels/lanes/lanes.hpp"
@@ -10,11 +10,11 @@ namespace stiction::kernel {
 template <class Plain, int N>
 struct Dual {
   Plain value;
-  Plain slope[N];
+  Plain tangent[N];
 };
 
 template <class Plain, int N>
-inline constexpr int slopes<Dual<Plain, N>> = N;
+inline constexpr int tangents<Dual<Plain, N>> = N;
 
 template <class Plain, int N>
 struct Lanes<Dual<Plain, N>> {
@@ -25,39 +25,40 @@ struct Lanes<Dual<Plain, N>> {
   static constexpr int width = Lanes<Plain>::width;
 };
 
-template <int N, class Plain, class Slope>
-STICTION_INLINE Dual<Plain, N> make_dual(Plain value, Slope slope) {
+template <int N, class Plain, class Tangent>
+STICTION_INLINE Dual<Plain, N> make_dual(Plain value, Tangent tangent) {
   Dual<Plain, N> made;
   made.value = value;
-  for (int k = 0; k < N; ++k) made.slope[k] = slope(k);
+  for (int k = 0; k < N; ++k) made.tangent[k] = tangent(k);
   return made;
 }
 
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> operator+(const Dual<Plain, N>& a, const Dual<Plain, N>& b) {
-  return make_dual<N>(a.value + b.value, [&](int k) { return a.slope[k] + b.slope[k]; });
+  return make_dual<N>(a.value + b.value, [&](int k) { return a.tangent[k] + b.tangent[k]; });
 }
 
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> operator-(const Dual<Plain, N>& a, const Dual<Plain, N>& b) {
-  return make_dual<N>(a.value - b.value, [&](int k) { return a.slope[k] - b.slope[k]; });
+  return make_dual<N>(a.value - b.value, [&](int k) { return a.tangent[k] - b.tangent[k]; });
 }
 
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> operator-(const Dual<Plain, N>& a) {
-  return make_dual<N>(-a.value, [&](int k) { return -a.slope[k]; });
+  return make_dual<N>(-a.value, [&](int k) { return -a.tangent[k]; });
 }
 
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> operator*(const Dual<Plain, N>& a, const Dual<Plain, N>& b) {
   return make_dual<N>(a.value * b.value,
-                      [&](int k) { return fma(a.slope[k], b.value, a.value * b.slope[k]); });
+                      [&](int k) { return fma(a.tangent[k], b.value, a.value * b.tangent[k]); });
 }
 
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> operator/(const Dual<Plain, N>& a, const Dual<Plain, N>& b) {
   const Plain ratio = a.value / b.value;
-  return make_dual<N>(ratio, [&](int k) { return fma(-ratio, b.slope[k], a.slope[k]) / b.value; });
+  return make_dual<N>(ratio,
+                      [&](int k) { return fma(-ratio, b.tangent[k], a.tangent[k]) / b.value; });
 }
 
 template <class Plain, int N>
@@ -97,36 +98,36 @@ template <class Choice, class Plain, int N>
 STICTION_INLINE Dual<Plain, N> select(Choice mask, const Dual<Plain, N>& yes,
                                       const Dual<Plain, N>& no) {
   return make_dual<N>(select(mask, yes.value, no.value),
-                      [&](int k) { return select(mask, yes.slope[k], no.slope[k]); });
+                      [&](int k) { return select(mask, yes.tangent[k], no.tangent[k]); });
 }
 
 template <class Plain, int N>
 STICTION_INLINE Scalar<Dual<Plain, N>> lane(const Dual<Plain, N>& a, int index) {
-  return make_dual<N>(lane(a.value, index), [&](int k) { return lane(a.slope[k], index); });
+  return make_dual<N>(lane(a.value, index), [&](int k) { return lane(a.tangent[k], index); });
 }
 
 template <class Plain, int N>
 STICTION_INLINE void set_lane(Dual<Plain, N>& a, int index, const Scalar<Dual<Plain, N>>& to) {
   set_lane(a.value, index, to.value);
-  for (int k = 0; k < N; ++k) set_lane(a.slope[k], index, to.slope[k]);
+  for (int k = 0; k < N; ++k) set_lane(a.tangent[k], index, to.tangent[k]);
 }
 
 template <class Plain, int N>
 STICTION_INLINE Wide<Dual<Plain, N>> widen(const Dual<Plain, N>& a) {
-  return make_dual<N>(widen(a.value), [&](int k) { return widen(a.slope[k]); });
+  return make_dual<N>(widen(a.value), [&](int k) { return widen(a.tangent[k]); });
 }
 
 template <class From, class Plain, int N>
 STICTION_INLINE void convert(const Dual<From, N>& from, Dual<Plain, N>& to) {
   convert(from.value, to.value);
-  for (int k = 0; k < N; ++k) convert(from.slope[k], to.slope[k]);
+  for (int k = 0; k < N; ++k) convert(from.tangent[k], to.tangent[k]);
 }
 
 // What is filled, loaded or stored is the value alone.
 template <class Plain, int N>
 STICTION_INLINE void fill(double from, Dual<Plain, N>& to) {
   fill(from, to.value);
-  for (Plain& slope : to.slope) fill(0.0, slope);
+  for (Plain& tangent : to.tangent) fill(0.0, tangent);
 }
 
 template <class Plain, int N>

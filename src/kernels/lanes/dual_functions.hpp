@@ -8,7 +8,7 @@ namespace stiction::kernel {
 
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> chain(const Dual<Plain, N>& inner, Plain value, Plain derivative) {
-  return make_dual<N>(value, [&](int k) { return derivative * inner.slope[k]; });
+  return make_dual<N>(value, [&](int k) { return derivative * inner.tangent[k]; });
 }
 
 // For a derivative that may be infinite, as a root's at 0. What does not move stays still.
@@ -16,7 +16,7 @@ template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> chain_steeply(const Dual<Plain, N>& inner, Plain value,
                                              Plain derivative) {
   return make_dual<N>(value, [&](int k) {
-    return select(inner.slope[k] == zero<Plain>(), zero<Plain>(), derivative * inner.slope[k]);
+    return select(inner.tangent[k] == zero<Plain>(), zero<Plain>(), derivative * inner.tangent[k]);
   });
 }
 

@@ -11,7 +11,7 @@
 namespace stiction::kernel {
 
 template <class Real>
-inline constexpr bool is_double = sizeof(Scalar<Real>) == 8 * (1 + slopes<Real>);
+inline constexpr bool is_double = sizeof(Scalar<Real>) == 8 * (1 + tangents<Real>);
 
 // The gap between 1 and the next number.
 template <class Real>
@@ -27,12 +27,12 @@ STICTION_INLINE Real splat(double value) {
   return lanes;
 }
 
-// The same in every lane, from a value and then its slopes.
+// The same in every lane, from a value and then its tangents.
 template <class Real>
-STICTION_INLINE Real splat_with_slopes(const double* values) {
+STICTION_INLINE Real splat_with_tangents(const double* values) {
   Real lanes = splat<Real>(values[0]);
-  if constexpr (slopes<Real> != 0) {
-    for (int k = 0; k < slopes<Real>; ++k) fill(values[1 + k], lanes.slope[k]);
+  if constexpr (tangents<Real> != 0) {
+    for (int k = 0; k < tangents<Real>; ++k) fill(values[1 + k], lanes.tangent[k]);
   }
   return lanes;
 }
@@ -124,7 +124,7 @@ template <class Real>
 STICTION_INLINE Real shrink(Real a, Real amount) {
 #if defined(__CUDA_ARCH__)
   // The same bits, with one comparison for the clamp's two.
-  if constexpr (slopes<Real> == 0) {
+  if constexpr (tangents<Real> == 0) {
     return select(::fabs(a) < amount, zero<Real>(), a - ::copysign(amount, a));
   }
 #endif

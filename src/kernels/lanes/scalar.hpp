@@ -45,10 +45,10 @@ using Wide = typename Lanes<Real>::Wide;
 
 // The derivatives that a number carries beside its value: none, unless it is a Dual.
 template <class Real>
-inline constexpr int slopes = 0;
+inline constexpr int tangents = 0;
 
 template <class Real>
-concept OneLane = Lanes<Real>::width == 1 && slopes<Real> == 0;
+concept OneLane = Lanes<Real>::width == 1 && tangents<Real> == 0;
 
 STICTION_INLINE bool both(bool a, bool b) { return a && b; }
 STICTION_INLINE bool either(bool a, bool b) { return a || b; }

@@ -59,7 +59,7 @@ struct Lanes<Floats> {
 
 template <class Real>
 concept ManyLanes = Lanes<Real>::width >
-1 && slopes<Real> == 0;
+1 && tangents<Real> == 0;
 
 template <class M>
 concept VectorMask = sizeof(M) == vector_bytes;

@@ -17,7 +17,7 @@ struct Barrier {
   }
 
   template <class Site, class Real>
-  static STICTION_INLINE Real share(const Site& site, Real x, Real remaining) {
+  static STICTION_INLINE Real reaction(const Site& site, Real x, Real remaining) {
     return select(x > zero<Real>(), site.h * site.c[0] / x, max(remaining, zero<Real>()));
   }
 };

@@ -13,7 +13,7 @@ struct Box {
   }
 
   template <class Site, class Real>
-  static STICTION_INLINE Real share(const Site& site, Real x, Real remaining) {
+  static STICTION_INLINE Real reaction(const Site& site, Real x, Real remaining) {
     return clamp(remaining, select(x >= site.c[1], -infinity<Real>(), zero<Real>()),
                  select(x <= site.c[0], infinity<Real>(), zero<Real>()));
   }

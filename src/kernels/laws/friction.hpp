@@ -10,20 +10,20 @@ template <int Dimension>
 struct Friction {
   template <class Site, class Real>
   static STICTION_INLINE void resolve(const Site& site, Real* v) {
-    const Real grip = site.h * site.c[0];
+    const Real impulse = site.h * site.c[0];
     if constexpr (Dimension == 1) {
-      v[0] = shrink(v[0], grip);
+      v[0] = shrink(v[0], impulse);
     } else {
       const Real speed = sqrt(dot<Dimension>(v, v));
-      const Real kept = select(speed <= grip, zero<Real>(), (speed - grip) / speed);
+      const Real kept = select(speed <= impulse, zero<Real>(), (speed - impulse) / speed);
       for (int i = 0; i < Dimension; ++i) v[i] = v[i] * kept + zero<Real>();
     }
   }
 
   template <class Site, class Real>
-  static STICTION_INLINE Real share(const Site& site, Real v, Real remaining) {
-    const Real grip = site.h * site.c[0];
-    return select(v == zero<Real>(), clamp(remaining, -grip, grip), -grip * sign(v));
+  static STICTION_INLINE Real reaction(const Site& site, Real v, Real remaining) {
+    const Real impulse = site.h * site.c[0];
+    return select(v == zero<Real>(), clamp(remaining, -impulse, impulse), -impulse * sign(v));
   }
 };
 

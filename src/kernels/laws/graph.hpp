@@ -25,7 +25,7 @@ struct Graph {
   }
 
   template <class Site, class Real>
-  static STICTION_INLINE Real share(const Site& site, Real x, Real remaining) {
+  static STICTION_INLINE Real reaction(const Site& site, Real x, Real remaining) {
     Real least = infinity<Real>();
     Real most = -infinity<Real>();
     for (int i = 0; i < Points - 1; ++i) {

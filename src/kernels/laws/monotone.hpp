@@ -64,14 +64,14 @@ struct Monotone {
       last_move = abs(next - y);
       y = next;
     }
-    if constexpr (slopes < Real >> 0) root = with_implicit_slopes(site, z, root);
+    if constexpr (tangents<Real> != 0) root = with_implicit_tangents(site, z, root);
     x[0] = root;
   }
 
   // The search's own derivatives are those of its guesses. One step of Newton's from the root has
   // the root's, unless a wall holds it there.
   template <class Site, class Real>
-  static STICTION_INLINE Real with_implicit_slopes(const Site& site, Real z, Real root) {
+  static STICTION_INLINE Real with_implicit_tangents(const Site& site, Real z, Real root) {
     Real f[2];
     site.function(&root, f);
     Real free = root - ((root - z) + site.h * f[0]) / (splat<Real>(1.0) + site.h * f[1]);
@@ -81,7 +81,7 @@ struct Monotone {
   }
 
   template <class Site, class Real>
-  static STICTION_INLINE Real share(const Site& site, Real x, Real /*remaining*/) {
+  static STICTION_INLINE Real reaction(const Site& site, Real x, Real /*remaining*/) {
     Real f[2];
     site.function(&x, f);
     return -site.h * f[0];

@@ -1,9 +1,9 @@
 // Applies a model's laws: y becomes (I + hA)^-1 y.
 //
 // A law is a struct with
-//   resolve(site, y)           its resolvent, on its own variables; NaN stays NaN
-//   share(site, y, remaining)  for a law on one variable: the point of -hA(y) nearest to
-//   `remaining`
+//   resolve(site, y)              its resolvent, on its own variables; NaN stays NaN
+//   reaction(site, y, remaining)  for a law on one variable: the point of -hA(y) nearest to
+//                                 `remaining`
 // The generator prints for each use of a law its Kind, the variables it is On, and its
 // coefficients. Where laws share a variable the boxes come last, which solves their sum exactly.
 #pragma once
@@ -43,18 +43,18 @@ STICTION_INLINE void resolve_one(const Step<Real>& step, const Real* old, Real* 
   Use::On::scatter(own, y);
 }
 
-// Takes this law's share out of `remaining`, which is what all the laws added to each variable.
+// Takes this law's reaction out of `remaining`, which is what all the laws added to each variable.
 template <class Use, class Real>
-STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Real* y,
-                               Real* remaining, Real* shares) {
-  Real* share = shares + Use::first_share;
-  Use::On::gather(remaining, share);
+STICTION_INLINE void split_reaction(const Step<Real>& step, const Real* old, const Real* y,
+                                    Real* remaining, Real* reactions) {
+  Real* reaction = reactions + Use::first_reaction;
+  Use::On::gather(remaining, reaction);
   if constexpr (Use::shares_its_variable) {
     Real own;
     Use::On::gather(y, &own);
-    const Real all = *share;
-    *share = Use::Kind::share(Site<Use, Real>(step, old), own, all);
-    const Real left = all - *share;
+    const Real all = *reaction;
+    *reaction = Use::Kind::reaction(Site<Use, Real>(step, old), own, all);
+    const Real left = all - *reaction;
     Use::On::scatter(&left, remaining);
   }
 }
@@ -63,13 +63,14 @@ STICTION_INLINE void share_one(const Step<Real>& step, const Real* old, const Re
 template <int States, bool Observed, int First = 0, int End = States, class... Uses, class Real>
 STICTION_INLINE void resolve(List<Uses...> /*laws*/, [[maybe_unused]] const Step<Real>& step,
                              [[maybe_unused]] const Real* old, Real* y,
-                             [[maybe_unused]] Real* shares) {
+                             [[maybe_unused]] Real* reactions) {
   Real added[Observed ? States : 1];
   if constexpr (Observed) copy<States>(y, added);
   ((Uses::On::are_within(First, End) ? resolve_one<Uses>(step, old, y) : void()), ...);
   if constexpr (Observed) {
     for (int i = 0; i < States; ++i) added[i] = y[i] - added[i];
-    ((Uses::On::are_within(First, End) ? share_one<Uses>(step, old, y, added, shares) : void()),
+    ((Uses::On::are_within(First, End) ? split_reaction<Uses>(step, old, y, added, reactions)
+                                       : void()),
      ...);
   }
 }

@@ -15,16 +15,16 @@ class Block {
   using Float = typename Lanes<Real>::Float;
   static constexpr int width = Lanes<Real>::width;
   static constexpr int float_width = Lanes<Float>::width;
-  static constexpr int parts = 1 + slopes<Real>;  // of one number
+  static constexpr int parts = 1 + tangents<Real>;  // of one number
   // Of the noise: the Brownian motions, then one for each state of a filter.
   static constexpr int components = Model::noises + Model::filter_states;
   static constexpr int constants =
-      Model::point_constants + Model::derived_constants + Model::paced_constants;
+      Model::point_constants + Model::derived_constants + Model::step_constants;
   // A block lives on its thread's stack, which many trackers, constants or noises could overflow.
-  static constexpr bool is_vast = Model::carried + parts * constants + 8 * components > 1024;
+  static constexpr bool is_large = Model::carried + parts * constants + 8 * components > 1024;
   // Small enough that state and noise stay in the first-level cache.
   static constexpr int vectors = width == 1                    ? 1
-                                 : is_vast                     ? 2
+                                 : is_large                    ? 2
                                  : parts * Model::states <= 8  ? 8
                                  : parts * Model::states <= 24 ? 4
                                                                : 2;
@@ -45,14 +45,14 @@ class Block {
   }
 
   // Before the step from `row`: brings the constants that depend on its length up to date.
-  STICTION_INLINE void pace([[maybe_unused]] const double* row) const {
-    if constexpr (Model::paced_constants > 0) {
-      if (row[row::step] == paced_for_) return;
-      paced_for_ = row[row::step];
+  STICTION_INLINE void set_step_constants([[maybe_unused]] const double* row) const {
+    if constexpr (Model::step_constants > 0) {
+      if (row[row::step] == step_of_constants_) return;
+      step_of_constants_ = row[row::step];
       STICTION_ROLLED_ON_CPU
       for (int v = 0; v < used(); ++v) {
-        Model::pace(at(v, row), no_values<Real>(), no_values<Real>(),
-                    constants_[v] + constants - Model::paced_constants);
+        Model::set_step_constants(at(v, row), no_values<Real>(), no_values<Real>(),
+                                  constants_[v] + constants - Model::step_constants);
       }
     }
   }
@@ -80,13 +80,13 @@ class Block {
             Model::shared_angles > 0 ? angles_[vector] : nullptr};
   }
 
-  // Where there are slopes, the step and its root are the first two signals.
+  // Where there are tangents, the step and its root are the first two signals.
   static STICTION_INLINE Real step_size(const double* row) {
-    return splat_with_slopes<Real>(row + (parts == 1 ? row::step : Model::first_signal));
+    return splat_with_tangents<Real>(row + (parts == 1 ? row::step : Model::first_signal));
   }
   static STICTION_INLINE Real root_step(const double* row) {
-    return splat_with_slopes<Real>(row +
-                                   (parts == 1 ? row::root_step : Model::first_signal + parts));
+    return splat_with_tangents<Real>(row +
+                                     (parts == 1 ? row::root_step : Model::first_signal + parts));
   }
 
   STICTION_INLINE void identity(int first, Bits<Float>& low, Bits<Float>& high) const {
@@ -132,7 +132,7 @@ class Block {
       for (int l = 0; l < lanes; ++l) set_identity(l, first + static_cast<u32>(l));
       for (int v = 0; v < used(); ++v) {
         for (int i = 0; i < Model::point_constants; ++i) {
-          constants_[v][i] = splat_with_slopes<Real>(point + 1 + parts * i);
+          constants_[v][i] = splat_with_tangents<Real>(point + 1 + parts * i);
         }
       }
     } else if constexpr (lanes > 1) {
@@ -148,7 +148,7 @@ class Block {
                      path_identity(launch_.first_path + path, static_cast<u64>(point[0])));
         for (int i = 0; i < Model::point_constants; ++i) {
           set_lane(constants_[l / width][i], l % width,
-                   splat_with_slopes<Scalar<Real>>(point + 1 + parts * i));
+                   splat_with_tangents<Scalar<Real>>(point + 1 + parts * i));
         }
       }
       const u32 paths = launch_.paths_per_point;
@@ -200,7 +200,7 @@ class Block {
   alignas(Float) u32 path_high_[lanes];
   // These change only to save work.
   mutable Real constants_[vectors][at_least_one<constants>];
-  mutable double paced_for_ = STICTION_NAN;
+  mutable double step_of_constants_ = STICTION_NAN;
   mutable SharedSine<Real> angles_[vectors][at_least_one<Model::shared_angles>];
 };
 

@@ -44,24 +44,24 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
     STICTION_ROLLED
     for (int first = 0; first < count; first += run) {
       const int steps = count - first < run ? count - first : run;
-      Handed handed[run][vectors];
-      take_finest(n + first, steps, tile, run == Noise::steps ? 0 : first, handed);
-      take_coarser(n + first, steps, handed);
+      Handover handovers[run][vectors];
+      take_finest(n + first, steps, tile, run == Noise::steps ? 0 : first, handovers);
+      take_coarser(n + first, steps, handovers);
     }
   }
 
  private:
   // What a level passes to the next coarser one: its step's increments, and at the step's end the
   // values to compare with and the filters' outputs.
-  struct Handed {
+  struct Handover {
     Real dw[at_least_one<noises>];
     Real target[norm_size];
     Real filtered[at_least_one<filter_outputs>];
   };
 
-  // A run is a power of two, whose handed values stay in the first-level cache or in a GPU's
+  // A run is a power of two, whose handovers stay in the first-level cache or in a GPU's
   // registers.
-  static constexpr int room = 16384 / static_cast<int>(sizeof(Handed) * vectors);
+  static constexpr int room = 16384 / static_cast<int>(sizeof(Handover) * vectors);
   static constexpr int depth = Base::Owner::lanes == 1            ? (Base::is_small ? 2 : 0)
                                : room >= 16 && Noise::steps >= 16 ? 4
                                : room >= 8 && Noise::steps >= 8   ? 3
@@ -72,12 +72,12 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   static constexpr int path_values = Model::states + Model::trackers + filter_outputs;
 
   STICTION_INLINE void take_finest(int n, int steps, const Noise& tile, int index,
-                                   Handed (&handed)[run][vectors]) {
+                                   Handover (&handovers)[run][vectors]) {
     step_vectors<vectors_in_registers<Model, Real, path_values>, unrolled>(
         this->block(), this->level(levels), steps,
         [&](int i, int v, const Instant<Real>& at, Level& finest) STICTION_LAMBDA {
           const Instant<Real> begin = at.on(this->row(levels, n + i));
-          Handed& own = handed[i][v];
+          Handover& own = handovers[i][v];
           tile.increments(index + i, v, begin.row, own.dw);
           for (int j = 0; exact && j < noises; ++j) brownian_[v][j] = brownian_[v][j] + own.dw[j];
           this->filters(v).advance(begin, tile, index + i, v);
@@ -90,7 +90,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   }
 
   // A `break` would give the levels one exit, with a run-time index that costs a GPU its registers.
-  STICTION_INLINE void take_coarser(int n, int steps, Handed (&handed)[run][vectors]) {
+  STICTION_INLINE void take_coarser(int n, int steps, Handover (&handovers)[run][vectors]) {
     bool carries = true;
     STICTION_UNROLL_ON_GPU(Base::unrolled_levels)
     for (int l = levels - 1; l >= 0; --l) {
@@ -102,23 +102,23 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
       if (!carries) {
         STICTION_ROLLED_ON_CPU
         for (int v = 0; v < this->block().used(); ++v) {
-          copy<noises>(handed[0][v].dw, halfway_[l][v].dw);
-          copy<norm_size>(handed[0][v].target, halfway_[l][v].target);
+          copy<noises>(handovers[0][v].dw, halfway_[l][v].dw);
+          copy<norm_size>(handovers[0][v].target, halfway_[l][v].target);
         }
         continue;
       }
       step_vectors<vectors_in_registers<Model, Real, path_values + 2>, unrolled / 2>(
           this->block(), this->level(l), is_in_run ? steps : 1,
           [&](int i, int v, const Instant<Real>& at, Level& level) STICTION_LAMBDA {
-            complete(at.on(this->row(l, n + i)), is_in_run ? handed[2 * i][v] : halfway_[l][v],
-                     handed[is_in_run ? 2 * i + 1 : 0][v], level, handed[i][v]);
+            complete(at.on(this->row(l, n + i)), is_in_run ? handovers[2 * i][v] : halfway_[l][v],
+                     handovers[is_in_run ? 2 * i + 1 : 0][v], level, handovers[i][v]);
           });
     }
   }
 
   // `sum` may be either half.
-  static STICTION_INLINE void complete(const Instant<Real>& begin, const Handed& first,
-                                       const Handed& second, Level& level, Handed& sum) {
+  static STICTION_INLINE void complete(const Instant<Real>& begin, const Handover& first,
+                                       const Handover& second, Level& level, Handover& sum) {
     Real dw[at_least_one<noises>];
     for (int j = 0; j < noises; ++j) dw[j] = first.dw[j] + second.dw[j];
     Real middle[norm_size];
@@ -132,7 +132,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
     copy<filter_outputs>(second.filtered, sum.filtered);
   }
 
-  Handed halfway_[levels][vectors];
+  Handover halfway_[levels][vectors];
   Real brownian_[vectors][at_least_one<noises>];
 };
 

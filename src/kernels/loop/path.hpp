@@ -25,12 +25,12 @@ class Path {
     Real given[states];
     Model::initial(at, no_values<Real>(), no_values<Real>(), given);
     copy<states>(given, x_);
-    Real shares[at_least_one<Model::shares>];
-    for (Real& share : shares) share = zero<Real>();
+    Real reactions[at_least_one<Model::reactions>];
+    for (Real& reaction : reactions) reaction = zero<Real>();
     const Step<Real> projection{at, at, zero<Real>()};
-    resolve<states, false>(typename Model::Projections{}, projection, given, x_, shares);
+    resolve<states, false>(typename Model::Projections{}, projection, given, x_, reactions);
     each_tracker_group([this]<class Group>() STICTION_LAMBDA { clear<Group>(); });
-    observe<true>(projection, shares);
+    observe<true>(projection, reactions);
   }
 
   // `filtered` holds the filters' outputs at the step's end.
@@ -128,18 +128,19 @@ class Path {
   STICTION_INLINE void move(const Step<Real>& step, const Real* dw) {
     Real admissible;
     if constexpr (Model::guarded) Model::admissible(step.end, x_, no_values<Real>(), &admissible);
-    Real shares[at_least_one<Model::shares>];
-    S::advance(step, x_, dw, shares);
+    Real reactions[at_least_one<Model::reactions>];
+    S::advance(step, x_, dw, reactions);
     if constexpr (Model::guarded) {
       x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
     }
-    observe<false>(step, shares);
+    observe<false>(step, reactions);
     copy<filters>(step.end.filtered, filtered_);
   }
 
   template <bool First>
-  STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* shares) {
-    each_tracker_group([&]<class Group>() STICTION_LAMBDA { track<Group, First>(step, shares); });
+  STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* reactions) {
+    each_tracker_group([&]<class Group>()
+                           STICTION_LAMBDA { track<Group, First>(step, reactions); });
     if constexpr (Model::stops) Model::continues(step.end, x_, no_values<Real>(), &running_);
   }
 
@@ -172,15 +173,15 @@ class Path {
   }
 
   template <class Group, bool First>
-  STICTION_INLINE void track(const Step<Real>& step, const Real* shares) {
+  STICTION_INLINE void track(const Step<Real>& step, const Real* reactions) {
     const Tick<Real> tick{step.end.row[row::time], step.h,
                           !First && is_open<Group::window>(step.begin.row),
                           is_open<Group::window>(step.end.row)};
     if (!Group::Kind::wants(tick)) return;
-    // The arguments are the step's length and the laws' shares. No step leads to the first point.
-    Real arguments[Model::shares + 1];
+    // As model::Arguments has them for a tracker. No step leads to the first point.
+    Real arguments[Model::reactions + 1];
     arguments[0] = First ? splat<Real>(1.0) : step.h;
-    copy<Model::shares>(shares, arguments + 1);
+    copy<Model::reactions>(reactions, arguments + 1);
     Real inputs[Group::count];
     Group::inputs(step.end, x_, arguments, inputs);
     for (int i = 0; i < Group::count; ++i) {

@@ -116,8 +116,8 @@ class Run {
                                bool ends_at_event, const Noise& tile, int index) const {
     const double* begin = Model::has_every_row ? table_row(n) : row_;
     const double* end = Model::has_every_row || ends_at_event ? begin + Model::row_size : begin;
-    // The slope of a step's length may change between events.
-    const double* length = slopes<Real> == 0 ? row_ : begin;
+    // The tangent of a step's length may change between events.
+    const double* length = tangents<Real> == 0 ? row_ : begin;
     Real dw[at_least_one<Model::noises>];
     tile.increments(index, v, length, dw);
     state.filters.advance(at.on(begin), tile, index, v);
@@ -141,7 +141,7 @@ class Run {
   STICTION_INLINE void turn_to(const double* row) {
     row_ = row;
     event_ = static_cast<int>(static_cast<i64>(row[row::next_event]) - block_.launch().begin);
-    block_.pace(row);
+    block_.set_step_constants(row);
   }
 
   STICTION_INLINE void reach_event() {
@@ -159,12 +159,12 @@ class Run {
     states_[v].path.report(block_.at(v, row_), values);
     const i64 first = column::header + static_cast<i64>(row_[row::output]) * Model::observables;
     for (int i = 0; i < Model::observables; ++i) store(values[i], block_.samples(first + i, v));
-    // The slopes at the end follow the last output.
-    if constexpr (slopes<Real> != 0) {
+    // The tangents at the end follow the last output.
+    if constexpr (tangents<Real> != 0) {
       if (block_.launch().begin + n != block_.launch().steps) return;
       for (int i = 0; i < Model::observables; ++i) {
-        for (int k = 0; k < slopes<Real>; ++k) {
-          store(values[i].slope[k], block_.samples(first + (1 + k) * Model::observables + i, v));
+        for (int k = 0; k < tangents<Real>; ++k) {
+          store(values[i].tangent[k], block_.samples(first + (1 + k) * Model::observables + i, v));
         }
       }
     }

@@ -22,9 +22,9 @@ struct Carrier {
 
   template <class Field>
   STICTION_INLINE void operator()(Field& field) {
-    if constexpr (slopes<Field> != 0) {
+    if constexpr (tangents<Field> != 0) {
       carry(field.value);
-      for (auto& slope : field.slope) carry(slope);
+      for (auto& tangent : field.tangent) carry(tangent);
     } else {
       carry(field);
     }
@@ -33,7 +33,7 @@ struct Carrier {
   template <class Field>
   STICTION_INLINE void carry(Field& field) {
     cursor += stride;
-    if constexpr ((1 + slopes<Real>)*sizeof(Field) == sizeof(Wide<Real>)) {
+    if constexpr ((1 + tangents<Real>)*sizeof(Field) == sizeof(Wide<Real>)) {
       if constexpr (Saving) {
         store(field, cursor);
       } else {
@@ -51,7 +51,7 @@ struct Carrier {
 
 template <class Job, class Model, class Real>
 STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
-  static_assert((1 + slopes<Real>)*Job::max_carried + 1 <= Model::carried,
+  static_assert((1 + tangents<Real>)*Job::max_carried + 1 <= Model::carried,
                 "the host must make room for all that is carried");
   using Noise = Tile<Model, Real>;
   const Block<Model, Real> block(launch, first_lane);

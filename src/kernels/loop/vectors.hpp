@@ -10,7 +10,7 @@ namespace stiction::kernel {
 // cost compile time.
 template <class Model, class Real, int Values>
 inline constexpr int vectors_in_registers =
-    Block<Model, Real>::vectors<4 || slopes<Real> != 0 || Model::step_operations> 32 ||
+    Block<Model, Real>::vectors<4 || tangents<Real> != 0 || Model::step_operations> 32 ||
             Model::shared_angles > 0 || Values > 5
         ? 0
     : Values > 3 ? 2

@@ -50,10 +50,10 @@ struct Maximum : NarrowTracker {
   template <class Real>
   static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& /*tick*/,
                                      Real input) {
-    if constexpr (slopes<Real> == 0) {
+    if constexpr (tangents<Real> == 0) {
       memory.value = poisoned(select(input > memory.value, input, memory.value), input);
     } else {
-      // Only where it is chosen may the input spoil the slopes.
+      // Only where it is chosen may the input spoil the tangents.
       memory.value = max(memory.value, input + poison(input));
     }
   }

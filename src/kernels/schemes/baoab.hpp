@@ -16,7 +16,7 @@ struct Baoab {
   static constexpr int n = Shared::n;
   static constexpr int states = Shared::states;
 
-  static constexpr int remembered = Dynamics::keeps_forces != 0 ? n : 0;
+  static constexpr int remembered = Dynamics::keeps_forces ? n : 0;
 
   template <class Real>
   static STICTION_INLINE void remember(const Instant<Real>& at, const Real* x, Real* acceleration) {
@@ -26,23 +26,23 @@ struct Baoab {
   // In place. Only laws and internal variables read `old`, which otherwise costs nothing.
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     const Step<Real> half{step.begin, step.end, splat<Real>(0.5) * step.h};
     Real old[states];
     copy<states>(x, old);
     Real own[n];
     Real* acceleration = step.remembered != nullptr ? step.remembered : own;
     if (step.remembered == nullptr) remember(step.begin, x, acceleration);
-    Shared::clear(shares);
-    if constexpr (Dynamics::is_unhindered != 0) {
+    Shared::clear(reactions);
+    if constexpr (Dynamics::has_few_baths) {
       cross_unhindered(half, acceleration, x, dw);
     } else {
-      cross(step, half, acceleration, old, x, dw, shares);
+      cross(step, half, acceleration, old, x, dw, reactions);
     }
-    Real later_shares[at_least_one<Dynamics::shares>] = {};
+    Real later_reactions[at_least_one<Dynamics::reactions>] = {};
     remember(step.end, x, acceleration);
-    kick(half, step.end, acceleration, old, x, later_shares);
-    for (int i = 0; i < Dynamics::shares; ++i) shares[i] = shares[i] + later_shares[i];
+    kick(half, step.end, acceleration, old, x, later_reactions);
+    for (int i = 0; i < Dynamics::reactions; ++i) reactions[i] = reactions[i] + later_reactions[i];
   }
 
  private:
@@ -52,22 +52,22 @@ struct Baoab {
   template <class Real>
   static STICTION_INLINE void cross(const Step<Real>& step, const Step<Real>& half,
                                     const Real* acceleration, const Real* old, Real* x,
-                                    const Real* dw, Real* shares) {
-    kick(half, step.begin, acceleration, old, x, shares);
-    Shared::Motion::move(step.begin, half.h, x, shares);
+                                    const Real* dw, Real* reactions) {
+    kick(half, step.begin, acceleration, old, x, reactions);
+    Shared::Motion::move(step.begin, half.h, x, reactions);
 
     Real velocities[at_least_one<Bathed::count>];
     Dynamics::thermostat(step.begin, x, dw, velocities);
     Real middle[states];
     if constexpr (Shared::internal > 0) copy<states>(x, middle);
     Bathed::scatter(velocities, x + n);
-    Shared::Motion::hold(step.begin, x, shares);
+    Shared::Motion::hold(step.begin, x, reactions);
     if constexpr (Shared::internal > 0) {
       for (int i = 0; i < n; ++i) middle[n + i] = splat<Real>(0.5) * (middle[n + i] + x[n + i]);
-      Shared::move_internal(step, old, middle, dw, x, shares);
+      Shared::move_internal(step, old, middle, dw, x, reactions);
     }
 
-    Shared::Motion::move(step.begin, half.h, x, shares);
+    Shared::Motion::move(step.begin, half.h, x, reactions);
   }
 
   // The same bits in one pass over the memory of a long lattice, where there is no law, constraint
@@ -95,10 +95,10 @@ struct Baoab {
   template <class Real>
   static STICTION_INLINE void kick(const Step<Real>& half, const Instant<Real>& at,
                                    const Real* acceleration, const Real* old, Real* y,
-                                   Real* shares) {
+                                   Real* reactions) {
     for (int i = 0; i < n; ++i) y[n + i] = fma(half.h, acceleration[i], y[n + i]);
-    Shared::resolve_velocities(half, old, y, shares);
-    Shared::Motion::hold(at, y, shares);
+    Shared::resolve_velocities(half, old, y, reactions);
+    Shared::Motion::hold(at, y, reactions);
   }
 };
 

@@ -12,11 +12,11 @@ template <class Dynamics>
 struct Euler {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     constexpr int states = Dynamics::states;
     Real y[states];
     Dynamics::predicted(step.begin, x, dw, y);
-    resolve<states, Dynamics::observes_laws>(typename Dynamics::Laws{}, step, x, y, shares);
+    resolve<states, Dynamics::observes_laws>(typename Dynamics::Laws{}, step, x, y, reactions);
     copy<states>(y, x);
   }
 };

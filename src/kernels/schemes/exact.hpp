@@ -9,8 +9,8 @@ template <class Dynamics>
 struct Exact {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* w,
-                                      Real* shares) {
-    for (int i = 0; i < Dynamics::shares; ++i) shares[i] = zero<Real>();
+                                      Real* reactions) {
+    for (int i = 0; i < Dynamics::reactions; ++i) reactions[i] = zero<Real>();
     Dynamics::solution(step.end, no_values<Real>(), w, x);
   }
 };

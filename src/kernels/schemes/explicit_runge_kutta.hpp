@@ -12,7 +12,7 @@ template <class Dynamics>
 struct ExplicitRungeKutta {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* /*dw*/,
-                                      Real* /*shares*/) {
+                                      Real* /*reactions*/) {
     constexpr int states = Dynamics::states;
     const Stages<Dynamics, Real> stages(step);
     Real k[Dynamics::stages][states];

@@ -18,7 +18,7 @@ struct Geodesic {
 
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     Real y[Shared::states];
     Real free[n];
     Real contact[3];  // the coefficient; the forces' load; the centrifugal load, or a sphere's
@@ -27,54 +27,54 @@ struct Geodesic {
     Dynamics::kick(step.begin, x, dw, free);
     Dynamics::contact(step.begin, x, no_values<Real>(), contact);
     for (int i = 0; i < n; ++i) y[n + i] = free[i] = x[n + i] + free[i];
-    Shared::clear(shares);
-    Shared::Motion::hold(step.begin, y, shares);
+    Shared::clear(reactions);
+    Shared::Motion::hold(step.begin, y, reactions);
 
-    const Real grip = step.h * contact[0];
+    const Real h_mu = step.h * contact[0];
     const Real speed = sqrt(dot<n>(y + n, y + n));
     const Real left =
-        Dynamics::is_sphere != 0
-            ? speed_on_sphere(speed, grip, contact[1], contact[2])
-            : max(speed - grip * max(contact[1] + contact[2], zero<Real>()), zero<Real>());
+        Dynamics::is_sphere
+            ? speed_on_sphere(speed, h_mu, contact[1], contact[2])
+            : max(speed - h_mu * max(contact[1] + contact[2], zero<Real>()), zero<Real>());
     const Mask<Real> sticks = left == zero<Real>();
     const Real kept = left / speed;
     Real rest[2 * n];
     for (int i = 0; i < n; ++i) {
       rest[i] = x[i];
       rest[n + i] = zero<Real>();
-      // A mass at rest that nothing grips would move if it were pushed, and so keeps its slopes.
-      if constexpr (slopes<Real> != 0) {
-        const Mask<Real> is_loose = both(speed == zero<Real>(), grip * contact[1] <= zero<Real>());
+      // A mass at rest with no friction would move if it were pushed, and so keeps its tangents.
+      if constexpr (tangents<Real> != 0) {
+        const Mask<Real> is_loose = both(speed == zero<Real>(), h_mu * contact[1] <= zero<Real>());
         rest[i] = select(is_loose, x[i] + step.h * y[n + i], rest[i]);
         rest[n + i] = select(is_loose, y[n + i] + zero<Real>(), rest[n + i]);
       }
       y[n + i] = select(sticks, rest[n + i], y[n + i] * kept);
     }
-    Shared::move_internal(step, x, y, dw, y, shares);
-    if constexpr (Dynamics::is_sphere != 0) {
+    Shared::move_internal(step, x, y, dw, y, reactions);
+    if constexpr (Dynamics::is_sphere) {
       follow_great_circle(step.h, left, contact[2], y);
     } else {
-      Shared::Motion::move(step.begin, step.h, y, shares);
+      Shared::Motion::move(step.begin, step.h, y, reactions);
     }
     for (int i = 0; i < n; ++i) {
       y[i] = select(sticks, rest[i], y[i]);
       y[n + i] = select(sticks, rest[n + i], y[n + i]);
-      constraint_shares<Dynamics>(shares)[i] = y[n + i] - free[i];
+      constraint_reactions<Dynamics>(reactions)[i] = y[n + i] - free[i];
     }
     copy<Shared::states>(y, x);
   }
 
  private:
-  // The root r of r + grip max(load + r^2 / radius, 0) = speed, which takes the centrifugal load
+  // The root r of r + h_mu max(load + r^2 / radius, 0) = speed, which takes the centrifugal load
   // implicitly.
   template <class Real>
-  static STICTION_INLINE Real speed_on_sphere(Real speed, Real grip, Real load, Real radius) {
-    const Real excess = speed - grip * load;
+  static STICTION_INLINE Real speed_on_sphere(Real speed, Real h_mu, Real load, Real radius) {
+    const Real excess = speed - h_mu * load;
     const Real sliding =
         (excess + excess) /
-        (splat<Real>(1.0) + sqrt(splat<Real>(1.0) + splat<Real>(4.0) * grip * excess / radius));
+        (splat<Real>(1.0) + sqrt(splat<Real>(1.0) + splat<Real>(4.0) * h_mu * excess / radius));
     const Real moving = select(load * radius + speed * speed <= zero<Real>(), speed, sliding);
-    return select(speed <= grip * max(load, zero<Real>()), zero<Real>(), moving);
+    return select(speed <= h_mu * max(load, zero<Real>()), zero<Real>(), moving);
   }
 
   template <class Real>

@@ -13,7 +13,7 @@ template <class Dynamics>
 struct Heun {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     constexpr int states = Dynamics::states;
     using Laws = typename Dynamics::Laws;
     Real arguments[Dynamics::noises + 1];
@@ -28,12 +28,12 @@ struct Heun {
     Real y[states];
     Dynamics::increment(step.begin, x, arguments, first);
     for (int i = 0; i < states; ++i) y[i] = start[i] + first[i];
-    resolve<states, false>(Laws{}, step, x, y, shares);
+    resolve<states, false>(Laws{}, step, x, y, reactions);
 
     Real second[states];
     Dynamics::increment(step.end, y, arguments, second);
     for (int i = 0; i < states; ++i) y[i] = fma(splat<Real>(0.5), first[i] + second[i], start[i]);
-    resolve<states, Dynamics::observes_laws>(Laws{}, step, x, y, shares);
+    resolve<states, Dynamics::observes_laws>(Laws{}, step, x, y, reactions);
     copy<states>(y, x);
   }
 };

@@ -40,7 +40,7 @@ class StageEquations {
     Dynamics::noise(step.begin, x, dw, noise_);
     if constexpr (has_laws) {
       Dynamics::gains(step.begin, x, stages_.signals(0), gains_);
-      // A gain multiplies the rounding of a law's share too.
+      // A gain multiplies the rounding of a law's reaction too.
       for (Real& gain : gains_) gain = min(gain, splat<Real>(is_double<Real> ? 0x1p20 : 0x1p8));
     }
   }
@@ -101,7 +101,7 @@ class StageEquations {
     }
   }
 
-  STICTION_INLINE void finish(const Real* k, Real* y, Real* shares) const {
+  STICTION_INLINE void finish(const Real* k, Real* y, Real* reactions) const {
     if constexpr (has_laws) {
       Point at;
       locate(0, k, at);
@@ -110,7 +110,7 @@ class StageEquations {
         for (int i = 0; i < states; ++i) {
           free[i] = at.state[i] + gains_[i] * (at.arguments[signals + i] - at.state[i]);
         }
-        resolve<states, true>(typename Dynamics::Laws{}, step_, x_, free, shares);
+        resolve<states, true>(typename Dynamics::Laws{}, step_, x_, free, reactions);
       }
       copy<states>(at.state, y);
     } else {
@@ -158,16 +158,16 @@ template <class Dynamics>
 struct ImplicitRungeKutta {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     using Equations = StageEquations<Dynamics, Real>;
     const Equations equations(step, x, dw);
     Real k[Equations::size];
-    if constexpr (Dynamics::is_linear != 0) {
+    if constexpr (Dynamics::is_linear) {
       solve_linear(equations, k);
     } else {
       damped_newton(equations, k);
     }
-    equations.finish(k, x, shares);
+    equations.finish(k, x, reactions);
   }
 };
 

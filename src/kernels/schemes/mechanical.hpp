@@ -16,14 +16,14 @@ struct Mechanical {
 
   template <class Real>
   static STICTION_INLINE void resolve_velocities(const Step<Real>& step, const Real* old, Real* y,
-                                                 Real* shares) {
+                                                 Real* reactions) {
     resolve<states, Dynamics::observes_laws, n, 2 * n>(typename Dynamics::Laws{}, step, old, y,
-                                                       shares);
+                                                       reactions);
   }
 
   template <class Real>
-  static STICTION_INLINE void clear(Real* shares) {
-    for (int i = 0; i < Dynamics::shares; ++i) shares[i] = zero<Real>();
+  static STICTION_INLINE void clear(Real* reactions) {
+    for (int i = 0; i < Dynamics::reactions; ++i) reactions[i] = zero<Real>();
   }
 
   // An Euler step whose drift sees `moving`, which holds the velocities that move the coordinates.
@@ -32,7 +32,7 @@ struct Mechanical {
   template <class Real>
   static STICTION_INLINE void move_internal(const Step<Real>& step, const Real* old,
                                             const Real* moving, const Real* dw, Real* y,
-                                            Real* shares) {
+                                            Real* reactions) {
     if constexpr (internal > 0) {
       Real drift[internal];
       Real noise[internal];
@@ -42,7 +42,7 @@ struct Mechanical {
         y[2 * n + i] = old[2 * n + i] + fma(step.h, drift[i], noise[i]);
       }
       resolve<states, Dynamics::observes_laws, 2 * n, states>(typename Dynamics::Laws{}, step, old,
-                                                              y, shares);
+                                                              y, reactions);
     }
   }
 
@@ -50,15 +50,15 @@ struct Mechanical {
   // laws.
   template <class Real>
   static STICTION_INLINE void follow_velocities(const Step<Real>& step, Real* x, const Real* dw,
-                                                Real* y, Real* shares) {
-    clear(shares);
-    resolve_velocities(step, x, y, shares);
-    Motion::move(step.begin, step.h, y, shares);
+                                                Real* y, Real* reactions) {
+    clear(reactions);
+    resolve_velocities(step, x, y, reactions);
+    Motion::move(step.begin, step.h, y, reactions);
     if constexpr (internal > 0) {
       Real moving[states];
       copy<states>(y, moving);
       copy<n>(x, moving);
-      move_internal(step, x, moving, dw, y, shares);
+      move_internal(step, x, moving, dw, y, reactions);
     }
     copy<states>(y, x);
   }

@@ -19,7 +19,7 @@ struct MechanicalImplicitEuler {
 
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     Real momenta[n];
     Dynamics::momenta_with_noise(step.begin, x, dw, momenta);
     Real y[Shared::states];
@@ -31,7 +31,7 @@ struct MechanicalImplicitEuler {
       for (int i = 0; i < n; ++i) correction[i] = balance[i] - momenta[i];
       Jacobian::solve(balance + n, correction);
     };
-    if constexpr (Dynamics::is_linear != 0) {
+    if constexpr (Dynamics::is_linear) {
       Real correction[n];
       correct(y + n, correction);
       for (int i = 0; i < n; ++i) y[n + i] = y[n + i] - correction[i];
@@ -43,7 +43,7 @@ struct MechanicalImplicitEuler {
       newton<n>(y + n, splat<Real>(4 * epsilon<Real>) * reach / step.h, correct);
     }
     copy<n>(x, y);
-    Shared::follow_velocities(step, x, dw, y, shares);
+    Shared::follow_velocities(step, x, dw, y, reactions);
   }
 };
 

@@ -10,7 +10,7 @@ template <class Dynamics>
 struct Oscillator {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* /*dw*/,
-                                      Real* /*shares*/) {
+                                      Real* /*reactions*/) {
     Real ground[2];
     Dynamics::ground(step.begin, x, no_values<Real>(), ground);
     Dynamics::ground(step.end, x, no_values<Real>(), ground + 1);

@@ -15,12 +15,12 @@ template <class Dynamics, Normal Along>
 struct ProjectedEuler {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     Real old[Dynamics::states];
     copy<Dynamics::states>(x, old);
-    Euler<Dynamics>::advance(step, x, dw, shares);
-    fallbacks<Dynamics>(shares) = indicator<Real>(Surface<Dynamics>::template project<Along>(
-        step.begin, old, x, constraint_shares<Dynamics>(shares)));
+    Euler<Dynamics>::advance(step, x, dw, reactions);
+    fallbacks<Dynamics>(reactions) = indicator<Real>(Surface<Dynamics>::template project<Along>(
+        step.begin, old, x, constraint_reactions<Dynamics>(reactions)));
   }
 };
 

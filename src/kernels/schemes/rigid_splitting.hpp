@@ -12,7 +12,7 @@ namespace stiction::kernel {
 template <class Dynamics>
 struct RigidSplitting {
   using Bodies = RigidBodies<Dynamics>;
-  static constexpr int remembered = Dynamics::keeps_forces != 0 ? Bodies::freedoms : 0;
+  static constexpr int remembered = Dynamics::keeps_forces ? Bodies::freedoms : 0;
 
   template <class Real>
   static STICTION_INLINE void remember(const Instant<Real>& at, const Real* x, Real* force) {
@@ -21,7 +21,7 @@ struct RigidSplitting {
 
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* /*shares*/) {
+                                      Real* /*reactions*/) {
     Real own[Bodies::freedoms];
     Real* force = step.remembered != nullptr ? step.remembered : own;
     // A loop, so that the forces are compiled once.

@@ -14,7 +14,7 @@ struct RigidVariationalEuler {
 
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* /*shares*/) {
+                                      Real* /*reactions*/) {
     Real kick[Bodies::freedoms];
     Dynamics::kick(step.begin, x, dw, kick);
     for (int i = 0; i < Bodies::freedoms; ++i) {

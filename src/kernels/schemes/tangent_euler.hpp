@@ -14,10 +14,10 @@ template <class Dynamics>
 struct TangentEuler {
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
-    Dynamics::pushes(step.begin, x, dw, constraint_shares<Dynamics>(shares));
-    fallbacks<Dynamics>(shares) = zero<Real>();
-    Euler<Dynamics>::advance(step, x, dw, shares);
+                                      Real* reactions) {
+    Dynamics::pushes(step.begin, x, dw, constraint_reactions<Dynamics>(reactions));
+    fallbacks<Dynamics>(reactions) = zero<Real>();
+    Euler<Dynamics>::advance(step, x, dw, reactions);
   }
 };
 

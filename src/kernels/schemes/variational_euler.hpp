@@ -15,14 +15,14 @@ struct VariationalEuler {
 
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
-                                      Real* shares) {
+                                      Real* reactions) {
     constexpr int n = Shared::n;
     Real y[Shared::states];
     Real kick[n];
     copy<Shared::states>(x, y);
     Dynamics::kick(step.begin, x, dw, kick);
     for (int i = 0; i < n; ++i) y[n + i] = x[n + i] + kick[i];
-    Shared::follow_velocities(step, x, dw, y, shares);
+    Shared::follow_velocities(step, x, dw, y, reactions);
   }
 };
 

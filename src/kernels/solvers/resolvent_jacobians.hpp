@@ -63,14 +63,14 @@ struct ResolventJacobian<Friction<Dimension>> {
   template <class Site, class Real>
   static STICTION_INLINE void at(const Site& site, const Real* z, const Real* /*y*/,
                                  Real* jacobian) {
-    const Real grip = site.h * site.c[0];
+    const Real impulse = site.h * site.c[0];
     if constexpr (Dimension == 1) {
-      jacobian[0] = indicator<Real>(abs(z[0]) >= grip);
+      jacobian[0] = indicator<Real>(abs(z[0]) >= impulse);
     } else {
       const Real square = dot<Dimension>(z, z);
       const Real speed = sqrt(square);
-      const Mask<Real> slides = speed > grip;
-      const Real lost = select(slides, grip / speed, indicator<Real>(grip > zero<Real>()));
+      const Mask<Real> slides = speed > impulse;
+      const Real lost = select(slides, impulse / speed, indicator<Real>(impulse > zero<Real>()));
       radial_jacobian<Dimension>(splat<Real>(1.0) - lost,
                                  select(slides, lost / square, zero<Real>()), z, jacobian);
     }

@@ -1,7 +1,8 @@
 // Putting a point back on the surface where all of a model's constraints hold.
 //
 // Spheres that share no variable, in a metric that is a number on each, have closed forms. Anything
-// else is Newton's method on all the multipliers together. A constraint's shares are what it added.
+// else is Newton's method on all the multipliers together. A constraint's reactions are what it
+// added.
 #pragma once
 
 #include "kernels/solvers/banded.hpp"
@@ -18,14 +19,14 @@ enum class Normal {
   Predicted,  // at the point to be projected: Remark 4
 };
 
-template <int Index, int FirstShare, class On>
+template <int Index, int FirstReaction, class On>
 struct Sphere {
   static constexpr int size = On::count;
 
   // Gives the lanes that had no root along the old normal, and went to the nearest point.
   template <Normal Along, class Real>
   static STICTION_INLINE Mask<Real> project(const Real* squared_radii, const Real* old, Real* y,
-                                            Real* shares) {
+                                            Real* reactions) {
     Real free[size];
     Real landed[size];
     On::gather(y, free);
@@ -51,7 +52,7 @@ struct Sphere {
       }
     }
     On::scatter(landed, y);
-    for (int i = 0; i < size; ++i) shares[FirstShare + i] = landed[i] - free[i];
+    for (int i = 0; i < size; ++i) reactions[FirstReaction + i] = landed[i] - free[i];
     return misses;
   }
 };
@@ -59,20 +60,20 @@ struct Sphere {
 template <class Dynamics>
 struct Surface {
   static constexpr int moved = Dynamics::moved;  // the first states, which a constraint may move
-  static constexpr int share_count = Dynamics::constraint_shares;
+  static constexpr int reaction_count = Dynamics::constraint_reactions;
 
   // Moves y, which the step from `old` has taken off the surface. Where the line along the normal
   // misses the surface it goes to the nearest point, as the noise must never be drawn again. Gives
   // those lanes.
   template <Normal Along, class Real>
   static STICTION_INLINE Mask<Real> project(const Instant<Real>& at, const Real* old, Real* y,
-                                            Real* shares) {
-    if constexpr (Dynamics::has_closed_form != 0) {
+                                            Real* reactions) {
+    if constexpr (Dynamics::has_closed_form) {
       Real squared_radii[count];
       Dynamics::squared_radii(at, no_values<Real>(), no_values<Real>(), squared_radii);
-      return project_spheres<Along>(typename Dynamics::Spheres{}, squared_radii, old, y, shares);
+      return project_spheres<Along>(typename Dynamics::Spheres{}, squared_radii, old, y, reactions);
     } else {
-      Real landed[moved + share_count];
+      Real landed[moved + reaction_count];
       Mask<Real> misses = no_lane<Real>();
       if constexpr (Along == Normal::Nearest) {
         find_nearest(at, old, y, landed);
@@ -83,7 +84,7 @@ struct Surface {
         }
       }
       copy<moved>(landed, y);
-      copy<share_count>(landed + moved, shares);
+      copy<reaction_count>(landed + moved, reactions);
       return misses;
     }
   }
@@ -94,9 +95,9 @@ struct Surface {
   template <Normal Along, class... Spheres, class Real>
   static STICTION_INLINE Mask<Real> project_spheres(List<Spheres...> /*spheres*/,
                                                     const Real* squared_radii, const Real* old,
-                                                    Real* y, Real* shares) {
+                                                    Real* y, Real* reactions) {
     Mask<Real> misses = no_lane<Real>();
-    ((misses = either(misses, Spheres::template project<Along>(squared_radii, old, y, shares))),
+    ((misses = either(misses, Spheres::template project<Along>(squared_radii, old, y, reactions))),
      ...);
     return misses;
   }
@@ -154,23 +155,22 @@ struct Surface {
   template <class Real>
   static STICTION_OUTLINE void fall_back(const Instant<Real>& at, const Real* old, const Real* y,
                                          Real misses, Real* landed) {
-    Real nearest[moved + share_count];
+    Real nearest[moved + reaction_count];
     find_nearest(at, old, y, nearest);
-    for (int i = 0; i < moved + share_count; ++i) {
+    for (int i = 0; i < moved + reaction_count; ++i) {
       landed[i] = select(misses != zero<Real>(), nearest[i], landed[i]);
     }
   }
 };
 
-// The shares of a model with constraints: its laws', its constraints', then the step's fallbacks.
 template <class Dynamics, class Real>
-STICTION_INLINE Real* constraint_shares(Real* shares) {
-  return shares + (Dynamics::shares - 1 - Dynamics::constraint_shares);
+STICTION_INLINE Real* constraint_reactions(Real* reactions) {
+  return reactions + Dynamics::first_constraint_reaction;
 }
 
 template <class Dynamics, class Real>
-STICTION_INLINE Real& fallbacks(Real* shares) {
-  return shares[Dynamics::shares - 1];
+STICTION_INLINE Real& fallbacks(Real* reactions) {
+  return reactions[Dynamics::fallback_count];
 }
 
 }  // namespace stiction::kernel

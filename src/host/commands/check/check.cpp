@@ -9,7 +9,7 @@ namespace stiction::commands {
 namespace {
 
 // Such a study is of a ground motion alone, and only "spectrum" can run it.
-bool has_only_inputs(const model::Field& root) {
+bool has_only_inputs(const study::Field& root) {
   const auto model = root.find("model");
   if (!model || !model->is_object() || !model->find("inputs")) return false;
   const std::vector<std::string> keys = model->keys();
@@ -20,17 +20,17 @@ bool has_only_inputs(const model::Field& root) {
 }
 
 // Planning finds what is past the limits on size.
-model::Study read_for_run(const model::Field& root, const ReadStudy& read) {
+study::Study read_for_run(const study::Field& root, const ReadStudy& read) {
   const Driver& run = definition_of(Command::Run).driver;
   const Driver& converge = definition_of(Command::Converge).driver;
   const bool converges = root.find(converge.section.key).has_value();
   // Sensitivities would change the model that is described, and are checked apart.
-  model::Study study = read({.sensitivities = model::Reading::Sensitivities::Ignored,
+  study::Study study = read({.sensitivities = study::Reading::Sensitivities::Ignored,
                              .couple_grids = converges ? converge.reading.couple_grids : nullptr});
   run.plan(study);
   if (converges) converge.plan(study);
   if (root.find("sensitivities")) {
-    const model::Study differentiated = read(run.reading);
+    const study::Study differentiated = read(run.reading);
     run.plan(differentiated);
     study.diagnostics.add_all(differentiated.diagnostics.all());
   }
@@ -39,11 +39,11 @@ model::Study read_for_run(const model::Field& root, const ReadStudy& read) {
 
 }  // namespace
 
-Report check_study(const model::Field& root, const ReadStudy& read,
+Report check_study(const study::Field& root, const ReadStudy& read,
                    const Diagnostics& diagnostics) {
   const bool is_motion = has_only_inputs(root);
   const Driver& driver = definition_of(is_motion ? Command::Spectrum : Command::Run).driver;
-  const model::Study study = is_motion ? read(driver.reading) : read_for_run(root, read);
+  const study::Study study = is_motion ? read(driver.reading) : read_for_run(root, read);
   if (is_motion) driver.plan(study);
   diagnostics.add_all(study.diagnostics.all());
   return describe(study, driver);

@@ -3,14 +3,14 @@
 
 #include <functional>
 
-#include "host/model/reading.hpp"
+#include "host/study/reading.hpp"
 #include "stiction/types.hpp"
 
 namespace stiction::commands {
 
-using ReadStudy = std::function<model::Study(const model::Reading& reading)>;
+using ReadStudy = std::function<study::Study(const study::Reading& reading)>;
 
 // `read` reads the study at `root`. Throws InputError.
-Report check_study(const model::Field& root, const ReadStudy& read, const Diagnostics& diagnostics);
+Report check_study(const study::Field& root, const ReadStudy& read, const Diagnostics& diagnostics);
 
 }  // namespace stiction::commands

@@ -7,6 +7,7 @@
 #include "host/model/equations.hpp"
 #include "host/result/json_writer.hpp"
 #include "host/result/text_table.hpp"
+#include "host/study/result_format.hpp"
 #include "host/support/text.hpp"
 #include "host/support/version.hpp"
 
@@ -32,17 +33,17 @@ void add_term(const Model& model, Expr coefficient, const std::string& different
 }
 
 Lines equations(const Model& model, model::Calculus calculus) {
-  Lines sums(model.states.size());
+  Lines sums(model.symbols.states.size());
   const std::vector<Expr> drift = drift_in(model, calculus);
   for (std::size_t i = 0; i < drift.size(); ++i) add_term(model, drift[i], "dt", sums[i]);
-  for (std::size_t j = 0; j < model.equations.noise.size(); ++j) {
-    for (const auto& [state, value] : model.equations.noise[j]) {
-      add_term(model, value, model.noises[j], sums[state]);
+  for (std::size_t j = 0; j < model.dynamics.noise.size(); ++j) {
+    for (const auto& [state, value] : model.dynamics.noise[j]) {
+      add_term(model, value, model.symbols.noises[j], sums[state]);
     }
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
-    sums[i] =
-        fmt::format("d{} = {}", model.states[i], sums[i].empty() ? "0" : printable(sums[i], 300));
+    sums[i] = fmt::format("d{} = {}", model.symbols.states[i],
+                          sums[i].empty() ? "0" : printable(sums[i], 300));
   }
   return sums;
 }
@@ -50,11 +51,11 @@ Lines equations(const Model& model, model::Calculus calculus) {
 Lines parameters(const Model& model) {
   const std::vector<double> values = model.parameter_values();
   Lines lines;
-  for (const auto& [name, value, is_swept] : model.parameters) {
+  for (const auto& [name, value, is_swept] : model.symbols.parameters) {
     if (name.empty()) continue;
     lines.push_back(is_swept ? name + " is swept" : fmt::format("{} = {}", name, value));
   }
-  for (const auto& [id, name] : model.labels) {
+  for (const auto& [id, name] : model.symbols.labels) {
     const Expr value(model.graph.get(), id);
     if (value.depends_on(expr::on::time)) continue;  // an input
     lines.push_back(fmt::format("{} = {}", name, model.formula(value, true)));
@@ -68,10 +69,20 @@ Lines parameters(const Model& model) {
 
 Lines initial_values(const Model& model) {
   Lines lines;
-  for (std::size_t i = 0; i < model.states.size(); ++i) {
-    lines.push_back(fmt::format("{} = {}", model.states[i], model.formula(model.initial[i])));
+  for (std::size_t i = 0; i < model.symbols.states.size(); ++i) {
+    lines.push_back(
+        fmt::format("{} = {}", model.symbols.states[i], model.formula(model.dynamics.initial[i])));
   }
   return lines;
+}
+
+std::string input_line(const study::Field& input) {
+  if (!input.find("values")) return printable(input.json_text(), 200);
+  const std::vector<double> times = read_series(input).times;
+  const auto scale = input.find("scale");
+  return fmt::format("{} from t = {} to {}{}", counted(times.size(), "sample"), times.front(),
+                     rounded(times.back(), 10),
+                     scale ? ", scale " + printable(scale->json_text(), 200) : "");
 }
 
 Lines time_lines(const model::Timing& timing) {
@@ -89,39 +100,41 @@ Lines time_lines(const model::Timing& timing) {
   return lines;
 }
 
-Json understood(const model::Study& study) {
+Json understood(const study::Study& study) {
   const model::Variant& variant = study.variants[0];
   const Model& model = variant.model;
-  const bool is_stratonovich = model.equations.calculus == model::Calculus::Stratonovich;
-  Json all{{"model", Lines{fmt::format("{}, in {} calculus", model.type,
+  const bool is_stratonovich = model.dynamics.calculus == model::Calculus::Stratonovich;
+  Json all{{"model", Lines{fmt::format("{}, in {} calculus", name_of(model.dynamics.type),
                                        is_stratonovich ? "Stratonovich" : "Ito")}},
-           {"variables", model.states},
-           {"noises", model.noises},
+           {"variables", model.symbols.states},
+           {"noises", model.symbols.noises},
            {"parameters", parameters(model)},
-           {"equations", equations(model, model.equations.calculus)}};
+           {"equations", equations(model, model.dynamics.calculus)}};
   if (is_stratonovich) all["in Ito form"] = equations(model, model::Calculus::Ito);
   if (const auto inputs = study.source.at("model").find("inputs")) {
     for (const std::string& name : inputs->keys()) {
-      all["inputs"].push_back(name + ": " + printable(inputs->at(name).json_text(), 200));
+      all["inputs"].push_back(name + ": " + input_line(inputs->at(name)));
     }
   }
-  for (const model::Law& law : model.laws) {
+  for (const model::Law& law : model.dynamics.laws) {
     all["laws"].push_back(law.name.empty() ? law.description : law.name + ": " + law.description);
   }
-  for (const model::Constraint& constraint : model.constraints) {
+  for (const model::Constraint& constraint : model.dynamics.constraints) {
     all["constraints"].push_back(constraint.name.empty()
                                      ? constraint.description
                                      : constraint.name + ": " + constraint.description);
   }
   all["initial"] = initial_values(model);
   all["scheme"] =
-      Lines{fmt::format("{}, in {} precision", model.stepper.name,
+      Lines{fmt::format("{}, in {} precision", model.stepping.stepper.name,
                         study.precision == model::Precision::Double ? "double" : "single")};
   all["time"] = time_lines(variant.timing);
-  all["paths"] = Lines{fmt::format(
-      "{}, from seed {}{}", study.paths, study.seed,
-      study.increments == model::Increments::Matched ? ", with matched increments" : "")};
-  for (const model::Observable& observable : model.observables) {
+  all["paths"] = Lines{
+      fmt::format("{}, from seed {}{}", study.paths, study.seed,
+                  study.increments == model::Increments::Gaussian
+                      ? ""
+                      : fmt::format(", with {} increments", noise_source(study.increments).name))};
+  for (const model::Observable& observable : model.observation.observables) {
     if (observable.is_internal) continue;
     all["observe"].push_back(printable(observable.name) + ": " +
                              printable(observable.description, 200));
@@ -135,8 +148,7 @@ Json understood(const model::Study& study) {
   if (const auto& convergence = variant.convergence) {
     all["converge"] =
         Lines{fmt::format("{} levels, and {} steps of {} at the finest", convergence->levels,
-                          convergence->grids(variant.timing.grid).back().steps(),
-                          convergence->finest.name),
+                          variant.finest_grid().steps(), convergence->finest.name),
               fmt::format("moment {} of the error in {}", convergence->moment,
                           listed(convergence->compared_names))};
   }
@@ -150,9 +162,9 @@ Json understood(const model::Study& study) {
 
 }  // namespace
 
-Report describe(const model::Study& study, const Driver& driver) try {
+Report describe(const study::Study& study, const Driver& driver) try {
   Json all = understood(study);
-  if (driver.reading.declare_own_model != nullptr) {
+  if (driver.reading.read_own_model != nullptr) {
     all["model"] = Lines{fmt::format("inputs alone, for \"{}\"", driver.section.key)};
     for (const char* key : {"variables", "noises", "equations", "initial", "scheme", "observe"})
       all.erase(key);
@@ -167,7 +179,7 @@ Report describe(const model::Study& study, const Driver& driver) try {
       text += fmt::format("{:13}{}\n", i == 0 ? title : "", lines[i]);
     }
   }
-  Json file{{"format", model::result_format},
+  Json file{{"format", study::result_format},
             {"version", program_version()},
             {"command", "check"},
             {"study", study_as_run(study, driver)},
@@ -175,7 +187,7 @@ Report describe(const model::Study& study, const Driver& driver) try {
   result::add_diagnostics(study.diagnostics.all(), file);
   return {text + "\nThe study is valid.\n", result::to_text(file)};
 } catch (const expr::GraphTooLarge&) {
-  model::refuse_large_graph(study.source);
+  study::refuse_large_graph(study.source);
 }
 
 }  // namespace stiction::commands

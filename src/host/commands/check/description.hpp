@@ -6,6 +6,6 @@
 
 namespace stiction::commands {
 
-Report describe(const model::Study& study, const Driver& driver);
+Report describe(const study::Study& study, const Driver& driver);
 
 }  // namespace stiction::commands

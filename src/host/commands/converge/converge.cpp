@@ -13,7 +13,7 @@ std::size_t converge_size(const model::Variant& variant) {
   return 10 * (layout.levels + 2) * layout.quantities();
 }
 
-std::vector<backend::Job> plan_converge(const model::Study& study) {
+std::vector<backend::Job> plan_converge(const study::Study& study) {
   return plan_variants(study, converge_size, [&](const model::Variant& variant) {
     return plan_coupled_grids(study, variant, variant.coupled_grids());
   });
@@ -21,7 +21,7 @@ std::vector<backend::Job> plan_converge(const model::Study& study) {
 
 result::Entries drive_converge(const Task& task) { return run_entries(task, analyse_convergence); }
 
-void fill_converge_defaults(const model::Study& study, result::Json& filled) {
+void fill_converge_defaults(const study::Study& study, result::Json& filled) {
   fill_in(filled["converge"], "levels", study.variants[0].coupled_grids().levels);
   fill_in(filled["converge"], "p", 2);
 }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "host/model/schemes.hpp"
-#include "host/model/timing.hpp"
+#include "host/schemes/request.hpp"
+#include "host/study/scheme.hpp"
+#include "host/study/timing.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -16,10 +17,10 @@ using namespace model;
 using expr::Op;
 using Against = Convergence::Against;
 
-void read_reference(Scope& scope, const Field& reference, std::int64_t last_steps,
+void read_reference(study::Scope& scope, const study::Field& reference, std::int64_t last_steps,
                     Convergence& convergence) {
   reference.allow_only({"steps", "scheme"});
-  const Field field = reference.at("steps");
+  const study::Field field = reference.at("steps");
   const std::int64_t steps = field.as_count(scope.number(field), 1, limits::steps);
   if (steps % last_steps != 0) {
     field.fail(
@@ -32,8 +33,10 @@ void read_reference(Scope& scope, const Field& reference, std::int64_t last_step
   if (const auto scheme = reference.find("scheme")) {
     convergence.finest = read_scheme(scope, scheme, reference);
   }
-  if (convergence.finest_ratio < 8 && convergence.finest.name == scope.model().stepper.name) {
-    scope.warn(
+  if (convergence.finest_ratio < 8 &&
+      convergence.finest.name == scope.model().stepping.stepper.name) {
+    scope.builder().warn(
+        "coarse-reference",
         fmt::format("the reference is too near the last level: the finer levels share its error, "
                     "and the order comes out too high. Give it {} steps or more.",
                     8 * last_steps));
@@ -52,28 +55,30 @@ bool follows_from(const Model& model, const std::vector<bool>& known, Expr value
 bool follows_the_path(const Model& model, Expr value) {
   const std::vector<int> slots = expr::leaves({&value, 1}, Op::Memory);
   return std::any_of(slots.begin(), slots.end(), [&](int slot) {
-    const Tracker::Kind kind = model.trackers[static_cast<std::size_t>(slot / 2)].kind;
+    const Tracker::Kind kind = model.observation.tracker_at(slot).kind;
     return kind != Tracker::Kind::Snapshot && kind != Tracker::Kind::Clock;
   });
 }
 
-std::vector<bool> read_exact(Scope& scope, const Field& exact, Convergence& convergence) {
-  Model& model = scope.model();
-  if (model.stop) {
+std::vector<bool> read_exact(study::Scope& scope, const study::Field& exact,
+                             Convergence& convergence) {
+  const Model& model = scope.model();
+  if (model.observation.stop) {
     exact.fail(
         "an exact solution does not stop when a path does. Remove \"stop\", or compare with a "
         "\"reference\".");
   }
-  std::vector<Expr> solution(model.states.size(), model.constant(0));
-  std::vector<bool> known(model.states.size(), false);
-  for (Entry& entry : scope.entries(exact)) {
+  std::vector<Expr> solution(model.symbols.states.size(), model.constant(0));
+  std::vector<bool> known(model.symbols.states.size(), false);
+  for (study::Entry& entry : scope.entries(exact)) {
     const std::size_t state = scope.state_index(entry.name, entry.value);
-    for (std::size_t j = 0; j < model.noises.size(); ++j) {
+    for (std::size_t j = 0; j < model.symbols.noises.size(); ++j) {
       // A mechanical model's own noises have no names that could be typed, and go by their places.
-      const bool is_named = expr::is_name(model.noises[j]);
-      entry.locals.insert(
-          {is_named ? model.noises[j].substr(1) : fmt::format("W{}", j + 1), {model.argument(j)}});
-      if (!is_named && model.noises.size() == 1) entry.locals["W"] = {model.argument(j)};
+      const bool is_named = expr::is_name(model.symbols.noises[j]);
+      entry.locals.insert({is_named ? model.symbols.noises[j].substr(1) : fmt::format("W{}", j + 1),
+                           {model.arguments().brownian_motion(j)}});
+      if (!is_named && model.symbols.noises.size() == 1)
+        entry.locals["W"] = {model.arguments().brownian_motion(j)};
     }
     const Expr value =
         scope.expression(entry.value, on::path | on::time | on::arguments, entry.locals);
@@ -83,21 +88,23 @@ std::vector<bool> read_exact(Scope& scope, const Field& exact, Convergence& conv
       return node.op() == Op::Argument ? std::optional(model.constant(0)) : std::nullopt;
     })[0];
     const Expr size = 1.0 + call(Op::Abs, start);
-    model.requirements.push_back({call(Op::Abs, start - model.initial[state]) <= 1e-9 * size,
-                                  entry.value.place(),
-                                  "the exact solution does not start at the initial value, so the "
-                                  "errors cannot vanish. Make it agree with \"initial\".",
-                                  start, Requirement::When::AtStart, true});
+    scope.builder().recommend(
+        {"exact-start",
+         {call(Op::Abs, start - model.dynamics.initial[state]) <= 1e-9 * size, entry.value.place(),
+          "the exact solution does not start at the initial value, so the "
+          "errors cannot vanish. Make it agree with \"initial\".",
+          start, Requirement::When::AtStart}});
   }
   if (std::count(known.begin(), known.end(), true) == 0) {
     exact.fail("no variable is given. Write {\"x\": \"an expression in t and W\"}.");
   }
   convergence.against = Against::Exact;
-  convergence.finest = {"exact", {"Exact", "kernels/schemes/exact.hpp"}, {{"solution", solution}}};
+  convergence.finest = {
+      "exact", schemes::scheme_kernel("exact", "Exact"), {{"solution", solution}}};
   return known;
 }
 
-void read_compared(Scope& scope, Tracking& tracking, const std::optional<Field>& on,
+void read_compared(study::Scope& scope, Tracking& tracking, const std::optional<study::Field>& on,
                    const std::vector<bool>& known, Convergence& convergence) {
   const Model& model = scope.model();
   std::vector<Expr> values;
@@ -123,19 +130,19 @@ void read_compared(Scope& scope, Tracking& tracking, const std::optional<Field>&
 
 }  // namespace
 
-void read_convergence(const Draft& draft) {
-  Scope& scope = draft.scope;
-  const Grid& grid = draft.variant.timing.grid;
-  const Field& study = draft.study.source;
+void read_convergence(const study::Draft& draft) {
+  study::Scope& scope = draft.scope;
+  const Grid& grid = draft.timing.grid;
+  const study::Field& study = draft.study.source;
   const Model& model = scope.model();
   const auto settings = study.find("converge");
   const auto find = [&](const std::string& key) {
     return settings ? settings->find(key) : std::nullopt;
   };
-  const Field place = settings ? *settings : study.at("time");
+  const study::Field place = settings ? *settings : study.at("time");
 
   Convergence convergence;
-  convergence.finest = model.stepper;
+  convergence.finest = model.stepping.stepper;
   if (const auto levels = find("levels")) {
     convergence.levels = static_cast<int>(levels->count(1, limits::levels));
   }
@@ -153,8 +160,8 @@ void read_convergence(const Draft& draft) {
     place.fail("the levels are compared with one thing only. Keep \"reference\" or \"exact\".");
   }
   if (reference) read_reference(scope, *reference, grid.steps() * doubling, convergence);
-  const std::vector<bool> known =
-      exact ? read_exact(scope, *exact, convergence) : std::vector(model.states.size(), true);
+  const std::vector<bool> known = exact ? read_exact(scope, *exact, convergence)
+                                        : std::vector(model.symbols.states.size(), true);
 
   const std::int64_t refinement = doubling * convergence.finest_ratio;
   if (refinement > limits::refinement || grid.steps() * refinement > limits::steps) {
@@ -165,18 +172,19 @@ void read_convergence(const Draft& draft) {
   }
   require_distinct_times(grid.refined(refinement), place);
   read_compared(scope, draft.tracking, find("on"), known, convergence);
-  for (const Observable& observable : model.observables) {
+  for (const Observable& observable : model.observation.observables) {
     const bool is_given = exact && !observable.is_internal;
     if (is_given && !follows_from(model, known, observable.value)) continue;
     convergence.observables.push_back(observable);
     if (is_given && follows_the_path(model, observable.value)) {
-      scope.warn(
+      draft.builder.warn(
+          "exact-on-grid", {.observable = observable.name},
           fmt::format("the exact solution gives {} only as seen on the finest grid, so its weak "
                       "order comes out too high. For that, remove \"exact\".",
                       quote(observable.name)));
     }
   }
-  draft.variant.convergence = std::move(convergence);
+  draft.convergence = std::move(convergence);
 }
 
 }  // namespace stiction::commands

@@ -5,11 +5,11 @@
 #include <map>
 #include <tuple>
 
+#include "host/checks/precision.hpp"
 #include "host/commands/estimate/analysis.hpp"
 #include "host/commands/estimate/multilevel.hpp"
 #include "host/commands/shared/failures.hpp"
 #include "host/commands/shared/jobs.hpp"
-#include "host/model/stream_keys.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::commands {
@@ -35,7 +35,7 @@ struct Point {
 // The variant with each step cut into `refinement`, or the difference between half as many and
 // that. There the model's covariances follow the layout's statistics, each for the differences and
 // then for the finer grid.
-Job plan_level(const model::Study& study, const model::Variant& variant, std::int64_t refinement,
+Job plan_level(const study::Study& study, const model::Variant& variant, std::int64_t refinement,
                bool is_difference) {
   model::Variant refined = variant;
   model::Grid& grid = refined.timing.grid;
@@ -46,7 +46,7 @@ Job plan_level(const model::Study& study, const model::Variant& variant, std::in
 
   Job job = plan_coupled_grids(study, refined, *variant.convergence);
   const LadderLayout layout = ladder_layout(*variant.convergence);
-  for (const auto& [first, second] : variant.model.covariances) {
+  for (const auto& [first, second] : variant.model.observation.covariances) {
     job.statistics.push_back(
         {static_cast<int>(layout.weak(first, 0)), static_cast<int>(layout.weak(second, 0))});
     job.statistics.push_back({static_cast<int>(LadderLayout::finest(first)),
@@ -92,7 +92,7 @@ Level level_of(const model::Variant& variant, const Job& job, const stats::Point
 
 class Rounds {
  public:
-  Rounds(const model::Study& study, std::vector<Job>& first_levels)
+  Rounds(const study::Study& study, std::vector<Job>& first_levels)
       : study_(study), first_levels_(first_levels) {
     for (std::size_t v = 0; v < study.variants.size(); ++v) {
       for (std::size_t place = 0; place < study.variants[v].points.size(); ++place) {
@@ -171,7 +171,7 @@ class Rounds {
     return job;
   }
 
-  const model::Study& study_;
+  const study::Study& study_;
   std::vector<Job>& first_levels_;
   std::vector<Point> points_;
   std::map<std::tuple<std::size_t, std::int64_t, bool>, Job> levels_;
@@ -180,7 +180,7 @@ class Rounds {
 
 // One warning of each kind, for the first point that has it.
 void warn_of_points(const Task& task, const Rounds& rounds, const result::Entries& entries) {
-  const model::Study& study = task.study;
+  const study::Study& study = task.study;
   std::map<std::string, Diagnostic> first;
   const auto add = [&](const Diagnostic& diagnostic) {
     first.emplace(diagnostic.code, diagnostic);
@@ -196,7 +196,7 @@ void warn_of_points(const Task& task, const Rounds& rounds, const result::Entrie
            number});
     }
     if (study.precision == model::Precision::Single &&
-        entry.levels.back().steps > model::most_steps_in_single) {
+        entry.levels.back().steps > checks::most_steps_in_single) {
       add({"single-precision",
            "the finest level has so many steps that rounding in single precision can add up to a "
            "visible error. Check against \"precision\": \"double\".",
@@ -228,12 +228,12 @@ void warn_of_points(const Task& task, const Rounds& rounds, const result::Entrie
 }
 
 std::size_t estimate_size(const model::Variant& variant) {
-  return 10 * (1 + variant.model.observables.size());
+  return 10 * (1 + variant.model.observation.observables.size());
 }
 
 }  // namespace
 
-std::vector<Job> plan_first_levels(const model::Study& study) {
+std::vector<Job> plan_first_levels(const study::Study& study) {
   std::vector<Job> plain = plan_variants(study, estimate_size, [&](const model::Variant& variant) {
     return plan_level(study, variant, 1, false);
   });
@@ -248,7 +248,7 @@ std::vector<Job> plan_first_levels(const model::Study& study) {
 }
 
 result::Entries run_rounds(const Task& task) {
-  const model::Study& study = task.study;
+  const study::Study& study = task.study;
   Rounds rounds(study, task.jobs);
   while (rounds.run_next(task.engine)) {
   }

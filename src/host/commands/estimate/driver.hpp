@@ -6,7 +6,7 @@
 namespace stiction::commands {
 
 // The first two levels of each variant, which have all its kernels.
-std::vector<backend::Job> plan_first_levels(const model::Study& study);
+std::vector<backend::Job> plan_first_levels(const study::Study& study);
 
 result::Entries run_rounds(const Task& task);
 

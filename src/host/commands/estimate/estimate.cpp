@@ -8,9 +8,9 @@
 namespace stiction::commands {
 namespace {
 
-void check_multilevel_settings(const model::Study& study) { read_multilevel_settings(study); }
+void check_multilevel_settings(const study::Study& study) { read_multilevel_settings(study); }
 
-void fill_estimate_defaults(const model::Study& study, result::Json& filled) {
+void fill_estimate_defaults(const study::Study& study, result::Json& filled) {
   fill_in(filled["estimate"], "max_work", read_multilevel_settings(study).most_work);
 }
 

@@ -46,7 +46,7 @@ bool has_unrelated_grids(const Level& level) {
 
 }  // namespace
 
-Multilevel::Multilevel(const model::Study& study, const model::Variant& variant)
+Multilevel::Multilevel(const study::Study& study, const model::Variant& variant)
     : settings_(read_multilevel_settings(study)),
       is_single_(study.precision == model::Precision::Single),
       variant_(&variant) {}
@@ -73,7 +73,7 @@ void Multilevel::add(const Request& request, const Level& paths) {
 
 bool Multilevel::is_event(std::size_t target) const {
   const model::Model& model = variant_->model;
-  return model.is_event(model.observables[targets_of(*variant_)[target].value].value);
+  return model.is_event(model.observation.observables[targets_of(*variant_)[target].value].value);
 }
 
 std::vector<LevelSum> Multilevel::sums() const {

@@ -18,7 +18,7 @@ struct Request {
 
 class Multilevel {
  public:
-  Multilevel(const model::Study& study, const model::Variant& variant);
+  Multilevel(const study::Study& study, const model::Variant& variant);
 
   // Nothing, once the tolerance is reached or found to be out of reach.
   std::vector<Request> next();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/model/reading.hpp"
+#include "host/study/reading.hpp"
 
 namespace stiction::commands {
 
@@ -15,7 +15,7 @@ struct MultilevelSettings {
 };
 
 // Throws InputError.
-MultilevelSettings read_multilevel_settings(const model::Study& study);
+MultilevelSettings read_multilevel_settings(const study::Study& study);
 
 // The mean of one observable, or where that may be missing, its ratio to the mean of another that
 // says whether it exists.
@@ -23,7 +23,7 @@ struct Target {
   std::string name;
   std::size_t value;
   std::optional<std::size_t> exists = {};
-  std::size_t covariance = 0;  // of the two, in Model::covariances
+  std::size_t covariance = 0;  // of the two, in Observation::covariances
   // Between two grids, rarely but then by much, as a hitting time does.
   bool jumps = false;
   // It hangs on a time between grid points, and so may stay the same over several halvings.
@@ -31,7 +31,7 @@ struct Target {
 };
 
 // Turns the model's observables into targets, and couples each grid with the next.
-void prepare_levels(const model::Draft& draft);
+void prepare_levels(const study::Draft& draft);
 
 const std::vector<Target>& targets_of(const model::Variant& variant);
 

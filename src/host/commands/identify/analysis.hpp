@@ -5,6 +5,7 @@
 
 #include "host/commands/identify/entry.hpp"
 #include "host/identify/identification.hpp"
+#include "host/support/diagnostics.hpp"
 
 namespace stiction::commands {
 

@@ -197,7 +197,7 @@ Merged merge_shards(const std::vector<fs::path>& shards, const Diagnostics& diag
 
   const Definition& command = command_in(all.identity());
   const StudyFile study = StudyFile::open(shards[0]);
-  const model::Study checked = study.read(command.driver.reading);
+  const study::Study checked = study.read(command.driver.reading);
   json identity = identity_of(checked, command, std::nullopt);
   identity["study"]["paths"] = checked.paths;
   if (const std::string why = difference(all.identity(), identity); !why.empty()) {

@@ -43,8 +43,9 @@ std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
   const double survivors = static_cast<double>(summary.paths) - summary.moments[failures].count;
   std::vector<Observed> all;
   std::size_t tally = 0;
-  for (std::size_t i = 0; i < layout.observables && !model.observables[i].is_internal; ++i) {
-    const model::Observable& observable = model.observables[i];
+  for (std::size_t i = 0; i < layout.observables && !model.observation.observables[i].is_internal;
+       ++i) {
+    const model::Observable& observable = model.observation.observables[i];
     const kernel::Moments& moments = summary.moments[layout.at_end(i)];
     Observed observed{observable.name, reported(stats::mean(moments)), stats::variance(moments)};
     if (moments.count > 0) {
@@ -58,8 +59,8 @@ std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
     if (observable.is_tallied()) add_distribution(observable, summary.counts[tally++], observed);
     for (std::size_t k = 0; k < layout.sensitivities; ++k) {
       observed.sensitivities.push_back(
-          {model.sensitivities[k].name,
-           reported(stats::mean(summary.moments[layout.slope(i, k)]))});
+          {model.observation.sensitivities[k].name,
+           reported(stats::mean(summary.moments[layout.tangent(i, k)]))});
     }
     observed.series = analyse_series(ensemble, i);
     all.push_back(std::move(observed));

@@ -15,10 +15,10 @@ namespace {
 std::size_t run_size(const model::Variant& variant) {
   constexpr std::size_t per_summary = 10;
   std::size_t figures = per_summary;
-  for (const model::Observable& observable : variant.model.observables) {
+  for (const model::Observable& observable : variant.model.observation.observables) {
     figures += per_summary + 4 * static_cast<std::size_t>(variant.timing.outputs.intervals) +
                2 * observable.histogram_edges.size() +
-               5 * (observable.quantiles.size() + variant.model.sensitivities.size());
+               5 * (observable.quantiles.size() + variant.model.observation.sensitivities.size());
   }
   return figures;
 }
@@ -55,17 +55,17 @@ result::Entries drive_run(const Task& task) {
 
 }  // namespace
 
-std::vector<backend::Job> plan_run(const model::Study& study) {
+std::vector<backend::Job> plan_run(const study::Study& study) {
   return plan_variants(study, run_size, [&](const model::Variant& variant) {
     return plan_one_grid(study, variant);
   });
 }
 
-void require_run_table(const model::Study& study, Table table) {
+void require_run_table(const study::Study& study, Table table) {
   RunContents contents;
   for (const model::Variant& variant : study.variants) {
     contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
-    for (const model::Observable& observable : variant.model.observables) {
+    for (const model::Observable& observable : variant.model.observation.observables) {
       contents.has_histogram = contents.has_histogram || !observable.histogram_edges.empty();
     }
   }
@@ -74,7 +74,7 @@ void require_run_table(const model::Study& study, Table table) {
 
 Definition define_run() {
   return {"run",
-          {.reading = {.sensitivities = model::Reading::Sensitivities::Given},
+          {.reading = {.sensitivities = study::Reading::Sensitivities::Given},
            .plan = plan_run,
            .run = drive_run,
            .require_table = require_run_table},

@@ -7,7 +7,7 @@ namespace stiction::commands {
 
 Definition define_run();
 
-std::vector<backend::Job> plan_run(const model::Study& study);
-void require_run_table(const model::Study& study, Table table);
+std::vector<backend::Job> plan_run(const study::Study& study);
+void require_run_table(const study::Study& study, Table table);
 
 }  // namespace stiction::commands

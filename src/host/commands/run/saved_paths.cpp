@@ -16,14 +16,14 @@ namespace {
 std::vector<model::Observable> saved_observables(const model::Model& model) {
   std::vector<model::Observable> saved;
   for (std::size_t i = 0; i < model.shown_states(); ++i) {
-    saved.push_back({model.states[i], model.state(i)});
+    saved.push_back({model.symbols.states[i], model.state(i)});
   }
-  for (const model::Observable& observable : model.observables) {
+  for (const model::Observable& observable : model.observation.observables) {
     if (observable.is_internal) continue;
     const expr::Expr value = observable.value;
     if (value.op() != expr::Op::State ||
         static_cast<std::size_t>(value.index()) >= model.shown_states() ||
-        model.states[static_cast<std::size_t>(value.index())] != observable.name) {
+        model.symbols.states[static_cast<std::size_t>(value.index())] != observable.name) {
       saved.push_back(observable);
     }
   }
@@ -32,7 +32,7 @@ std::vector<model::Observable> saved_observables(const model::Model& model) {
 
 }  // namespace
 
-SavedPaths::SavedPaths(const model::Study& study, std::uint64_t paths)
+SavedPaths::SavedPaths(const study::Study& study, std::uint64_t paths)
     : paths_(std::min(paths, study.paths)),
       members_(study.sweep.members()),
       sources_(study.sweep.size()) {

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "host/model/study.hpp"
 #include "host/runtime/engine.hpp"
+#include "host/study/study.hpp"
 
 namespace stiction::commands {
 
@@ -16,7 +16,7 @@ class SavedPaths {
       std::function<void(std::size_t point, std::uint64_t path, std::span<const double> rows)>;
 
   // Throws InputError past the limit on saved values.
-  SavedPaths(const model::Study& study, std::uint64_t paths);
+  SavedPaths(const study::Study& study, std::uint64_t paths);
 
   // The variables, then the observables that are not simply a variable under its own name.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }

@@ -10,7 +10,7 @@ namespace stiction::commands {
 result::Result execute(const Definition& command, const Task& task) {
   using Clock = std::chrono::steady_clock;
   using Seconds = std::chrono::duration<double>;
-  const model::Study& study = task.study;
+  const study::Study& study = task.study;
   task.diagnostics.add_all(study.diagnostics.all());
 
   const Clock::time_point started = Clock::now();
@@ -30,7 +30,7 @@ result::Result execute(const Definition& command, const Task& task) {
       backend.device_name(),
       static_cast<std::int64_t>(backend.workers()),
       {Seconds(compiled - started).count(), Seconds(integrated - compiled).count()}};
-  for (const model::InputFile& input : study.input_files)
+  for (const study::InputFile& input : study.input_files)
     result.input_files.push_back({input.file, input.hash, input.path});
   return result;
 }

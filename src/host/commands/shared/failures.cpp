@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "host/commands/shared/jobs.hpp"
-#include "host/model/requirements.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::commands {
@@ -18,8 +17,8 @@ using When = model::Requirement::When;
 std::string guarded_places(const model::Model& model, When when) {
   std::vector<std::string> places;
   for (const model::Requirement& requirement : model.requirements) {
-    const std::string key = requirement.place.substr(requirement.place.rfind(": ") + 2);
-    if (requirement.when == when && model::needs_guard(requirement) &&
+    const std::string& key = requirement.place.key;
+    if (requirement.when == when && requirement.needs_guard() &&
         std::count(places.begin(), places.end(), key) == 0) {
       places.push_back(key);
     }
@@ -37,7 +36,7 @@ std::string late_cause(backend::BatchRunner& runner, const model::Variant& varia
       "is not finite. Check its roots, logarithms and divisors, or try smaller steps.";
   if (!job.schedule.outputs) return fmt::format("an observable {}", not_finite);
   const std::vector<double> samples = runner.samples();
-  const std::vector<model::Observable>& observables = variant.model.observables;
+  const std::vector<model::Observable>& observables = variant.model.observation.observables;
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const double value = samples[run_layout(variant).at_end(i) * runner.stride()];
     if (std::isnan(value) || (std::isinf(value) && !observables[i].is_missing)) {
@@ -46,7 +45,7 @@ std::string late_cause(backend::BatchRunner& runner, const model::Variant& varia
   }
   return fmt::format(
       "the step is unstable: it is too large for {} on these forces. Take smaller steps.",
-      variant.model.stepper.name);
+      variant.model.stepping.stepper.name);
 }
 
 }  // namespace

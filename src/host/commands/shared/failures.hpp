@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "host/model/study.hpp"
+#include "host/model/experiment.hpp"
 #include "host/runtime/engine.hpp"
 
 namespace stiction::commands {

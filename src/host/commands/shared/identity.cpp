@@ -69,12 +69,12 @@ std::string first_difference(const json& stored, const json& wanted) {
 
 }  // namespace
 
-json identity_of(const model::Study& study, const Definition& command,
+json identity_of(const study::Study& study, const Definition& command,
                  const std::optional<Shard>& shard) {
   json identity{{"command", command.name},
                 {"study", json(study_as_run(study, command.driver))},
                 {"records", json::array()}};
-  for (const model::InputFile& input : study.input_files) identity["records"].push_back(input.hash);
+  for (const study::InputFile& input : study.input_files) identity["records"].push_back(input.hash);
   // More paths would move a shard's bounds, and change which levels an estimate takes.
   if (!shard && !command.driver.is_adaptive) identity["study"].erase("paths");
   if (shard) identity.update({{"shard", shard->index}, {"shards", shard->count}});

@@ -14,7 +14,7 @@
 namespace stiction::commands {
 
 // "command", "study", "records" (their hashes), and for a shard "shard" and "shards".
-nlohmann::json identity_of(const model::Study& study, const Definition& command,
+nlohmann::json identity_of(const study::Study& study, const Definition& command,
                            const std::optional<Shard>& shard);
 
 // Throws InputError, in which `name` stands for the file.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "host/codegen/kernel_source.hpp"
-#include "host/model/stream_keys.hpp"
 #include "host/support/limits.hpp"
 #include "kernels/noise/source.hpp"
 
@@ -14,8 +13,8 @@ namespace {
 
 using backend::Job;
 using model::Observable;
-using model::Study;
 using model::Variant;
+using study::Study;
 
 Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables,
              const model::Convergence* convergence,
@@ -39,20 +38,20 @@ Job make_job(const Study& study, const Variant& variant, std::span<const Observa
   job.carried = source.carried;
   // The schemes and laws add a few operations for each variable to those that are printed. Noise
   // costs about as much as its random bits.
-  job.cost = {static_cast<double>((source.step_operations + 2 * model.states.size()) *
+  job.cost = {static_cast<double>((source.step_operations + 2 * model.symbols.states.size()) *
                                   (1 + sensitivities.size())),
-              static_cast<double>(model.noises.size() + model.filter_states()) *
+              static_cast<double>(model.symbols.noises.size() + model.filter_states()) *
                   kernel::GaussianSource<float>::steps_per_counter /
                   static_cast<double>(source.steps_per_counter),
               study.precision == model::Precision::Single};
   job.schedule = {.grids = {variant.timing.grid},
                   .outputs = std::nullopt,
-                  .windows = model.windows,
+                  .windows = model.observation.windows,
                   .signals = expr::Program(source.signals),
                   .parameters = model.parameter_values(),
                   .steps_per_counter = source.steps_per_counter,
                   .has_every_row = source.has_every_row};
-  job.keys = model::stream_keys(study, model);
+  job.keys = study.stream_keys(model);
   job.paths = study.paths;
   const std::size_t repeats = std::max<std::size_t>(scan.values.size(), 1);
   if (variant.points.size() * repeats * source.point_constants.size() > limits::result_figures) {
@@ -73,7 +72,7 @@ Job make_job(const Study& study, const Variant& variant, std::span<const Observa
   }
   return job;
 } catch (const expr::GraphTooLarge&) {
-  model::refuse_large_graph(study.source);
+  study::refuse_large_graph(study.source);
 }
 
 void add_variances(Job& job) {
@@ -89,9 +88,9 @@ void add_variances(Job& job) {
 }  // namespace
 
 RunLayout run_layout(const Variant& variant) {
-  return {variant.model.observables.size(),
+  return {variant.model.observation.observables.size(),
           static_cast<std::size_t>(variant.timing.outputs.count()),
-          variant.model.sensitivities.size()};
+          variant.model.observation.sensitivities.size()};
 }
 
 LadderLayout ladder_layout(const model::Convergence& convergence) {
@@ -121,10 +120,10 @@ Job plan_sampling(const Study& study, const Variant& variant,
 }
 
 Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) {
-  const std::vector<Observable>& observables = variant.model.observables;
+  const std::vector<Observable>& observables = variant.model.observation.observables;
   const RunLayout layout = run_layout(variant);
   Job job = plan_sampling(study, variant, observables, variant.timing.outputs,
-                          variant.model.sensitivities, scan);
+                          variant.model.observation.sensitivities, scan);
   add_variances(job);
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const Observable& observable = observables[i];
@@ -142,7 +141,7 @@ Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) 
     if (!tally.edges.empty()) ++tally.edges.back();
     job.tallies.push_back(std::move(tally));
   }
-  for (const auto& [first, second] : variant.model.covariances) {
+  for (const auto& [first, second] : variant.model.observation.covariances) {
     job.statistics.push_back(
         {static_cast<int>(layout.at_end(first)), static_cast<int>(layout.at_end(second))});
   }

@@ -3,7 +3,7 @@
 
 #include "host/backend/job.hpp"
 #include "host/commands/shared/layout.hpp"
-#include "host/model/study.hpp"
+#include "host/study/study.hpp"
 
 namespace stiction::commands {
 
@@ -21,11 +21,11 @@ struct Scan {
 
 // One job for each variant. `figures` is roughly how many numbers one point adds to the result.
 std::vector<backend::Job> plan_variants(
-    const model::Study& study, std::size_t (*figures)(const model::Variant&),
+    const study::Study& study, std::size_t (*figures)(const model::Variant&),
     const std::function<backend::Job(const model::Variant&)>& plan);
 
 // The variant's observables and sensitivities on its own grid, as RunLayout has them.
-backend::Job plan_one_grid(const model::Study& study, const model::Variant& variant,
+backend::Job plan_one_grid(const study::Study& study, const model::Variant& variant,
                            const Scan& scan = {});
 
 inline constexpr std::string_view why_coupled_grids_need_gaussians =
@@ -33,11 +33,11 @@ inline constexpr std::string_view why_coupled_grids_need_gaussians =
     "to a third.";
 
 // The errors between coupled grids, as LadderLayout has them.
-backend::Job plan_coupled_grids(const model::Study& study, const model::Variant& variant,
+backend::Job plan_coupled_grids(const study::Study& study, const model::Variant& variant,
                                 const model::Convergence& convergence);
 
 // A job whose samples are `observables` at `outputs`, with no statistics.
-backend::Job plan_sampling(const model::Study& study, const model::Variant& variant,
+backend::Job plan_sampling(const study::Study& study, const model::Variant& variant,
                            std::span<const model::Observable> observables,
                            const model::Outputs& outputs,
                            std::span<const model::Sensitivity> sensitivities = {},

@@ -17,8 +17,8 @@ struct RunLayout {
   std::size_t outputs;
   std::size_t sensitivities = 0;
 
-  [[nodiscard]] std::size_t columns() const { return slope(0, sensitivities); }
-  [[nodiscard]] std::size_t slope(std::size_t observable, std::size_t sensitivity) const {
+  [[nodiscard]] std::size_t columns() const { return tangent(0, sensitivities); }
+  [[nodiscard]] std::size_t tangent(std::size_t observable, std::size_t sensitivity) const {
     return at(observable, outputs + sensitivity);
   }
   [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const {

@@ -57,7 +57,7 @@ std::int64_t count_fallbacks(const model::Variant& variant, const stats::PointSu
     return std::llround(summary.moments[statistic].mean * summary.moments[statistic].count);
   };
   if (!variant.convergence) {
-    return total(run_layout(variant).at_end(variant.model.observables.size() - 1));
+    return total(run_layout(variant).at_end(variant.model.observation.observables.size() - 1));
   }
   const LadderLayout layout = ladder_layout(*variant.convergence);
   std::int64_t other = total(LadderLayout::finest(layout.observables - 1));
@@ -105,7 +105,7 @@ std::unique_ptr<result::Entry> counted_entry(const Ensemble& ensemble, Summarise
   entry->paths = static_cast<std::int64_t>(summary.paths);
   entry->failed = std::llround(summary.moments[failures].count);
   entry->stopped = std::llround(summary.moments[stops].count);
-  if (!ensemble.variant.model.constraints.empty())
+  if (!ensemble.variant.model.dynamics.constraints.empty())
     entry->fallbacks = count_fallbacks(ensemble.variant, summary);
   return entry;
 }
@@ -136,7 +136,7 @@ void run_points(const Task& task, const runtime::OnPoint& on_point,
 }
 
 result::Entries run_entries(const Task& task, Summarise summarise) {
-  const model::Study& study = task.study;
+  const study::Study& study = task.study;
   result::Entries entries(study.sweep.entries());
   PoolMerger merger(study.sweep);
   const auto on_point = [&](std::size_t job, std::size_t point,

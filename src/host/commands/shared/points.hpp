@@ -16,7 +16,7 @@ void run_points(const Task& task, const runtime::OnPoint& on_point,
 // All the paths of one entry of the results. Of pooled records, the variant and point are the
 // first's.
 struct Ensemble {
-  const model::Study& study;
+  const study::Study& study;
   const model::Variant& variant;
   std::size_t point;
   const stats::PointSummary& summary;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "host/result/result.hpp"
+#include "host/support/diagnostics.hpp"
 
 namespace stiction::commands {
 

@@ -5,7 +5,7 @@
 
 namespace stiction::commands {
 
-result::Json study_as_run(const model::Study& study, const Driver& driver);
+result::Json study_as_run(const study::Study& study, const Driver& driver);
 
 // Unless the object has the key.
 void fill_in(result::Json& object, const char* key, result::Json value);

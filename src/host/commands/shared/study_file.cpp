@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // A result that was saved away from its study finds its records where they lay.
-fs::path locate(const model::Document& document, const fs::path& study_file,
+fs::path locate(const study::Document& document, const fs::path& study_file,
                 const std::string& file) {
   fs::path beside = (study_file.empty() ? fs::current_path() : study_file.parent_path()) / file;
   const auto earlier = document.provenances().find(file);
@@ -27,7 +27,7 @@ fs::path locate(const model::Document& document, const fs::path& study_file,
              : fs::path(earlier->second.path);
 }
 
-model::LoadedRecord load_record(const model::Document& document, const fs::path& study_file,
+study::LoadedRecord load_record(const study::Document& document, const fs::path& study_file,
                                 const std::string& file, const std::string& column,
                                 records::Record& label) {
   const fs::path path = locate(document, study_file, file);
@@ -53,9 +53,9 @@ model::LoadedRecord load_record(const model::Document& document, const fs::path&
           path.lexically_normal().string(), record.hash, record.diagnostics, record.is_in_g};
 }
 
-bool drives(const expr::Signal* signal, const model::Study& study) {
+bool drives(const expr::Signal* signal, const study::Study& study) {
   for (const model::Variant& variant : study.variants) {
-    for (const expr::Expr node : expr::postorder(variant.model.equations.drift)) {
+    for (const expr::Expr node : expr::postorder(variant.model.dynamics.drift)) {
       if (node.op() != expr::Op::Record) continue;
       const auto number = static_cast<std::size_t>(node.operand(1).value());
       if (variant.model.graph->signals()[number].get() == signal) return true;
@@ -76,14 +76,14 @@ StudyFile StudyFile::open(const fs::path& path) {
   return {{read_file(path, limits::file_bytes), path.string()}, fs::absolute(path)};
 }
 
-model::Study StudyFile::read(const model::Reading& reading) const {
+study::Study StudyFile::read(const study::Reading& reading) const {
   struct Loaded {
-    model::LoadedRecord record;
+    study::LoadedRecord record;
     records::Record label;  // what the file says of itself, without its samples
   };
   std::map<std::pair<std::string, std::string>, Loaded> loaded;
-  model::Study study =
-      model::read_study(document.root(), reading, sections(),
+  study::Study study =
+      study::read_study(document.root(), reading, sections(),
                         [&](const std::string& file, const std::string& column) {
                           Loaded& own = loaded[{file, column}];
                           if (!own.record.signal)
@@ -106,7 +106,7 @@ std::vector<fs::path> StudyFile::sources() const {
   const auto inputs = described ? described->find("inputs") : std::nullopt;
   for (const std::string& name : inputs ? inputs->keys() : std::vector<std::string>()) {
     const auto named = inputs->at(name).find("file");
-    for (const model::Field& file : named ? named->one_or_more() : std::vector<model::Field>()) {
+    for (const study::Field& file : named ? named->one_or_more() : std::vector<study::Field>()) {
       files.push_back(locate(document, path, file.text()));
     }
   }

@@ -7,8 +7,8 @@
 
 #include "host/commands/spectrum/periods.hpp"
 #include "host/commands/spectrum/settings.hpp"
-#include "host/model/linear_flow.hpp"
-#include "host/model/model_types.hpp"
+#include "host/expr/linear_flow.hpp"
+#include "host/schemes/request.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::commands {
@@ -16,8 +16,8 @@ namespace {
 
 using namespace model;
 
-Expr read_ground(Scope& scope, const Field& study) {
-  const Field inputs = study.at("model").at("inputs");
+Expr read_ground(study::Scope& scope, const study::Field& study) {
+  const study::Field inputs = study.at("model").at("inputs");
   const std::vector<std::string> names = inputs.keys();
   const auto wanted = spectrum_setting(study, "input");
   if (wanted && std::count(names.begin(), names.end(), wanted->text()) == 0) {
@@ -29,15 +29,15 @@ Expr read_ground(Scope& scope, const Field& study) {
         "a spectrum is of one input, and there are {}. Choose one with `spectrum.input`.",
         names.size()));
   }
-  const Expr ground = scope.value(wanted ? wanted->text() : names[0], 0).value_or(Expr());
+  const Expr ground = scope.table().value(wanted ? wanted->text() : names[0], 0).value_or(Expr());
   const auto scale = spectrum_setting(study, "scale");
-  return scale ? scope.model().run_time_value(scope.number(*scale)) * ground : ground;
+  return scale ? scope.builder().run_time_value(scope.number(*scale)) * ground : ground;
 }
 
-void require_resolved(const Draft& draft, double shortest_period) {
-  const Field& study = draft.study.source;
-  const double step = draft.variant.timing.grid.largest_step();
-  if (2 * std::numbers::pi / shortest_period * step > longest_flow / 3) {
+void require_resolved(const study::Draft& draft, double shortest_period) {
+  const study::Field& study = draft.study.source;
+  const double step = draft.timing.grid.largest_step();
+  if (2 * std::numbers::pi / shortest_period * step > expr::longest_flow / 3) {
     spectrum_setting(study, "periods")
         .value_or(study)
         .fail(fmt::format("a period of {} is under a twentieth of the step, which cannot resolve "
@@ -46,62 +46,69 @@ void require_resolved(const Draft& draft, double shortest_period) {
   }
   const double resolved = steps_to_resolve_a_period * step;
   if (shortest_period < resolved * (1 - 1e-9)) {
-    draft.scope.warn(fmt::format(
-        "the ground and the peaks are taken at the grid's points, so below a period of {:.3g} the "
-        "spectrum can be far too low. Take smaller steps, or longer periods.",
-        resolved));
+    draft.builder.warn(
+        "unresolved-period",
+        fmt::format("the ground and the peaks are taken at the grid's points, so below a period of "
+                    "{:.3g} the "
+                    "spectrum can be far too low. Take smaller steps, or longer periods.",
+                    resolved));
   }
+}
+
+// "next" takes the ground's acceleration at the two ends of the step.
+Stepper exact_stepper(const study::Draft& draft, const Matrix& rates, Expr ground) {
+  const Model& model = draft.builder.model();
+  const Expr h = model.step_size();
+  const ArgumentBlock ends = model.arguments().first(2);
+  const Vector before{model.state(0), model.state(1), ends[0], (ends[1] - ends[0]) * (1.0 / h)};
+  const Vector change = linear_flow(rates, Matrix(4, model.constant(0)), h).change * before;
+  const Vector next{before[0] + change[0], before[1] + change[1]};
+  return {
+      "exact",
+      schemes::scheme_kernel("oscillator", "Oscillator"),
+      {{"ground", {ground}}, {"next", draft.builder.with_fixed_steps(next, draft.timing.grid)}}};
 }
 
 }  // namespace
 
-void declare_oscillator(Scope& scope, const Field& model) {
-  if (!model.find("inputs")) {
-    model.fail(
+study::Reading::Finish read_oscillator(study::ModelReader& reader, const study::Study& study) {
+  const study::Field given = study.source.at("model");
+  if (!given.find("inputs")) {
+    given.fail(
         R"(a spectrum is of a ground motion, and this model has no "inputs". Add a filtered one, or give a record in place of the study.)");
   }
-  read_names(scope, model);
-  scope.close_noises();
-  Model& own = scope.model();
-  own.type = "oscillator";
-  own.states = {"displacement", "velocity"};
-  own.initial = Vector(2, own.constant(0));
-}
+  read_names(reader, given);
+  Builder& builder = reader.scope.builder();
+  const Model& model = builder.model();
+  builder.begin_equations(ModelType::Oscillator);
+  builder.add_state("displacement");
+  builder.add_state("velocity");
 
-void finish_oscillator(const Draft& draft) {
-  const Field& study = draft.study.source;
-  const Grid& grid = draft.variant.timing.grid;
-  Model& model = draft.variant.model;
-  Scan periods{model.parameters.size(), read_periods(draft.study)};
-  require_resolved(draft, *std::min_element(periods.values.begin(), periods.values.end()));
-  model.parameters.push_back({"", periods.values[0]});
-  const Expr omega =
-      2 * std::numbers::pi / model.graph->swept_parameter(static_cast<int>(periods.parameter));
-  const Expr h = model.step_size();
-
+  const Scan periods{model.symbols.parameters.size(), read_periods(study)};
+  const Expr omega = 2 * std::numbers::pi / builder.add_scanned_parameter(periods.values[0]);
   // The ground's acceleration and its slope are two more states.
   Matrix rates(4, model.constant(0));
   rates.add(0, 1, model.constant(1));
   rates.add(1, 0, -(omega * omega));
-  rates.add(1, 1, -2.0 * model.run_time_value(read_spectrum_damping(study)) * omega);
+  rates.add(1, 1, -2.0 * builder.run_time_value(read_spectrum_damping(study.source)) * omega);
   rates.add(1, 2, model.constant(-1));
   rates.add(2, 3, model.constant(1));
-  const Vector before{model.state(0), model.state(1), model.argument(0),
-                      (model.argument(1) - model.argument(0)) * (1.0 / h)};
-  const Vector change = linear_flow(rates, Matrix(4, model.constant(0)), h).change * before;
+  const Expr ground = read_ground(reader.scope, study.source);
+  const Vector drift = rates * Vector{model.state(0), model.state(1), ground, model.constant(0)};
+  builder.dynamics().drift = {drift[0], drift[1]};
+  builder.end_equations();
+  builder.set_initial(Vector(2, model.constant(0)));
 
-  const Expr ground = read_ground(draft.scope, study);
-  model.stepper = {
-      "exact",
-      {"Oscillator", "kernels/schemes/oscillator.hpp"},
-      {{"ground", {ground}},
-       {"next", model.with_fixed_steps({before[0] + change[0], before[1] + change[1]}, grid)}}};
-  model.observables = {
-      {"displacement", draft.tracking.maximum(call(expr::Op::Abs, model.state(0)), grid.start())},
-      {"peak_ground", draft.tracking.maximum(call(expr::Op::Abs, ground), grid.start())}};
-  model.equations.drift = rates * Vector{model.state(0), model.state(1), ground, model.constant(0)};
-  model.equations.drift.resize(model.states.size());
-  draft.variant.command_data = std::move(periods);
+  return [=](const study::Draft& draft) {
+    require_resolved(draft, *std::min_element(periods.values.begin(), periods.values.end()));
+    draft.builder.set_stepper(exact_stepper(draft, rates, ground));
+    const auto peak = [&](Expr value) {
+      return draft.tracking.maximum(call(expr::Op::Abs, value), draft.timing.grid.start());
+    };
+    draft.builder.observation().observables = {
+        {"displacement", peak(draft.builder.model().state(0))}, {"peak_ground", peak(ground)}};
+    draft.command_data = periods;
+  };
 }
 
 const Scan& periods_of(const Variant& variant) {

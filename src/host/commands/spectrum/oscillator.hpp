@@ -3,7 +3,7 @@
 #pragma once
 
 #include "host/commands/shared/jobs.hpp"
-#include "host/model/reading.hpp"
+#include "host/study/reading.hpp"
 
 namespace stiction::commands {
 
@@ -12,8 +12,7 @@ inline constexpr std::size_t peak_displacement = 0;
 inline constexpr std::size_t peak_ground = 1;
 
 // Reads only the names of the study's model that its inputs may use.
-void declare_oscillator(model::Scope& scope, const model::Field& model);
-void finish_oscillator(const model::Draft& draft);
+study::Reading::Finish read_oscillator(study::ModelReader& reader, const study::Study& study);
 
 // Its parameter for the period, and the study's periods.
 const Scan& periods_of(const model::Variant& variant);

@@ -3,18 +3,19 @@
 #include <fmt/core.h>
 
 #include "host/commands/spectrum/periods.hpp"
+#include "host/study/sweep.hpp"
 #include "host/support/limits.hpp"
 
 namespace stiction::commands {
 
-std::optional<model::Field> spectrum_setting(const model::Field& study, const std::string& key) {
+std::optional<study::Field> spectrum_setting(const study::Field& study, const std::string& key) {
   const auto settings = study.find("spectrum");
   return settings ? settings->find(key) : std::nullopt;
 }
 
-std::vector<double> read_periods(const model::Study& study) {
+std::vector<double> read_periods(const study::Study& study) {
   const auto given = spectrum_setting(study.source, "periods");
-  const model::Field place = given.value_or(study.source);
+  const study::Field place = given.value_or(study.source);
   std::vector<double> periods = given ? read_values(*given) : default_periods();
   if (periods.size() > limits::periods) {
     place.fail(
@@ -32,7 +33,7 @@ std::vector<double> read_periods(const model::Study& study) {
   return periods;
 }
 
-double read_spectrum_damping(const model::Field& study) {
+double read_spectrum_damping(const study::Field& study) {
   const auto given = spectrum_setting(study, "damping");
   const double damping = given ? constant_number(*given) : 0.05;
   if (given && !(damping >= 0 && damping < 1)) {

@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "host/model/study.hpp"
+#include "host/study/study.hpp"
 
 namespace stiction::commands {
 
-std::optional<model::Field> spectrum_setting(const model::Field& study, const std::string& key);
+std::optional<study::Field> spectrum_setting(const study::Field& study, const std::string& key);
 
 // These throw InputError.
-std::vector<double> read_periods(const model::Study& study);
-double read_spectrum_damping(const model::Field& study);
+std::vector<double> read_periods(const study::Study& study);
+double read_spectrum_damping(const study::Field& study);
 
 }  // namespace stiction::commands

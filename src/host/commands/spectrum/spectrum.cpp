@@ -15,7 +15,7 @@
 namespace stiction::commands {
 namespace {
 
-void check_spectrum_settings(const model::Study& study) {
+void check_spectrum_settings(const study::Study& study) {
   if (const auto pool = study.source.find("pool")) {
     pool->fail("a spectrum is given for each record, and they are not pooled. Remove \"pool\".");
   }
@@ -26,13 +26,13 @@ std::size_t spectrum_size(const model::Variant& variant) {
   return 10 * periods_of(variant).values.size();
 }
 
-std::vector<backend::Job> plan_spectrum(const model::Study& study) {
+std::vector<backend::Job> plan_spectrum(const study::Study& study) {
   return plan_variants(study, spectrum_size, [&](const model::Variant& variant) {
     return plan_one_grid(study, variant, periods_of(variant));
   });
 }
 
-result::Entries empty_spectra(const model::Study& study) {
+result::Entries empty_spectra(const study::Study& study) {
   const double damping = read_spectrum_damping(study.source);
   result::Entries entries(study.sweep.size());
   for (const model::Variant& variant : study.variants) {
@@ -49,7 +49,7 @@ result::Entries empty_spectra(const model::Study& study) {
 }
 
 result::Entries drive_spectrum(const Task& task) {
-  const model::Study& study = task.study;
+  const study::Study& study = task.study;
   const std::vector<double>& periods = periods_of(study.variants[0]).values;
   result::Entries entries = empty_spectra(study);
   std::mutex mutex;
@@ -76,7 +76,7 @@ result::Entries drive_spectrum(const Task& task) {
   return task.engine.leads() ? std::move(entries) : result::Entries();
 }
 
-void fill_spectrum_defaults(const model::Study& study, result::Json& filled) {
+void fill_spectrum_defaults(const study::Study& study, result::Json& filled) {
   fill_in(filled["spectrum"], "periods", periods_of(study.variants[0]).values);
   fill_in(filled["spectrum"], "damping", read_spectrum_damping(study.source));
 }
@@ -89,8 +89,7 @@ Definition define_spectrum() {
                        .needs_accelerations = true,
                        .why_not_matched = "A spectrum is made of peaks, and they have no tails.",
                        .check_settings = check_spectrum_settings,
-                       .declare_own_model = declare_oscillator,
-                       .finish_own_model = finish_oscillator},
+                       .read_own_model = read_oscillator},
            .section = {"spectrum", {"periods", "damping", "scale", "input"}},
            .plan = plan_spectrum,
            .run = drive_spectrum,

@@ -54,7 +54,7 @@ Temperatures analyse_temperatures(const Ensemble& ensemble) {
     const std::size_t own = TemperatureObservables::FirstCoordinate + i;
     temperatures.by_coordinate.push_back(
         {added.coordinates[i],
-         variant.model.constraints.empty()
+         variant.model.dynamics.constraints.empty()
              ? estimate(own)
              : ratio_of_means(moments(own), moments(own + added.coordinates.size()),
                               summary.moments[layout.covariance(1 + i)])});

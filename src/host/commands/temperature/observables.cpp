@@ -6,9 +6,8 @@
 #include <limits>
 
 #include "host/expr/derivative.hpp"
-#include "host/model/geometry/frame.hpp"
-#include "host/model/jumps.hpp"
-#include "host/model/mechanics/mechanics.hpp"
+#include "host/expr/smoothness.hpp"
+#include "host/model/constraint_frame.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::commands {
@@ -53,8 +52,9 @@ Expr balances(const Mechanics& mechanics, Expr temperature) {
 
 // In a steady state the damping takes out the power that the noise puts in, which fixes the target
 // even with several baths, or with the noise written as stochastic potentials.
-void find_target(Scope& scope, const Mechanics& mechanics, TemperatureObservables& added) {
-  const Model& model = scope.model();
+void find_target(const Builder& builder, const Mechanics& mechanics,
+                 TemperatureObservables& added) {
+  const Model& model = builder.model();
   added.is_equilibrium = model.constant(1);
   if (mechanics.temperature) {
     added.target = *mechanics.temperature;
@@ -65,7 +65,7 @@ void find_target(Scope& scope, const Mechanics& mechanics, TemperatureObservable
     }
   }
   // Under constraints the power that the noise puts in depends on the state.
-  if (!model.constraints.empty()) {
+  if (!model.dynamics.constraints.empty()) {
     added.target = choose(added.is_equilibrium, added.target,
                           model.constant(std::numeric_limits<double>::quiet_NaN()));
     added.is_equilibrium = model.constant(1);
@@ -75,7 +75,8 @@ void find_target(Scope& scope, const Mechanics& mechanics, TemperatureObservable
   if (is_fixed && (mechanics.temperature || !mechanics.damping.entries().empty())) return;
   added.target = model.constant(std::numeric_limits<double>::quiet_NaN());
   added.is_equilibrium = model.constant(1);
-  scope.warn(
+  builder.warn(
+      "no-target-temperature",
       "the model has no fixed bath temperature to hold, so only its drift is judged. For a target, "
       "give \"damping\" and a constant \"temperature\".");
 }
@@ -92,8 +93,8 @@ struct Equipartition {
 // The sum of the second derivatives along all directions. A direction that turns with the state
 // adds a term of first order.
 Equipartition free_equipartition(const Model& model, const Mechanics& mechanics) {
-  Matrix weights(model.states.size(), model.constant(0));
-  Vector turning(model.states.size(), model.constant(0));
+  Matrix weights(model.symbols.states.size(), model.constant(0));
+  Vector turning(model.symbols.states.size(), model.constant(0));
   const auto index = [](Expr state) { return static_cast<std::size_t>(state.index()); };
   for (const auto& [variables, rates] : mechanics.directions) {
     const Vector second_rates = expr::directional_derivative(rates, variables, rates);
@@ -107,18 +108,18 @@ Equipartition free_equipartition(const Model& model, const Mechanics& mechanics)
   const Vector states = model.state_vector();
   const Expr bending = expr::weighted_hessian(
       mechanics.potential, states, [&](Expr a, Expr b) { return weights.at(index(a), index(b)); });
-  return {expr::dot(mechanics.slopes, mechanics.slopes),
+  return {expr::dot(mechanics.potential_gradient, mechanics.potential_gradient),
           expr::plus(bending,
                      expr::directional_derivative({&mechanics.potential, 1}, states, turning)[0])};
 }
 
 // The gradient and the Laplacian on the surface, in the metric of the mass.
 Equipartition constrained_equipartition(const Model& model, const Mechanics& mechanics) {
-  const Frame frame(model, metric_of(model));
+  const ConstraintFrame frame(model, metric_of(model));
   std::vector<Vector> mobility;  // how the velocities answer a push on one coordinate
   Equipartition found{};
   for (std::size_t i = 0; i < mechanics.size(); ++i) {
-    const Vector unit = dense({{i, model.constant(1)}}, mechanics.size(), model.constant(0));
+    const Vector unit = expr::dense({{i, model.constant(1)}}, mechanics.size(), model.constant(0));
     mobility.push_back(frame.tangent(frame.raised(unit)));
     found.freedoms.push_back(frame.tangent(unit)[i]);
   }
@@ -126,65 +127,68 @@ Equipartition constrained_equipartition(const Model& model, const Mechanics& mec
     return mobility[static_cast<std::size_t>(std::min(a.index(), b.index()))]
                    [static_cast<std::size_t>(std::max(a.index(), b.index()))];
   };
-  const Vector raised = frame.raised(mechanics.slopes);
+  const Vector raised = frame.raised(mechanics.potential_gradient);
   const Vector multipliers = frame.cancelling(raised);
-  found.squared_slope = expr::dot(mechanics.slopes, frame.pushed(raised, multipliers));
+  found.squared_slope = expr::dot(mechanics.potential_gradient, frame.pushed(raised, multipliers));
   found.laplacian = expr::weighted_hessian(mechanics.potential, frame.variables(), weight);
   for (std::size_t k = 0; k < frame.count(); ++k) {
     found.laplacian = expr::plus(
         found.laplacian,
-        expr::times(multipliers[k],
-                    expr::weighted_hessian(model.constraints[k].level, frame.variables(), weight)));
+        expr::times(multipliers[k], expr::weighted_hessian(model.dynamics.constraints[k].level,
+                                                           frame.variables(), weight)));
   }
   return found;
 }
 
-void warn_of_idle_coordinates(Scope& scope, const Mechanics& mechanics) {
-  const Model& model = scope.model();
+void warn_of_idle_coordinates(const Builder& builder, const Mechanics& mechanics) {
+  const Model& model = builder.model();
   const Vector noise = mechanics.noise_impulses();
   const Vector forces = mechanics.damped_forces();
   std::vector<std::string> idle;
-  for (std::size_t i = 0; model.constraints.empty() && i < mechanics.size(); ++i) {
-    const bool is_driven = !model.equations.drift[mechanics.moving_states[i]].is(0) ||
+  for (std::size_t i = 0; model.dynamics.constraints.empty() && i < mechanics.size(); ++i) {
+    const bool is_driven = !model.dynamics.drift[mechanics.moving_states[i]].is(0) ||
                            !forces[i].is(0) || !noise[i].is(0);
     if (!is_driven) idle.push_back(mechanics.names[i]);
   }
   if (idle.empty()) return;
-  scope.warn(
+  builder.warn(
+      "idle-coordinate",
       fmt::format("no bath and no force reaches {}, whose velocity therefore never changes and "
                   "skews the kinetic temperature. Add a damping, or read by_coordinate.",
                   listed(idle)));
 }
 
 // The least-squares slope in time, with both its integrals by the trapezoid rule.
-Expr slope_in_time(Model& model, Tracking& tracking, Expr value, const Grid& grid,
+Expr slope_in_time(Builder& builder, Tracking& tracking, Expr value, const Grid& grid,
                    std::int64_t first) {
   const double start = grid.time(first);
   const double span = grid.end() - start;
-  const Expr centred = model.graph->leaf(Op::Time) - model.run_time_value(start + span / 2);
+  const Expr centred =
+      builder.model().graph->leaf(Op::Time) - builder.run_time_value(start + span / 2);
   return tracking.integral(centred * value, start) /
-         model.run_time_value(span * span * span / 12 + grid.sum_of_cubed_steps(first) / 6);
+         builder.run_time_value(span * span * span / 12 + grid.sum_of_cubed_steps(first) / 6);
 }
 
 }  // namespace
 
-void add_temperature_observables(const Draft& draft) {
-  Scope& scope = draft.scope;
+void add_temperature_observables(const study::Draft& draft) {
+  Builder& builder = draft.builder;
   Tracking& tracking = draft.tracking;
-  const Timing& timing = draft.variant.timing;
-  const Field& study = draft.study.source;
-  Model& model = scope.model();
-  if (!model.mechanics) {
+  const Timing& timing = draft.timing;
+  const study::Field& study = draft.study.source;
+  const Model& model = builder.model();
+  Observation& observation = builder.observation();
+  if (!model.dynamics.mechanics) {
     study.at("model").fail(
         fmt::format("a model of the type \"{}\" has no temperature. Write it as \"mechanical\" or "
                     "\"rigid-bodies\", or use \"run\".",
-                    model.type));
+                    name_of(model.dynamics.type)));
   }
   if (const auto stop = study.find("stop")) {
     stop->fail("a path that stops has no long-time temperature. Remove \"stop\", or use \"run\".");
   }
-  const Mechanics& mechanics = *model.mechanics;
-  if (mechanics.size() == model.constraints.size()) {
+  const Mechanics& mechanics = *model.dynamics.mechanics;
+  if (mechanics.size() == model.dynamics.constraints.size()) {
     study.at("model").fail(
         "the constraints leave no degree of freedom, so there is no temperature. Remove one.");
   }
@@ -196,27 +200,29 @@ void add_temperature_observables(const Draft& draft) {
             "the burn-in leaves no step to average over. Give an earlier burn_in, or a later end.");
   }
   if (!burn_in) {
-    scope.warn(
+    builder.warn(
+        "no-burn-in",
         "there is no time.burn_in, so the averages include the approach from the initial state. "
         "Set it to several relaxation times.");
   }
-  if (!is_smooth({mechanics.potential})) {
-    scope.warn(
+  if (!expr::is_smooth({mechanics.potential})) {
+    builder.warn(
+        "piecewise-potential",
         "the potential is piecewise. The configurational temperature is right only if its slope "
         "has no jumps.");
   }
 
   const double from = timing.grid.time(first);
   TemperatureObservables added{
-      model.observables.size(), mechanics.names, timing.grid.end() - from, {}, {}};
-  find_target(scope, mechanics, added);
-  warn_of_idle_coordinates(scope, mechanics);
+      observation.observables.size(), mechanics.names, timing.grid.end() - from, {}, {}};
+  find_target(builder, mechanics, added);
+  warn_of_idle_coordinates(builder, mechanics);
   const auto average = [&](Expr value) {
     return value.is(0) ? value : tracking.average(value, from);
   };
   const Expr count =
-      model.constant(static_cast<double>(mechanics.size() - model.constraints.size()));
-  const Equipartition parts = model.constraints.empty()
+      model.constant(static_cast<double>(mechanics.size() - model.dynamics.constraints.size()));
+  const Equipartition parts = model.dynamics.constraints.empty()
                                   ? free_equipartition(model, mechanics)
                                   : constrained_equipartition(model, mechanics);
   Vector by_coordinate;
@@ -231,28 +237,29 @@ void add_temperature_observables(const Draft& draft) {
           ? model.constant(0)
           : average(expr::dot(mechanics.velocities, mechanics.damping * mechanics.velocities));
   const Expr rate = at_baths.is(0) ? count : damping_rate(mechanics);
-  model.observables.insert(
-      model.observables.end(),
+  observation.observables.insert(
+      observation.observables.end(),
       {{"kinetic temperature", twice_kinetic / count},
        {"kinetic temperature", kinetic / count},
-       {"drift", slope_in_time(model, tracking, twice_kinetic, timing.grid, first) / count},
+       {"drift", slope_in_time(builder, tracking, twice_kinetic, timing.grid, first) / count},
        {"configurational temperature", average(parts.squared_slope)},
        {"configurational temperature", average(parts.laplacian)},
        {"temperature at the baths", choose(rate > 0.0, at_baths / rate, model.constant(0))}});
   for (const Expr value : by_coordinate) {
-    model.observables.push_back({"kinetic temperature", value});
+    observation.observables.push_back({"kinetic temperature", value});
   }
-  model.covariances.emplace_back(added.observable(TemperatureObservables::SquaredSlope),
-                                 added.observable(TemperatureObservables::Laplacian));
+  observation.covariances.emplace_back(added.observable(TemperatureObservables::SquaredSlope),
+                                       added.observable(TemperatureObservables::Laplacian));
   for (std::size_t i = 0; i < parts.freedoms.size(); ++i) {
-    model.covariances.emplace_back(added.observable(TemperatureObservables::FirstCoordinate + i),
-                                   model.observables.size());
-    model.observables.push_back({"kinetic temperature", average(parts.freedoms[i])});
+    observation.covariances.emplace_back(
+        added.observable(TemperatureObservables::FirstCoordinate + i),
+        observation.observables.size());
+    observation.observables.push_back({"kinetic temperature", average(parts.freedoms[i])});
   }
-  for (std::size_t i = added.first_observable; i < model.observables.size(); ++i) {
-    model.observables[i].is_internal = true;
+  for (std::size_t i = added.first_observable; i < observation.observables.size(); ++i) {
+    observation.observables[i].is_internal = true;
   }
-  draft.variant.command_data = std::move(added);
+  draft.command_data = std::move(added);
 }
 
 }  // namespace stiction::commands

@@ -1,7 +1,7 @@
 // What "stiction temperature" measures, as further observables of the model.
 #pragma once
 
-#include "host/model/reading.hpp"
+#include "host/study/reading.hpp"
 
 namespace stiction::commands {
 
@@ -34,6 +34,6 @@ struct TemperatureObservables {
 };
 
 // Sets the variant's command_data to its TemperatureObservables.
-void add_temperature_observables(const model::Draft& draft);
+void add_temperature_observables(const study::Draft& draft);
 
 }  // namespace stiction::commands

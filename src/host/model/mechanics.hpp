@@ -1,0 +1,53 @@
+// What mechanical models and rigid bodies have in common. For each degree of freedom,
+//   d(momentum) = (force - C velocity) dt + noise dW,   momentum = M velocity,
+// and for a body the free flight's own term comes on top.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/model/vocabulary.hpp"
+
+namespace stiction::model {
+
+struct Mechanics {
+  // The state's change as one degree of freedom moves at unit speed.
+  struct Direction {
+    Vector variables;
+    Vector rates;
+  };
+
+  std::vector<std::string> names;
+  std::vector<Direction> directions;
+  std::vector<std::size_t> moving_states;  // which hold the velocities, or the momenta
+  Vector velocities;
+  Vector momenta;
+
+  Matrix mass;
+  Factor mass_factor;
+  Matrix damping;
+  Expr potential;
+  Vector potential_gradient;
+  Vector applied;  // the forces that come from neither the potential nor the damping
+
+  std::vector<SparseVector> noise;  // the model's first noises, as forces
+  std::optional<Expr> temperature;  // where there is one bath
+  std::optional<Expr> surface_friction;
+
+  [[nodiscard]] std::size_t size() const { return names.size(); }
+  [[nodiscard]] Expr twice_kinetic_energy() const { return expr::dot(velocities, momenta); }
+  [[nodiscard]] Vector forces() const;  // all but the damping
+  [[nodiscard]] Vector damped_forces() const;
+
+  // The noise's impulse over a step, in Arguments::increment.
+  [[nodiscard]] Vector noise_impulses() const;
+
+  // Along each direction.
+  [[nodiscard]] Vector gradient_of(Expr function) const;
+
+  // The trace of M^-1 times the noise's covariance: twice the power that the noise puts in.
+  [[nodiscard]] Expr twice_noise_power() const;
+};
+
+}  // namespace stiction::model

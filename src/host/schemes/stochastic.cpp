@@ -1,0 +1,80 @@
+#include "host/schemes/stochastic.hpp"
+
+#include <utility>
+
+#include "host/expr/smoothness.hpp"
+#include "host/model/equations.hpp"
+#include "host/schemes/noise_rates.hpp"
+#include "host/schemes/runge_kutta.hpp"
+
+namespace stiction::schemes {
+
+using namespace model;
+
+namespace {
+
+using expr::Op;
+
+bool may_be_rough(Expr node) {
+  const Op op = node.op();
+  return may_jump(node) || op == Op::Sqrt || op == Op::Power || op == Op::Asin || op == Op::Acos ||
+         op == Op::Atan2;
+}
+
+// The trapezoid rule would leave a path for ever at the 0 of a root, and would add a drift at a
+// jump. Both make another equation.
+bool is_rough(Expr noise) { return expr::has_part({noise}, on::state, may_be_rough); }
+
+}  // namespace
+
+Routine euler_prediction(const Model& model, std::vector<Expr> increments) {
+  for (std::size_t i = 0; i < increments.size(); ++i) {
+    increments[i] = expr::plus(model.state(i), increments[i]);
+  }
+  return {"predicted", std::move(increments), Routine::Takes::Increments};
+}
+
+void prepare_euler(const Request& request, Stepper& stepper) {
+  stepper.routines = {
+      euler_prediction(request.model(), increments(request.model(), Calculus::Ito))};
+}
+
+void prepare_milstein(const Request& request, Stepper& stepper) {
+  const Model& model = request.model();
+  const std::vector<NoiseRate> rates = noise_rates(model, [](Expr /*entry*/) { return true; });
+  require_commuting(request, rates);
+  Vector sums = increments(model, Calculus::Stratonovich);
+  add_second_order_terms(rates, sums);
+  stepper.routines = {euler_prediction(model, sums)};
+}
+
+// "increment" is also taken at the step's end, so its last argument is the step.
+void prepare_heun(const Request& request, Stepper& stepper) {
+  const Model& model = request.model();
+  if (!model.has_noise() && model.dynamics.laws.empty())
+    return prepare_runge_kutta(request, stepper);
+  // A structure always has laws, and heun is the scheme that is recommended for it.
+  if (!model.has_noise() && model.dynamics.type == ModelType::Sde) {
+    request.builder.warn(
+        "reduced-order",
+        "heun takes the laws as Euler's scheme does, so its order can fall from 2 to 1. Measure it "
+        "with \"stiction converge\".");
+  }
+  Vector averaged = drift_in(model, Calculus::Stratonovich);
+  const Expr step = model.arguments().first(model.symbols.noises.size()).then(1)[0];
+  for (Expr& drift : averaged) drift = expr::times(drift, step);
+  Vector expanded(averaged.size(), model.constant(0));
+  for (std::size_t j = 0; j < model.dynamics.noise.size(); ++j) {
+    for (const auto& [state, value] : model.dynamics.noise[j]) {
+      Expr& sum = (is_rough(value) ? expanded : averaged)[state];
+      sum = expr::plus(sum, value * model.arguments().increment(j));
+    }
+  }
+  add_second_order_terms(noise_rates(model, is_rough), expanded);
+  for (std::size_t i = 0; i < expanded.size(); ++i) {
+    expanded[i] = expr::plus(model.state(i), expanded[i]);
+  }
+  stepper.routines = {{"increment", averaged}, {"with_rough_noise", expanded}};
+}
+
+}  // namespace stiction::schemes

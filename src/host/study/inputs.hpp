@@ -1,0 +1,11 @@
+// The "inputs" of a model: records and filtered noise, as named signals.
+#pragma once
+
+#include "host/study/model_reader.hpp"
+
+namespace stiction::study {
+
+// The scope then knows their names, duration(input) and peak(input).
+void read_inputs(ModelReader& reader, const Field& inputs);
+
+}  // namespace stiction::study

@@ -1,0 +1,210 @@
+#include "host/study/observables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/checks/lint.hpp"
+#include "host/study/timing.hpp"
+#include "host/support/limits.hpp"
+#include "host/support/text.hpp"
+
+namespace stiction::study {
+
+using namespace model;
+
+namespace {
+
+struct Form {
+  std::string key;
+  Expr (Tracking::*follow)(Expr, double);
+  bool waits_for_burn_in;
+};
+
+const std::vector<Form>& forms() {
+  static const std::vector<Form> table{
+      {"value", nullptr, false},
+      {"max", &Tracking::maximum, true},
+      {"min", &Tracking::minimum, true},
+      {"integral", &Tracking::integral, true},
+      {"average", &Tracking::average, true},
+      {"first_time", &Tracking::first_time, false},
+  };
+  return table;
+}
+
+const Form& form_of(const Field& field) {
+  std::vector<std::string> keys;
+  std::vector<const Form*> present;
+  for (const Form& form : forms()) {
+    keys.push_back(form.key);
+    if (field.find(form.key)) present.push_back(&form);
+  }
+  const std::string choices = listed(keys, "or");
+  keys.insert(keys.end(), {"from", "histogram", "quantiles"});
+  field.allow_only(keys);
+  if (present.size() != 1) {
+    field.fail(fmt::format("an observable has one form, but this has {}. Give one of {}.",
+                           present.size(), choices));
+  }
+  return *present[0];
+}
+
+Expr read_form(Scope& scope, Tracking& tracking, const Timing& timing, const Entry& entry) {
+  if (!entry.value.is_object()) {
+    return scope.expression(entry.value, on::anything_observed, entry.locals);
+  }
+  const Form& form = form_of(entry.value);
+  const Expr input =
+      scope.expression(entry.value.at(form.key), on::anything_observed, entry.locals);
+  const auto from = entry.value.find("from");
+  if (form.follow == nullptr) {
+    if (from) {
+      from->fail(
+          "a \"value\" is taken at the end, so it has no \"from\". Remove it, or use "
+          "at(expression, time).");
+    }
+    return input;
+  }
+  if (form.follow == &Tracking::first_time) {
+    checks::warn_of_odd_condition(scope.builder(), input,
+                                  {entry.value.at(form.key).path(), entry.name});
+  }
+  const double usual = form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
+  return (tracking.*form.follow)(
+      input, from ? read_time_within(scope, *from, timing.grid, entry.locals) : usual);
+}
+
+Expr read_value(Scope& scope, Tracking& tracking, const Timing& timing, const Entry& entry) {
+  return tracking.for_observable(entry.name,
+                                 [&] { return read_form(scope, tracking, timing, entry); });
+}
+
+std::vector<double> read_edges(Scope& scope, const Field& histogram) {
+  histogram.allow_only({"range", "bins"});
+  const Field range = histogram.at("range");
+  const std::vector<Field> ends = range.items();
+  if (ends.size() != 2) range.fail("a range has two ends. Write [a, b].");
+  const double lower = scope.number(ends[0]);
+  const double upper = scope.number(ends[1]);
+  const std::int64_t bins =
+      histogram.at("bins").as_count(scope.number(histogram.at("bins")), 1, limits::histogram_bins);
+  // As a grid, so that an edge and a grid time with the same decimals are the same number.
+  const Grid even = Grid::even(lower, upper, bins);
+  std::vector<double> edges{lower};
+  for (std::int64_t i = 1; i <= bins; ++i) {
+    edges.push_back(even.time(i));
+    if (!(edges.back() > edges[edges.size() - 2])) {
+      range.fail(fmt::format("[{}, {}] has no room for {} bins. Give a < b.", lower, upper, bins));
+    }
+  }
+  return edges;
+}
+
+std::vector<double> read_quantiles(const Field& quantiles) {
+  std::vector<double> probabilities;
+  for (const Field& item : quantiles.one_or_more()) {
+    if (item.number() < 0 || item.number() > 1) {
+      item.fail(fmt::format("{} is not a probability. Give a number from 0 to 1, such as 0.95.",
+                            item.number()));
+    }
+    probabilities.push_back(item.number());
+  }
+  if (probabilities.size() > limits::quantiles) {
+    quantiles.fail(fmt::format(
+        "there are more quantiles than the limit of {}. Ask for a histogram.", limits::quantiles));
+  }
+  return probabilities;
+}
+
+// An observable's name is any text, unless it has the look of "e[i] for i in 1..n".
+std::vector<Entry> entries_of(Scope& scope, const Field& observe) {
+  std::vector<Entry> entries;
+  for (const std::string& key : observe.keys()) {
+    if (key.find("] for ") == std::string::npos) {
+      entries.push_back({key, observe.at(key), {}});
+    } else {
+      for (Entry& entry : scope.expand_key(observe, key)) entries.push_back(std::move(entry));
+    }
+    if (entries.size() > limits::observables) {
+      observe.fail(fmt::format("there are more observables than the limit of {}. Observe fewer.",
+                               limits::observables));
+    }
+  }
+  if (entries.empty()) {
+    observe.fail(
+        "nothing is observed. Name an observable, or remove \"observe\" to observe every "
+        "variable.");
+  }
+
+  const std::vector<std::string>& states = scope.model().symbols.states;
+  const auto rank = [&](const Entry& entry) {
+    return std::find(states.begin(), states.end(), entry.name);
+  };
+  std::sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
+    return rank(a) != rank(b) ? rank(a) < rank(b) : naturally_before(a.name, b.name);
+  });
+  const auto twice =
+      std::adjacent_find(entries.begin(), entries.end(),
+                         [](const Entry& a, const Entry& b) { return a.name == b.name; });
+  if (twice != entries.end()) {
+    twice->value.fail(fmt::format("{} is given twice. Keep one of them.", quote(twice->name)));
+  }
+  return entries;
+}
+
+void read_named(Scope& scope, Tracking& tracking, const Timing& timing, const Field& observe) {
+  const std::vector<Entry> entries = entries_of(scope, observe);
+  std::size_t edges = 0;
+  std::vector<bool> is_in_scope;
+  for (const Entry& entry : entries) {
+    is_in_scope.push_back(
+        scope.table().add_observable(entry.name, [&scope, &tracking, &timing, entry] {
+          return read_value(scope, tracking, timing, entry);
+        }));
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Entry& entry = entries[i];
+    const std::optional<Expr> known =
+        is_in_scope[i] ? scope.table().value(entry.name, 0) : std::nullopt;
+    Observable observable = tracking.observable(
+        entry.name, known ? *known : read_value(scope, tracking, timing, entry));
+    observable.description = entry.value.is_text() ? entry.value.text() : entry.value.json_text();
+    if (entry.value.is_object()) {
+      if (const auto histogram = entry.value.find("histogram")) {
+        observable.histogram_edges = read_edges(scope, *histogram);
+        edges += observable.histogram_edges.size();
+        if (2 * edges > limits::result_figures) {
+          histogram->fail(fmt::format(
+              "the histograms would hold more numbers than the limit of {}. Use fewer bins.",
+              limits::result_figures));
+        }
+      }
+      if (const auto quantiles = entry.value.find("quantiles")) {
+        observable.quantiles = read_quantiles(*quantiles);
+      }
+    }
+    scope.builder().observation().observables.push_back(std::move(observable));
+  }
+}
+
+}  // namespace
+
+void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, const Field& study) {
+  const Model& model = scope.model();
+  Observation& observation = scope.builder().observation();
+  if (const auto observe = study.find("observe")) {
+    read_named(scope, tracking, timing, *observe);
+  } else {
+    for (std::size_t i = 0; i < model.shown_states(); ++i) {
+      observation.observables.push_back(
+          {model.symbols.states[i], model.state(i), model.symbols.states[i]});
+    }
+  }
+  if (const auto stop = study.find("stop")) {
+    observation.stop = scope.expression(*stop, on::anything_observed);
+    checks::warn_of_odd_condition(scope.builder(), *observation.stop, {stop->path()});
+  }
+}
+
+}  // namespace stiction::study
