@@ -56,10 +56,10 @@ TEST(Warnings, ForABlowUpThatStaysFinite) {
 // h omega^2 T is 0.25 * 1.5 * 2, and a damping c remembers for only 1/c.
 TEST(Warnings, ForAnOscillationThatEulersStepsWouldHeat) {
   const std::pair<std::string, std::string> coarse{"time.steps", "8"};
-  EXPECT_TRUE(mentions(warnings_of({coarse}), {"oscillates", "heun", "Found 0.75"}));
+  EXPECT_TRUE(mentions(warnings_of({coarse}), {"oscillates", "heun", "about 75%."}));
   EXPECT_EQ(warnings_of({coarse, {"scheme", "heun"}}), "[]");
   const std::string swept = warnings_of({{"sweep.steps", "[64, 16, 8]"}});
-  EXPECT_TRUE(mentions(swept, {"steps = 16"}));
+  EXPECT_TRUE(mentions(swept, {"38% (at steps = 16). Take"}));
   EXPECT_FALSE(mentions(swept, {"steps = 8"}));
   EXPECT_EQ(warnings_of({coarse, {"model.equations.1", "dv = -(1.5*x + 2*v)*dt + dW"}}), "[]");
 }
@@ -67,7 +67,7 @@ TEST(Warnings, ForAnOscillationThatEulersStepsWouldHeat) {
 TEST(Warnings, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
   const Settings::value_type late{"time", R"({"end": 200, "step": 0.005})"};
   const Settings::value_type no_law{"model.laws", "[]"};
-  EXPECT_TRUE(mentions(warnings_of({late, no_law}), {"oscillates", "Found 1.5"}));
+  EXPECT_TRUE(mentions(warnings_of({late, no_law}), {"oscillates", "about 150%."}));
   EXPECT_EQ(warnings_of({late}), "[]");
   EXPECT_EQ(warnings_of({late, no_law, {"stop", "x > 1"}}), "[]");
   EXPECT_EQ(
@@ -78,7 +78,7 @@ TEST(Warnings, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
 
 TEST(Warnings, ForADecayThatTheStepOvershoots) {
   const std::pair<std::string, std::string> stiff{"model.equations.1", "dv = -80*v*dt + dW"};
-  EXPECT_TRUE(mentions(warnings_of({stiff}), {"unstable", "Found 2.5"}));
+  EXPECT_TRUE(mentions(warnings_of({stiff}), {"unstable", "is 2.5."}));
   EXPECT_EQ(warnings_of({stiff, {"scheme", "implicit-euler"}}), "[]");
 }
 

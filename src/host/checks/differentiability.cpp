@@ -51,7 +51,7 @@ class ContinuityCheck {
   void observable(const Observable& observable) const {
     const std::string what = "the observable " + quote(observable.name);
     if (model_.holds_first_time(observable.value)) {
-      refuse(what + " holds a hitting time, which jumps from one grid point to another");
+      refuse(what + " contains a hitting time, which jumps from one grid point to another");
     }
     for (const Expr part : model_.with_tracked_inputs(observable.value)) {
       require_continuous(part, what);
@@ -59,8 +59,8 @@ class ContinuityCheck {
   }
 
   [[noreturn]] void refuse(const std::string& cause, std::string_view hint = "") const {
-    throw InputError(place_, fmt::format("{}, so a derivative along each path would be wrong. {}{}",
-                                         cause, use_a_sweep, hint));
+    throw InputError(place_, fmt::format("{}, so a pathwise derivative would be wrong. {}{}", cause,
+                                         use_a_sweep, hint));
   }
 
  private:
@@ -113,8 +113,8 @@ std::optional<Expr> steady_noise_on(const Model& model, std::size_t state) {
 void warn_of_reversals(Builder& builder, const Place& place) {
   const Model& model = builder.model();
   const std::string rule =
-      "where friction reverses at nearly the same time on all paths, the scheme's derivative is "
-      "not the equation's. ";
+      "where friction reverses at nearly the same time on all paths, the scheme's pathwise "
+      "derivative differs from the equation's. ";
   std::vector<std::size_t> sticking;
   for (const Law& law : model.dynamics.laws) {
     if (law.can_stick()) sticking.insert(sticking.end(), law.on.begin(), law.on.end());
@@ -131,12 +131,11 @@ void warn_of_reversals(Builder& builder, const Place& place) {
     if (!noise) continue;
     const Expr spread = *noise * call(Op::Sqrt, model.stepping.duration);
     const Expr stride = model.step_size() * call(Op::Abs, model.dynamics.drift[state]);
-    builder.warn_at_start(
-        "friction-reversal", spread < stride, place,
-        rule +
-            "The noise spreads that time over the share of a step shown. Take shorter "
-            "steps, or check against a sweep of the value.",
-        spread / stride);
+    builder.warn_at_start("friction-reversal", spread < stride, place,
+                          rule +
+                              "The noise spreads that time over only {value} of a step. Take "
+                              "shorter steps, or check against a sweep of the value.",
+                          spread / stride);
   }
 }
 

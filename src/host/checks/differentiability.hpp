@@ -10,8 +10,8 @@ namespace stiction::checks {
 
 // The remedy where they do not.
 inline constexpr std::string_view use_a_sweep =
-    "Sweep the value instead: sweep points share their noise, so the differences between them are "
-    "sharp.";
+    "Sweep the value instead, and take finite differences. They are precise, because sweep points "
+    "share their noise (common random numbers).";
 
 // Of a model with its observables and sensitivities. Throws InputError at `place`.
 void check_differentiable(model::Builder& builder, const model::Grid& grid,

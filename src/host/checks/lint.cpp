@@ -38,15 +38,17 @@ void warn_of_odd_condition(const Builder& builder, Expr condition,
   if (condition.depends_only_on(on::path)) return;
   if (!has_part(model.with_tracked_inputs(condition), on::anything_observed, expr::may_jump)) {
     builder.warn("odd-condition", subject,
-                 "this compares nothing, and so holds wherever it is not 0. Write a condition such "
-                 "as \"x >= 1\".");
+                 "this compares nothing, so it counts as true wherever it is not 0. Write a "
+                 "condition such as \"x >= 1\".");
   }
   if (condition.op() != Op::Equal || condition.operand(0).op() != Op::State) return;
   const auto state = static_cast<std::size_t>(condition.operand(0).index());
   if (!noise_on(model, state).empty() && !has_law(model, state)) {
-    builder.warn("odd-condition", subject,
-                 fmt::format("{} steps over any one value, and never equals it. Write >= or <=.",
-                             quote(model.symbols.states[state])));
+    builder.warn(
+        "odd-condition", subject,
+        fmt::format(
+            "{} has noise, so it steps over any given value and never equals it. Write >= or <=.",
+            quote(model.symbols.states[state])));
   }
 }
 

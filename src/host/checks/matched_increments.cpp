@@ -164,10 +164,10 @@ void warn_of_matched_shape(Builder& builder, const Place& increments) {
   builder.recommend(
       {"matched-step",
        {negation(fraction > *allowed), increments,
-        fmt::format("at this step a variable is made of so few increments that their shape shows "
-                    "in its means. Use \"gaussian\", or take shorter steps, until the share of one "
-                    "step is below {}.",
-                    *allowed),
+        fmt::format("at this step size one increment makes up about {{percent}} of a variable's "
+                    "variance. With so few increments, their non-Gaussian shape biases the means. "
+                    "Use \"gaussian\", or take shorter steps until that is below {:g}%.",
+                    100 * *allowed),
         fraction}});
 }
 

@@ -27,8 +27,8 @@ void warn_of_lost_steps(Builder& builder, const Place& precision, double step) {
         both(moves[i] > 0.0, moves[i] < 0x1p-17 * call(expr::Op::Abs, model.state(i)));
     builder.warn_at_start(
         "single-precision", is_lost, precision,
-        fmt::format("a step changes {} by so little that single precision loses much of it. Use "
-                    "\"double\", or measure the variable from its start.",
+        fmt::format("a step changes {} by only {{value}}. In single precision, much of that is "
+                    "lost to rounding. Use \"double\", or measure the variable from its start.",
                     quote(model.symbols.states[i])),
         moves[i]);
   }
@@ -43,8 +43,8 @@ std::optional<Diagnostic> find_distant_times(const Grid& grid, const Place& plac
       located(
           place,
           fmt::format(
-              "the times reach more than {} steps from 0, and so far rounding in single "
-              "precision can add up to a visible error. Check against \"precision\": \"double\".",
+              "the run reaches times more than {} steps from 0, where rounding in single precision "
+              "can add up to a visible error. Check against \"precision\": \"double\".",
               most_steps_in_single))};
 }
 

@@ -8,6 +8,7 @@
 
 #include "host/expr/evaluate.hpp"
 #include "host/support/place.hpp"
+#include "host/support/text.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::checks {
@@ -35,6 +36,16 @@ const std::vector<double>& probe_arguments() {
 }
 
 bool reads_step_size(Expr value) { return !expr::leaves({&value, 1}, expr::Op::StepSize).empty(); }
+
+// The circumstances, such as " on path 3", end the sentence that gives the value.
+std::string message_of(std::string rule, double shown, const std::string& circumstances) {
+  const std::size_t mark = std::min(rule.find("{value}"), rule.find("{percent}"));
+  if (mark == std::string::npos)
+    return fmt::format("{} Found {:.6g}{}.", rule, shown, circumstances);
+  rule.insert(std::min(rule.find('.', mark), rule.size()), circumstances);
+  return replaced(replaced(rule, "{value}", fmt::format("{:.4g}", shown)), "{percent}",
+                  fmt::format("{:g}%", std::round(100 * shown)));
+}
 
 struct Breach {
   std::string message;
@@ -72,10 +83,12 @@ class Checker {
         choose_case(points[i], sample, samples, inputs);
         const std::span<const double> values = program_(inputs);
         if (values[0] != 0) continue;
-        const std::string text = message(values[1], inputs, sample);
-        if (!differs_by_point && experiment_.variants.size() == 1) return Breach{text + ".", {}};
-        return Breach{text + experiment_.where(points[i]) + ".",
-                      experiment_.sweep.entry_of(points[i])};
+        const bool names_point = differs_by_point || experiment_.variants.size() > 1;
+        return Breach{
+            message_of(
+                requirement_.rule, values[1],
+                circumstances(inputs, sample) + (names_point ? experiment_.where(points[i]) : "")),
+            names_point ? std::optional(experiment_.sweep.entry_of(points[i])) : std::nullopt};
       }
     }
     return std::nullopt;
@@ -112,9 +125,8 @@ class Checker {
     }
   }
 
-  [[nodiscard]] std::string message(double shown, const expr::Inputs& inputs,
-                                    std::size_t sample) const {
-    std::string found = fmt::format("Found {:.6g}", shown);
+  [[nodiscard]] std::string circumstances(const expr::Inputs& inputs, std::size_t sample) const {
+    std::string found;
     if (requirement_.holds.depends_on(on::time | on::state) &&
         requirement_.when == When::EveryStep) {
       found += fmt::format(" at t = {:.6g}", inputs.time);
@@ -122,7 +134,7 @@ class Checker {
     if (!used_draws_.empty() && requirement_.when != When::ForRisingProbes) {
       found += fmt::format(" on path {}", sample);
     }
-    return requirement_.rule + " " + found;
+    return found;
   }
 
   const Experiment& experiment_;

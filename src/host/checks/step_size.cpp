@@ -55,13 +55,13 @@ void warn_of_coarse_step_at_start(Builder& builder, const Place& time) {
   }
   builder.warn_at_start(
       "unstable-step", overshoot > 2.0, time,
-      "the step is unstable at the start: times a variable's own rate of decay it must be below "
-      "2. Take shorter steps, or set \"scheme\": \"implicit-euler\".",
+      "the step is unstable at the start: the step size times a variable's decay rate is {value}. "
+      "To bring it below 2, take shorter steps, or set \"scheme\": \"implicit-euler\".",
       overshoot, {DriftRule::ExplicitEuler, DriftRule::Heun});
   builder.warn_at_start(
       "energy-error", heating > 0.2, time,
-      "the model oscillates, and at this step the scheme alone changes its energy by "
-      "about the share shown. Take shorter steps, or set \"scheme\": \"heun\".",
+      "the model oscillates, and at this step size the scheme alone changes its energy by about "
+      "{percent}. Take shorter steps, or set \"scheme\": \"heun\".",
       heating, {DriftRule::ExplicitEuler, DriftRule::ImplicitEuler});
 }
 
@@ -70,15 +70,14 @@ void warn_of_coarse_step_at_start(Builder& builder, const Place& time) {
 void warn_of_unresolved_vibration(Builder& builder, Expr squared_frequency, const Place& place) {
   const Model& model = builder.model();
   const Expr angle = model.step_size() * call(expr::Op::Sqrt, squared_frequency);
-  builder.warn_at_start(
-      "damping-error", angle > 0.02, place,
-      "at this step the scheme changes the damping ratio of the fastest vibration by the amount "
-      "shown. Take shorter steps, or set \"scheme\": \"heun\".",
-      0.5 * angle, {DriftRule::ExplicitEuler, DriftRule::ImplicitEuler});
+  builder.warn_at_start("damping-error", angle > 0.02, place,
+                        "at this step size the scheme changes the damping ratio of the fastest "
+                        "vibration by {value}. Take shorter steps, or set \"scheme\": \"heun\".",
+                        0.5 * angle, {DriftRule::ExplicitEuler, DriftRule::ImplicitEuler});
   const Expr steps = 2 * std::numbers::pi / angle;
   builder.warn_at_start("unresolved-period", steps < model.constant(20), place,
-                        "a period of the fastest vibration has the number of steps shown, "
-                        "and needs 20. Take shorter steps.",
+                        "a period of the fastest vibration has only {value} steps. Take shorter "
+                        "steps, so that it has at least 20.",
                         steps, {DriftRule::Heun});
 }
 

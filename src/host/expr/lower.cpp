@@ -20,10 +20,9 @@ bool has_differential(Expr value) { return value.depends_on(on::differentials); 
 
 [[noreturn]] void refuse_nonlinear(std::size_t offset, std::string_view where) {
   throw ExpressionError{
-      offset,
-      fmt::format("an equation must be linear in dt and in each dW, but here one stands {}. "
-                  "Write each term as a coefficient times one differential.",
-                  where)};
+      offset, fmt::format("an equation must be linear in dt and in each dW, but here one appears "
+                          "{}. Write each term as a coefficient times one differential.",
+                          where)};
 }
 
 // Terms that are added, or chosen between, must all have a differential or all have none.
@@ -64,11 +63,11 @@ Expr join(Expr a, std::size_t a_offset, const Syntax& right, Expr b) {
 
 std::string_view forbidden_because(Dependence excess, Dependence allowed) {
   if ((excess & on::differentials) != 0) {
-    return "holds a differential, which only an equation may. Remove it";
+    return "contains a differential, which only an equation may contain. Remove it";
   }
   if ((excess & (on::history | on::arguments)) != 0) {
-    return "depends on a path's history, which only observables and \"stop\" may. Use the state "
-           "instead";
+    return "depends on a path's history, which is allowed only in observables and \"stop\". Use "
+           "the state instead";
   }
   if ((excess & on::state) != 0 && (allowed & on::time) != 0) {
     return "depends on the state, which is not known here. Use parameters and t";
@@ -215,7 +214,7 @@ Expr Lowering::lower_call(const Syntax& syntax) {
     throw ExpressionError{
         syntax.offset,
         fmt::format("{} is a value, not a function. {}", printable(name),
-                    is_of_time ? "Leave out the (t): it follows the time by itself."
+                    is_of_time ? "Leave out the (t): the dependence on time is implied."
                                : fmt::format("For a product, write {}*(...).", printable(name)))};
   }
   if (name == "mean" || name == "E" || name == "var") {
@@ -362,7 +361,7 @@ std::vector<std::string> Lowering::spell_all(const Syntax& name) {
         limits::names) {
       throw ExpressionError{
           part.offset,
-          fmt::format("this stands for more names than the limit of {}. Make the model smaller.",
+          fmt::format("this expands to more names than the limit of {}. Make the model smaller.",
                       limits::names)};
     }
     std::vector<std::string> longer;

@@ -87,7 +87,7 @@ class Parser {
     }
     if (found.text == "=") return "\"=\" has no place here. To compare two values, write \"==\".";
     if (!wanted.empty()) {
-      return fmt::format("{} stands where {} is needed. Check the brackets.", quote(found.text),
+      return fmt::format("{} appears where {} is needed. Check the brackets.", quote(found.text),
                          quote(wanted));
     }
     return fmt::format("{} has no place here. Remove it, or check the brackets.",
@@ -153,8 +153,9 @@ class Parser {
     } else if (token.kind != Token::Kind::Number) {
       throw ExpressionError{
           token.offset,
-          fmt::format("{} stands where a value is needed. Put a number, a name or a bracket there.",
-                      quote(token.text))};
+          fmt::format(
+              "{} appears where a value is needed. Put a number, a name or a bracket there.",
+              quote(token.text))};
     }
     return syntax;
   }

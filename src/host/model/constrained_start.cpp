@@ -94,8 +94,8 @@ Vector settled_start(Builder& builder, const ConstraintFrame& frame, bool projec
                     project_initial
                         ? "the initial state could not be projected onto this surface. Give an "
                           "\"initial\" that is nearer to it."
-                        : "the initial state lies off this surface, by about the distance shown. "
-                          "Change \"initial\", or set \"project_initial\": true.",
+                        : "the initial state lies off this surface, by a distance of about "
+                          "{value}. Change \"initial\", or set \"project_initial\": true.",
                     distance, When::AtStart);
     is_exact = both(is_exact, distance <= 1e-15 * size);
   }

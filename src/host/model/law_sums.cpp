@@ -39,11 +39,11 @@ void confine_function(Builder& builder, Law& law, Expr lower, Expr upper) {
   const Expr left = value_near(arguments.probe(0));
   const Expr right = value_near(arguments.probe(1));
   const Expr rounding = 1e-12 * (call(Op::Abs, left) + call(Op::Abs, arguments.probe(0)));
-  builder.require(negation(right < left - rounding), within(law.place, "function"),
-                  "the function must be increasing (monotone), but it falls near the "
-                  "value shown. Move the falling part to the "
-                  "equation, or add a box that keeps the variable where it rises.",
-                  arguments.probe(1), When::ForRisingProbes);
+  builder.require(
+      negation(right < left - rounding), within(law.place, "function"),
+      "the function must be increasing (monotone), but it falls near {value}. Move the falling "
+      "part to the equation, or add a box that keeps the variable where the function increases.",
+      arguments.probe(1), When::ForRisingProbes);
 }
 
 // All the walls on one variable, as one interval. Gives the start, moved into it.

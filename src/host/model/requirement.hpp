@@ -20,8 +20,9 @@ struct Requirement {
 
   Expr holds;
   Place place;
-  std::string rule;  // with its remedy
-  Expr shown;        // the offending value
+  // With its remedy. It may say where the offending value goes, as {value} or {percent}.
+  std::string rule;
+  Expr shown;
   When when = When::EveryStep;
 
   // Whether the kernel must check it too, because the host cannot see every case.

@@ -49,11 +49,10 @@ void Tracking::warn_of_looking_ahead(Expr input, int window) {
   for (const int slot : expr::leaves({&input, 1}, Op::Memory)) {
     const Tracker& used = model_.observation.tracker_at(slot);
     if (used.kind != Kind::Snapshot || opening(used.window) <= opening(window)) continue;
-    builder_.warn(
-        "look-ahead", {.observable = observable_},
-        fmt::format("at(..., {0}) is followed from t = {1}, but a path cannot look ahead: until t "
-                    "= {0} it stands for the current value. Add \"from\": {0}.",
-                    opening(used.window), opening(window)));
+    builder_.warn("look-ahead", {.observable = observable_},
+                  fmt::format("at(..., {0}) is used from t = {1} on, but a path cannot look ahead. "
+                              "Before t = {0} it gives the current value. Add \"from\": {0}.",
+                              opening(used.window), opening(window)));
   }
 }
 

@@ -195,9 +195,10 @@ void prepare_mechanical_implicit_euler(const Request& request, Stepper& stepper)
   if (rows.size() > limits::jacobian_entries) {
     throw InputError(
         request.place,
-        fmt::format("the implicit solve would take a band of {} entries, and the limit is {}. List "
-                    "coupled coordinates next to each other, or use an explicit scheme.",
-                    rows.size(), limits::jacobian_entries));
+        fmt::format(
+            "the implicit solve would need a Jacobian with a band of {} entries, and the limit is "
+            "{}. List coupled coordinates next to each other, or use an explicit scheme.",
+            rows.size(), limits::jacobian_entries));
   }
   balance.insert(balance.end(), rows.begin(), rows.end());
   // A kink has a derivative that is constant on either side, and still needs Newton's iteration.

@@ -179,11 +179,9 @@ void add_projection(const Model& model, const Place& place, const ConstraintFram
   const std::size_t unknowns = used.size() + frame.count();
   const bool has_nearest = unknowns <= limits::nearest_unknowns;
   if (normal == Normal::Nearest && !has_nearest) {
-    throw InputError(
-        place,
-        fmt::format(
-            "the nearest point has {} unknowns, and the limit is {}. Use \"project-old-normal\".",
-            unknowns, limits::nearest_unknowns));
+    throw InputError(place, fmt::format("the projection to the nearest point has {} unknowns, and "
+                                        "the limit is {}. Use \"project-old-normal\".",
+                                        unknowns, limits::nearest_unknowns));
   }
   // Without a nearest point to fall back on, a step that has no root fails its path.
   stepper.define("involved", has_nearest ? used.size() : 0);

@@ -93,13 +93,11 @@ void require_plain_equations(const Model& model, const std::string& scheme, cons
             others));
   }
   if (!model.dynamics.laws.empty()) {
-    throw InputError(
-        place,
-        fmt::format(
-            "{} is for models without laws, and this one has {}. A law is taken once a step, which "
-            "would cost the method its order. Use {}, or write a smooth law as part of the "
-            "equations.",
-            scheme, quote(model.dynamics.laws[0].description), others));
+    throw InputError(place,
+                     fmt::format("{} is for models without laws, and this one has {}. A law is "
+                                 "applied once a step, which would reduce the method's order. Use "
+                                 "{}, or write a smooth law as part of the equations.",
+                                 scheme, quote(model.dynamics.laws[0].description), others));
   }
 }
 

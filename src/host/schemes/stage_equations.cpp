@@ -36,10 +36,10 @@ std::size_t law_entries(const Model& model) {
 void require_small(const Place& place, std::size_t entries) {
   if (entries <= limits::jacobian_entries) return;
   throw InputError(
-      place,
-      fmt::format("the implicit solve would take a band of {} entries, and the limit is {}. Use "
-                  "fewer stages or fewer coupled variables, or an explicit scheme.",
-                  entries, limits::jacobian_entries));
+      place, fmt::format(
+                 "the implicit solve would need a Jacobian with a band of {} entries, and the "
+                 "limit is {}. Use fewer stages or fewer coupled variables, or an explicit scheme.",
+                 entries, limits::jacobian_entries));
 }
 
 // The Jacobian of all the laws, from each one's own, whose entries the kernel gives.

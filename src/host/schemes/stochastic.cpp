@@ -55,10 +55,9 @@ void prepare_heun(const Request& request, Stepper& stepper) {
     return prepare_runge_kutta(request, stepper);
   // A structure always has laws, and heun is the scheme that is recommended for it.
   if (!model.has_noise() && model.dynamics.type == ModelType::Sde) {
-    request.builder.warn(
-        "reduced-order",
-        "heun takes the laws as Euler's scheme does, so its order can fall from 2 to 1. Measure it "
-        "with \"stiction converge\".");
+    request.builder.warn("reduced-order",
+                         "heun applies the laws once a step, as Euler's scheme does, so its order "
+                         "can fall from 2 to 1. Measure it with \"stiction converge\".");
   }
   Vector averaged = drift_in(model, Calculus::Stratonovich);
   const Expr step = model.arguments().first(model.symbols.noises.size()).then(1)[0];

@@ -52,7 +52,8 @@ std::vector<Constraint> read_entry(Scope& scope, const Field& field) {
   }
   if (!level) return {read_sphere(scope, field)};
   if (level->is_text() && level->text().find(" = ") != std::string::npos) {
-    level->fail("a level is kept at zero, and is no equation. For a = b write a - b.");
+    level->fail(
+        "a level is an expression that is kept at zero, not an equation. For a = b write a - b.");
   }
   std::vector<Constraint> constraints;
   for (const Expr value : scope.expressions(*level, on::dynamics)) {
@@ -61,7 +62,9 @@ std::vector<Constraint> read_entry(Scope& scope, const Field& field) {
           "a constraint cannot move with t. Write the model in a frame in which it stands still.");
     }
     if (expr::is_condition(value.op())) {
-      level->fail("a level is kept at zero, and is no comparison. For a == b write a - b.");
+      level->fail(
+          "a level is an expression that is kept at zero, not a comparison. For a == b write a - "
+          "b.");
     }
     constraints.push_back({.level = value, .description = model.formula(value) + " = 0"});
   }
@@ -92,8 +95,8 @@ void read_constraints(Scope& scope, const Field& model) {
       const std::vector<int> used = expr::leaves({&constraint.level, 1}, Op::State);
       if (used.empty()) {
         field.fail(
-            "the constraint holds no variable, so its gradient vanishes. Write it in the model's "
-            "variables.");
+            "the constraint contains no variable, so its gradient vanishes. Write it in the "
+            "model's variables.");
       }
       if (static_cast<std::size_t>(used.back()) >= moved) {
         field.fail(fmt::format(

@@ -57,7 +57,7 @@ void declare_variables(Scope& scope, const Field& equations) {
                   scope.table().add_state(variable, item);
                 });
   if (scope.model().symbols.states.empty()) {
-    equations.fail("this stands for no equation at all. Check the range of its index.");
+    equations.fail("this expands to no equation. Check the range of its index.");
   }
 }
 

@@ -146,13 +146,12 @@ Expr read_filter(Scope& scope, const std::string& name, const Field& input) {
                           "a spectral density must not be negative. Give 0 or more.", density,
                           Requirement::When::AtStart);
   const Expr phase = stages[0].omega * model.step_size();
-  scope.builder().recommend(
-      {"filter-aliasing",
-       {phase <= model.constant(1), input.place(),
-        "the step is too coarse for this filter. Its variance is right at the grid points, but "
-        "what "
-        "it drives sees aliased frequencies. Keep omega times the step below 1.",
-        phase, Requirement::When::AtStart}});
+  scope.builder().recommend({"filter-aliasing",
+                             {phase <= model.constant(1), input.place(),
+                              "the step is too coarse for this filter: omega times the step size "
+                              "is {value}. The input has the right variance at the grid points, "
+                              "but its frequencies are aliased. Keep that product below 1.",
+                              phase, Requirement::When::AtStart}});
 
   Filter filter = stationary_process(scope, name, stages);
   for (const Expr weight : weights) {

@@ -58,8 +58,8 @@ void declare_record(ModelReader& reader, const std::string& name, const Field& i
   builder.recommend(
       {"record-undersampled",
        {model.step_size() <= model.constant(spacing * (1 + 1e-6)), source.place(),
-        fmt::format("the step is too coarse for this record, and skips some of its samples, which "
-                    "are {:.6g} apart. Take a step of at most that.",
+        fmt::format("the step is too coarse for this record: its size is {{value}}. It skips some "
+                    "of the samples, which are {:.6g} apart. Take a step of at most that.",
                     spacing),
         model.step_size(), Requirement::When::AtStart}});
 

@@ -63,11 +63,11 @@ std::vector<Expr> variables_of(const LawEntry& entry) {
 void require_start_inside(const LawEntry& entry, Expr excess, Expr size) {
   if (entry.project_initial) return;
   const Model& model = entry.scope.model();
-  entry.scope.builder().require(
-      model.at_start(excess <= entry.scope.builder().rounding() * size), entry.field.place(),
-      "the initial state lies outside this wall, by the distance shown. Change "
-      "\"initial\", or set \"project_initial\": true.",
-      model.at_start(excess), When::AtStart);
+  entry.scope.builder().require(model.at_start(excess <= entry.scope.builder().rounding() * size),
+                                entry.field.place(),
+                                "the initial state lies outside this wall, by a distance of "
+                                "{value}. Change \"initial\", or set \"project_initial\": true.",
+                                model.at_start(excess), When::AtStart);
 }
 
 std::vector<Law> read_friction(const LawEntry& entry) {

@@ -77,7 +77,7 @@ std::string read_observed_name(Scope& scope, const Field& field, const Locals& l
   const bool is_indexed = given->text().find('[') != std::string::npos;
   const std::vector<std::string> names =
       is_indexed ? scope.names(*given, locals) : std::vector{given->text()};
-  if (names.size() > 1) given->fail("this stands for several names. Give one, such as w[i].");
+  if (names.size() > 1) given->fail("this expands to several names. Give one, such as w[i].");
   require_name(names[0], *given);
   const Model& model = scope.model();
   const auto has_it = [&](const auto& other) { return other.name == names[0]; };

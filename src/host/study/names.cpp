@@ -88,10 +88,9 @@ Expr NameTable::nested(const std::string& name, std::size_t offset, const Make& 
     for (auto link = first; link != being_made_.end() && circle.size() < 200; ++link) {
       circle += printable(*link) + " -> ";
     }
-    throw ExpressionError{
-        offset,
-        fmt::format("the definitions go in a circle: {}{}. Give one of them a value of its own.",
-                    circle, printable(name))};
+    throw ExpressionError{offset, fmt::format("the definitions depend on each other in a circle: "
+                                              "{}{}. Give one of them a value of its own.",
+                                              circle, printable(name))};
   }
   being_made_.push_back(name);
   const Expr value = make();

@@ -45,8 +45,8 @@ void match_pooled_variants(Study& study, bool needs_one_grid) {
     share_times = share_times && have_same_times(first->timing, variant.timing);
     if (!have_same_observables(first->model, variant.model)) {
       pool.fail(
-          "the records' observables or histograms differ, so they make no one sample. Keep "
-          "duration(...) out of them.");
+          "the records' observables or histograms differ, so they cannot be pooled into one "
+          "sample. Keep duration(...) out of them.");
     }
   }
   if (share_times) return;

@@ -56,8 +56,8 @@ std::vector<BuiltVariant> group_points(const Study& study, const Reading& readin
   for (const Axis* axis : axes) combinations *= axis->size();
   if (combinations > limits::variants) {
     place.fail(
-        fmt::format("{} sweep points differ in their grid, scheme or shape, and the limit is {}. "
-                    "Sweep fewer of those values.",
+        fmt::format("{} sweep points differ in their grid, scheme or model structure, and the "
+                    "limit is {}. Sweep fewer of those values.",
                     combinations, limits::variants));
   }
   std::vector<BuiltVariant> all;
@@ -70,8 +70,8 @@ std::vector<BuiltVariant> group_points(const Study& study, const Reading& readin
       if (structural.size() > known) return {};
       if (combinations * all.back().size > limits::variant_nodes) {
         place.fail(fmt::format(
-            "{} sweep points differ in their grid, scheme or shape, which for a model of this "
-            "size is past the limit of {} operations in all. Sweep fewer of those values.",
+            "{} sweep points differ in their grid, scheme or model structure, which for a model of "
+            "this size is past the limit of {} operations in all. Sweep fewer of those values.",
             combinations, limits::variant_nodes));
       }
     }

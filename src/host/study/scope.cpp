@@ -68,7 +68,7 @@ std::vector<Expr> Scope::expressions(const Field& field, Dependence allowed, con
           }
         });
   }
-  if (values.empty()) field.fail("this stands for no value at all. Check the range of its index.");
+  if (values.empty()) field.fail("this expands to no value. Check the range of its index.");
   return values;
 }
 

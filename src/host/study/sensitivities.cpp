@@ -23,9 +23,10 @@ using expr::Op;
 Sensitivity to_start(Builder& builder, const Grid& grid, const Field& place) {
   const Model& model = builder.model();
   if (!model.dynamics.filters.empty()) {
-    place.fail(fmt::format(
-        "a filtered input starts afresh at the start, so it has no derivative for that. {}",
-        checks::use_a_sweep));
+    place.fail(
+        fmt::format("a filtered input is drawn from its stationary distribution at the start, so "
+                    "it has no derivative with respect to the start time. {}",
+                    checks::use_a_sweep));
   }
   std::int64_t fixed_point = model.has_noise() ? grid.steps() : 1;
   for (const double window : model.observation.windows) {

@@ -73,10 +73,9 @@ Grid read_grid(Scope& scope, const Field& time, std::optional<SweptStep> given) 
                     given->value, limits::steps));
   }
   if (given->value > (1 + 1e-9) * (end - start)) {
-    scope.builder().warn(
-        "single-step", {given->field.path()},
-        "the step is longer than the run, which so has only one. For a number of steps, "
-        "write \"steps\".");
+    scope.builder().warn("single-step", {given->field.path()},
+                         "the step is longer than the run, so the run has only one step. For a "
+                         "number of steps, write \"steps\".");
   }
   return Grid::with_step(start, end, given->value);
 }

@@ -97,7 +97,7 @@ void read_end(Scope& scope, const std::optional<Field>& end, ChainData& chain) {
   const bool is_one_key = end->is_object() && end->keys().size() == 1;
   if (!is_one_key) {
     if (end->is_text() && lowercase(end->text()) == "clamped") return;
-    end->fail(R"(this is no kind of end. Write "clamped", {"force": e} or {"displacement": e}; )"
+    end->fail(R"(this is not a valid end. Write "clamped", {"force": e} or {"displacement": e}; )"
               R"(a free end is {"force": 0}.)");
   }
   end->allow_only({"force", "displacement"});
@@ -122,11 +122,10 @@ void check_massless(Scope& scope, const ChainData& chain, const Field& model) {
   for (std::size_t i = 0; i < chain.massless + (is_free ? 0 : 1); ++i) {
     gaps = plus(gaps, equal(chain.stiffness[i], scope.model().constant(0)));
   }
-  scope.builder().require(
-      gaps < scope.model().constant(2), model.at("stiffness").place(),
-      "springs of no stiffness leave some massless sites tied to nothing, so they have "
-      "no equilibrium. Give those springs a positive stiffness.",
-      scope.model().constant(0), When::AtStart);
+  scope.builder().require(gaps < scope.model().constant(2), model.at("stiffness").place(),
+                          "springs of zero stiffness leave some massless sites tied to nothing, so "
+                          "they have no equilibrium. Give those springs a positive stiffness.",
+                          scope.model().constant(0), When::AtStart);
 }
 
 }  // namespace

@@ -118,8 +118,8 @@ void finish_mechanical(Scope& scope, const Field& /*model*/, bool /*project_init
     for (const std::size_t state : law.on) {
       if (state < n) {
         refuse(state,
-               "is a coordinate, and a law on it would leave its velocity running. Put the law on "
-               "the velocity, or write a wall as a steep potential.");
+               "is a coordinate, and a law on it would not change its velocity. Put the law on the "
+               "velocity, or write a wall as a steep potential.");
       }
       if ((state / n == 1) != is_force) {
         refuse(state,

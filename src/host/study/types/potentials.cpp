@@ -59,7 +59,7 @@ void add_baths(Scope& scope, const Field& field, const Vector& temperatures, Mec
   if (mechanics.damping.entries().empty()) {
     scope.builder().warn(
         "no-damping",
-        "the model has a temperature but no damping, so no bath touches it. Add a damping.");
+        "the model has a temperature but no damping, so no bath acts on it. Add a damping.");
   }
 }
 

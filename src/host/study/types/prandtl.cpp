@@ -180,11 +180,10 @@ void add_stretch_rate(Builder& builder, const Element& element, Expr rate) {
   if (!element.dashpot) return;
   // The slider would keep the unstable stretch within bounds, and so hide it.
   const Expr steps = *element.dashpot / (element.stiffness * model.step_size());
-  builder.warn_at_start(
-      "unstable-step", steps < model.constant(1), element.place,
-      "the relaxation time, dashpot/stiffness, is less than one step, so an explicit scheme "
-      "overshoots. Take shorter steps.",
-      steps, {DriftRule::ExplicitEuler, DriftRule::Heun});
+  builder.warn_at_start("unstable-step", steps < model.constant(1), element.place,
+                        "the relaxation time, dashpot/stiffness, is {value} of a step. An explicit "
+                        "scheme overshoots when it is less than one step. Take shorter steps.",
+                        steps, {DriftRule::ExplicitEuler, DriftRule::Heun});
 }
 
 }  // namespace

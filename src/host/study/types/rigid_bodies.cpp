@@ -57,7 +57,7 @@ std::vector<Body> declare_bodies(Scope& scope, const Field& list) {
                       }
                     });
   }
-  if (bodies.empty()) list.fail("this stands for no body at all. Check the range of its index.");
+  if (bodies.empty()) list.fail("this expands to no body. Check the range of its index.");
   return bodies;
 }
 
@@ -231,8 +231,8 @@ void finish_rigid_bodies(Scope& scope, const Field& model, bool project_initial)
     const Expr distance = distance_from_orthogonal(rows);
     scope.builder().require(
         distance <= built.constant(rotation_tolerance), place.place(),
-        fmt::format("the initial R of {} is not a rotation: R R' misses the identity by "
-                    "the amount shown. Correct its entries{}.",
+        fmt::format("the initial R of {} is not a rotation: R R' differs from the identity by "
+                    "{{value}}. Correct its entries{}.",
                     name, project_initial ? "" : ", or set \"project_initial\": true"),
         distance, Requirement::When::AtStart);
     for (int i = 0; i < 2; ++i) approach_rotation(rows);
