@@ -39,10 +39,7 @@ double processor_seconds(const std::function<void()>& work) {
 
 Timed timed(Command command, const Study& study) {
   const std::clock_t started = std::clock();
-  const auto perform = command == Command::Converge      ? converge
-                       : command == Command::Temperature ? temperature
-                                                         : run;
-  const Result result = perform(study, options());
+  const Result result = perform(command, study, options());
   const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
   return {result, on_gpu() ? result.number("/execution/seconds/integrate").value_or(0) : seconds};
 }

@@ -23,7 +23,7 @@ def seeds() -> dict[str, list[bytes]]:
     quoted = matches(rb'R"json\((.*?)\)json"', files("tests/**/*.?pp"))
     quoted += matches(rb"```json\n(.*?)```", files("docs/*.md"))
     strings = matches(STRING, examples + files("tests/expr/*.cpp"))
-    tables = [text for text in matches(STRING, files("tests/io/*.cpp")) if rb"\n" in text]
+    tables = [text for text in matches(STRING, files("tests/records/*.cpp")) if rb"\n" in text]
     return {
         "expression": [text for text in strings if re.search(rb"[-+*^(<]", text)],
         "study": examples + [text for text in quoted if b'"model"' in text],
