@@ -204,5 +204,33 @@ TEST(Manual, ReadmeLinksToEveryPage) {
   }
 }
 
+// The lower-case words that follow each `lead`, up to a `close`.
+void add_codes(const std::string& text, const std::string& lead, char close,
+               std::set<std::string>& codes) {
+  for (std::size_t at = 0; (at = text.find(lead, at)) != std::string::npos;) {
+    at += lead.size();
+    const std::size_t end = text.find_first_not_of("-abcdefghijklmnopqrstuvwxyz", at);
+    if (end != std::string::npos && text[end] == close) codes.insert(text.substr(at, end - at));
+  }
+}
+
+TEST(Manual, ListsEveryWarningCode) {
+  std::set<std::string> in_source;
+  for (const auto& entry : fs::recursive_directory_iterator(source_folder() / "src/host")) {
+    if (!entry.is_regular_file()) continue;
+    std::string text = read_file(entry.path(), 1'000'000);
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\n'; });
+    for (const std::string lead :
+         {"warn(", "warn_at_start(", "recommend({", "Diagnostic{", "add({",
+          "diagnostics.push_back({", "diagnostics_.push_back({", "warnings.push_back({"}) {
+      add_codes(text, lead + '"', '"', in_source);
+    }
+  }
+  const std::string page = read_file(source_folder() / "docs/results.md", 1'000'000);
+  std::set<std::string> documented;
+  add_codes(page.substr(page.find("### Warning codes")), "\n| `", '`', documented);
+  EXPECT_EQ(documented, in_source);
+}
+
 }  // namespace
 }  // namespace stiction::test
