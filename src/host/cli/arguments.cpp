@@ -193,6 +193,8 @@ void add_merge_command(CLI::App& app, Arguments& arguments, Words& words) {
 }
 
 void add_compile_options(CLI::App* command, Arguments& arguments) {
+  std::vector<std::string> names;
+  for (const Command each : study_commands()) names.emplace_back(command_name(each));
   command
       ->add_option("--target", arguments.target,
                    "Such as x86-64-v3 or sm_90; by default this machine's GPU, or else its CPU")
@@ -200,7 +202,7 @@ void add_compile_options(CLI::App* command, Arguments& arguments) {
   command
       ->add_option("--for", arguments.compiled_commands,
                    "Only for this command; by default for all that the study fits")
-      ->check(CLI::IsMember({"run", "converge", "temperature", "estimate", "spectrum"}))
+      ->check(CLI::IsMember(names))
       ->type_name("")
       ->allow_extra_args(false);
 }

@@ -29,8 +29,8 @@ stats::PointSummary pooled(const std::vector<Member>& members) {
   for (std::size_t i = 1; i < members.size(); ++i) {
     const stats::PointSummary& next = members[i].summary;
     all.paths += next.paths;
-    std::transform(all.moments.begin(), all.moments.end(), next.moments.begin(),
-                   all.moments.begin(), kernel::merge);
+    for (std::size_t k = 0; k < all.moments.size(); ++k)
+      all.moments[k] = kernel::merge(all.moments[k], next.moments[k]);
     for (std::size_t tally = 0; tally < all.counts.size(); ++tally) {
       std::vector<std::uint64_t>& histogram = all.counts[tally].histogram;
       std::transform(histogram.begin(), histogram.end(), next.counts[tally].histogram.begin(),
