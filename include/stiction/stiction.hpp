@@ -96,6 +96,9 @@ struct Options {
   std::function<void(const Diagnostic&)> on_diagnostic = {};
 
   std::optional<Context> context = {};
+
+  // False turns the audit off, as the study's own "audit": false does.
+  bool audit = true;
 };
 
 class Result {
@@ -121,6 +124,10 @@ class Result {
   [[nodiscard]] std::vector<std::string> array_names() const;
 
   [[nodiscard]] std::uint64_t failed_paths() const;
+
+  // Whether every verdict is "sound", every temperature "holds", and a tolerance is reached.
+  [[nodiscard]] bool is_sound() const;
+
   [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
 
   // Their messages.

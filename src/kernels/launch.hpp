@@ -53,6 +53,9 @@ struct Launch {
   i64 begin;
   i64 end;
   i64 steps;
+  // A plain run's step takes the sum of 2^coarsening Gaussian increments, and so follows the
+  // Brownian path of a finer run. It is at most 2.
+  int coarsening;
 
   const u64* keys;       // the Brownian stream's, each random draw's, then each filter's
   const double* points;  // for each point: its number in the noise, then its constants
@@ -60,7 +63,8 @@ struct Launch {
   const double* tables[max_grids];
   double moment;  // the power p of a convergence study
 
-  // What a path keeps between spans. Column 0 is 1 while the path has not failed.
+  // What a path keeps between spans, and ends with. Column 0 is 1 while the path has not failed. In
+  // a plain run with no tangents the variables follow.
   double* carried;
   double* samples;
 };

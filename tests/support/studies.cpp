@@ -9,7 +9,8 @@
 namespace stiction::test {
 
 Options test_options() {
-  return {environment("STICTION_TEST_BACKEND") == "cuda" ? Backend::Cuda : Backend::Cpu};
+  return {.backend = environment("STICTION_TEST_BACKEND") == "cuda" ? Backend::Cuda : Backend::Cpu,
+          .audit = false};
 }
 
 Study make_study(std::string_view json, const Settings& settings) {

@@ -16,7 +16,7 @@ namespace stiction::test {
 // As --set takes them. Changing a parameter, the steps, the seed or the paths compiles nothing.
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
-// The CPU, or the GPU where the environment has STICTION_TEST_BACKEND=cuda.
+// The CPU, or the GPU where the environment has STICTION_TEST_BACKEND=cuda. The audit is off.
 Options test_options();
 
 // Messages call it "study.json".

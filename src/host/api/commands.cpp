@@ -51,7 +51,8 @@ runtime::Control control_of(const Options& options, runtime::Checkpoint* checkpo
                            .shard = options.shard.value_or(Shard{}),
                            .checkpoint = checkpoint,
                            .checkpoint_seconds = options.checkpoint_seconds,
-                           .kernels = Internals::kernels(options)};
+                           .kernels = Internals::kernels(options),
+                           .is_shard = options.shard.has_value()};
   if (options.deadline) control.deadline = *options.deadline;
   if (!options.checkpoint.empty()) control.largest_batch_bytes = largest_saved_batch;
   return control;
@@ -136,12 +137,13 @@ std::string_view command_name(Command command) { return commands::definition_of(
 Result perform(Command command, const Study& study, const Options& options) {
   const commands::Definition& definition = commands::definition_of(command);
   if (options.shard) require_shardable(*options.shard, definition);
-  const study::Study checked = checked_study(study, command);
+  study::Study checked = checked_study(study, command);
+  checked.is_audited = checked.is_audited && options.audit;
   std::vector<backend::Job> jobs = definition.driver.plan(checked);
   if (options.ranks != nullptr) {
     options.ranks->require_same_study(
-        fmt::format("{} {} {} {}", version(), jit::kernel_headers_hash(), checked.paths,
-                    identity_of(checked, definition, options.shard).dump()));
+        fmt::format("{} {} {} {} {}", version(), jit::kernel_headers_hash(), checked.paths,
+                    checked.is_audited, identity_of(checked, definition, options.shard).dump()));
     if (!options.ranks->leads()) {
       follow(definition, checked, jobs, options);
       return Internals::wrap({});
@@ -173,7 +175,7 @@ Result spectrum(const Study& study, const Options& options) {
 
 Result merge(const std::vector<std::filesystem::path>& shards, const Options& options) {
   auto [result, sources] =
-      commands::merge_shards(shards, diagnostics_for(options), options.interrupt);
+      commands::merge_shards(shards, options.audit, diagnostics_for(options), options.interrupt);
   return Internals::wrap(std::move(result), std::move(sources));
 }
 

@@ -62,12 +62,16 @@ std::string target_here(const Options& options) {
   }
 }
 
-void add_sources(Study study, Command command, std::set<std::string>& sources) {
+void add_sources(Study study, Command command, const Options& options,
+                 std::set<std::string>& sources) {
   // The tolerance may come only on the job's command line, and changes no kernel.
   if (command == Command::Estimate) study.set("estimate.tolerance", "1");
-  for (backend::Job& job : planned_jobs(study, command)) {
-    sources.insert(std::move(job.source));
-  }
+  const commands::Driver& driver = commands::definition_of(command).driver;
+  study::Study checked = checked_study(study, command);
+  checked.is_audited = checked.is_audited && options.audit;
+  for (backend::Job& job : driver.plan(checked)) sources.insert(std::move(job.source));
+  if (driver.later_kernels == nullptr) return;
+  for (std::string& source : driver.later_kernels(checked)) sources.insert(std::move(source));
 }
 
 // Those of saved paths, which some studies cannot have.
@@ -89,13 +93,13 @@ Report compile(const Study& study, const std::string& target, const std::vector<
   std::vector<std::string> served;
   for (const Command command : commands.empty() ? study_commands() : commands) {
     try {
-      add_sources(study, command, sources);
+      add_sources(study, command, options, sources);
       served.emplace_back(command_name(command));
     } catch (const InputError&) {
       if (!commands.empty()) throw;
     }
   }
-  if (served.empty()) add_sources(study, Command::Run, sources);  // to say what is wrong
+  if (served.empty()) add_sources(study, Command::Run, options, sources);  // to say what is wrong
   if (std::count(served.begin(), served.end(), "run") > 0) add_saving_sources(study, sources);
 
   jit::Cache cache(

@@ -132,6 +132,11 @@ std::uint64_t Result::failed_paths() const {
   return static_cast<std::uint64_t>(Internals::data(*this).failed_paths());
 }
 
+bool Result::is_sound() const {
+  return std::ranges::all_of(Internals::data(*this).entries,
+                             [](const auto& entry) { return entry->is_sound(); });
+}
+
 std::vector<Diagnostic> Result::diagnostics() const { return Internals::data(*this).diagnostics; }
 
 std::vector<std::string> Result::warnings() const { return messages_of(diagnostics()); }

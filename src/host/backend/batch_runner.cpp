@@ -1,6 +1,7 @@
 #include "host/backend/batch_runner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 
 namespace stiction::backend {
@@ -36,7 +37,8 @@ void BatchRunner::begin(const Batch& batch) {
   const auto lanes = static_cast<double>(batch.lanes());
   if (batch.job != batch_.job) {
     launch_.keys = keys_.assign(job.keys.data(), job.keys.size());
-    page_.end = 0;
+    while (legs_.size() <= job.companions.size()) legs_.emplace_back(*device_);
+    for (LegRun& run : legs_) run.page.end = 0;
     span_ =
         std::min(first_span_steps, first_span_work / (lanes * static_cast<double>(job.carried)));
   } else {
@@ -45,44 +47,66 @@ void BatchRunner::begin(const Batch& batch) {
   }
   batch_ = batch;
 
-  const std::size_t point_size = job.point_table.size() / job.points.size();
   launch_.lanes = batch.lanes();
   launch_.paths_per_point = batch.paths;
   launch_.first_path = batch.first_path;
   launch_.stride = batch.stride();
   launch_.steps = job.schedule.steps();
   launch_.moment = job.moment;
-  launch_.points = points_.assign(job.point_table.data() + batch.first_point * point_size,
-                                  batch.points * point_size);
   launch_.carried =
       static_cast<double*>(carried_.reserve(job.carried * launch_.stride * sizeof(double)));
   launch_.samples =
       static_cast<double*>(samples_.reserve(job.columns * launch_.stride * sizeof(double)));
+
+  for (std::size_t i = 0; i <= job.companions.size(); ++i) {
+    LegRun& run = legs_[i];
+    run.leg = &job;
+    run.launch = launch_;
+    if (i > 0) {
+      const Companion& companion = job.companions[i - 1];
+      run.leg = &companion;
+      run.launch.steps = companion.schedule.steps();
+      run.launch.coarsening =
+          std::countr_zero(static_cast<std::uint64_t>(launch_.steps / run.launch.steps));
+      run.launch.samples = launch_.samples + companion.first_column * launch_.stride;
+      run.launch.carried = launch_.samples + companion.first_carried * launch_.stride;
+    }
+    const std::vector<double>& table = run.leg->point_table;
+    const std::size_t point_size = table.size() / job.points.size();
+    run.launch.points =
+        run.points.assign(table.data() + batch.first_point * point_size, batch.points * point_size);
+  }
 }
 
-void BatchRunner::turn_to_page(std::int64_t step) {
-  if (step >= page_.begin && step < page_.end) return;
-  const Schedule& schedule = batch_.job->schedule;
-  fill_page(schedule, step - step % schedule.page_steps(), page_);
-  page_cells_ = tables_.assign(page_.cells.data(), page_.cells.size());
+std::int64_t BatchRunner::LegRun::turn_to_page(std::int64_t step) {
+  const std::int64_t own = step >> launch.coarsening;
+  if (own < page.begin || own >= page.end) {
+    fill_page(leg->schedule, own - own % leg->schedule.page_steps(), page);
+    page_cells = tables.assign(page.cells.data(), page.cells.size());
+  }
+  return page.end << launch.coarsening;
+}
+
+void BatchRunner::LegRun::advance(std::int64_t from, std::int64_t to) {
+  launch.begin = from >> launch.coarsening;
+  launch.end = to >> launch.coarsening;
+  for (std::size_t grid = 0; grid < leg->schedule.grids.size(); ++grid) {
+    launch.tables[grid] = page_cells + page.cell_at(leg->schedule, grid, launch.begin);
+  }
+  leg->kernel->launch(launch);
 }
 
 void BatchRunner::advance(std::int64_t from, std::int64_t to) {
-  const Schedule& schedule = batch_.job->schedule;
-  launch_.begin = from;
-  launch_.end = to;
-  for (std::size_t grid = 0; grid < schedule.grids.size(); ++grid) {
-    launch_.tables[grid] = page_cells_ + page_.cell_at(schedule, grid, from);
-  }
-  batch_.job->kernel->launch(launch_);
+  for (std::size_t i = 0; i <= batch_.job->companions.size(); ++i) legs_[i].advance(from, to);
 }
 
 std::int64_t BatchRunner::advance_span(std::int64_t from, const AfterSpan& after_span) {
-  turn_to_page(from);
   const std::int64_t unit = batch_.job->schedule.span_unit();
   const std::int64_t units =
       std::max<std::int64_t>(1, std::min(static_cast<std::int64_t>(span_), longest_span_) / unit);
-  const std::int64_t to = std::min(from + units * unit, page_.end);
+  std::int64_t to = from + units * unit;
+  for (std::size_t i = 0; i <= batch_.job->companions.size(); ++i)
+    to = std::min(to, legs_[i].turn_to_page(from));
   const auto started = std::chrono::steady_clock::now();
   advance(from, to);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
@@ -137,6 +161,8 @@ BatchSummary BatchRunner::summarise() {
     leaf += size;
   }
   Reducer& reducer = device_->reducer();
+  if (!job.contrasts.empty())
+    reducer.contrast(launch_.samples, launch_.stride, launch_.lanes, job.contrasts);
   summary.moments = reducer.reduce(samples, job.statistics, roots);
   const auto tally = [&](u32 begin, u32 end) {
     if (begin == end || job.tallies.empty()) return std::vector<Distribution>{};

@@ -1,6 +1,7 @@
 // Runs batches on one device, in spans short enough for progress, Ctrl-C and display watchdogs.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 
@@ -56,21 +57,33 @@ class BatchRunner {
   std::optional<std::int64_t> find_failure(const Batch& batch, const AfterSpan& after_span);
 
  private:
+  // What is on the device for the job's own leg, or for a companion.
+  struct LegRun {
+    explicit LegRun(Device& device) : points(device), tables(device) {}
+
+    // Steps are the job's. This gives the end of the page.
+    std::int64_t turn_to_page(std::int64_t step);
+    void advance(std::int64_t from, std::int64_t to);
+
+    const Leg* leg = nullptr;
+    kernel::Launch launch{};
+    Buffer points;
+    Buffer tables;
+    Page page;
+    const double* page_cells = nullptr;
+  };
+
   void advance(std::int64_t from, std::int64_t to);
-  void turn_to_page(std::int64_t step);
   std::vector<double> download(const double* columns, std::size_t count);
 
   std::unique_ptr<Device> device_;
   Buffer keys_{*device_};
-  Buffer points_{*device_};
-  Buffer tables_{*device_};
   Buffer carried_{*device_};
   Buffer samples_{*device_};
 
   Batch batch_;
-  kernel::Launch launch_{};
-  Page page_;
-  const double* page_cells_ = nullptr;
+  kernel::Launch launch_{};  // what the legs share
+  std::deque<LegRun> legs_;
   std::int64_t longest_span_;
   double span_ = 0;
 };

@@ -33,6 +33,13 @@ Distribution distribution_of(const double* failures, const double* values, u32 p
 
 class CpuReducer final : public Reducer {
  public:
+  void contrast(double* samples, kernel::u64 stride, u32 lanes,
+                const std::vector<kernel::Contrast>& contrasts) override {
+    for (const kernel::Contrast& contrast : contrasts) {
+      for (u32 lane = 0; lane < lanes; ++lane) contrast.work_out(samples + lane, stride);
+    }
+  }
+
   std::vector<Moments> reduce(const kernel::Samples& samples,
                               const std::vector<kernel::Statistic>& statistics,
                               const std::vector<u32>& roots) override {

@@ -10,17 +10,30 @@
 
 namespace stiction::backend {
 
-struct Job {
+// A kernel, with its grid and its constants.
+struct Leg {
   std::string source;
   std::shared_ptr<const Kernel> kernel;
-
   Schedule schedule;
+  std::vector<double> point_table;  // as Launch::points
+};
+
+// A further plain run of a job's paths, on the same noise. Its grid may have a half or a quarter of
+// the job's steps. Both its samples and what it carries lie among the job's columns.
+struct Companion : Leg {
+  std::size_t first_column = 0;
+  std::size_t first_carried = 0;
+};
+
+struct Job : Leg {
+  std::vector<Companion> companions;
+  std::vector<kernel::Contrast> contrasts;
+
   std::vector<kernel::u64> keys;
   double moment = 2;
   StepCost cost;
 
   std::vector<std::size_t> points;  // their numbers in the sweep
-  std::vector<double> point_table;  // as Launch::points
   std::uint64_t paths = 0;          // of each point
 
   std::size_t carried = 0;

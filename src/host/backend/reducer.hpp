@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/statistics/contrast.hpp"
 #include "kernels/statistics/tree.hpp"
 
 namespace stiction::backend {
@@ -34,6 +35,10 @@ class Reducer {
   Reducer(const Reducer&) = delete;
   Reducer& operator=(const Reducer&) = delete;
   virtual ~Reducer() = default;
+
+  // Fills their columns. None may read another's.
+  virtual void contrast(double* samples, kernel::u64 stride, kernel::u32 lanes,
+                        const std::vector<kernel::Contrast>& contrasts) = 0;
 
   // Merges each whole subtree into its first leaf, and gives the nodes at the leaves `roots`, by
   // point, then root, then statistic.

@@ -106,6 +106,17 @@ class ScratchAllocator {
   bool is_lent_ = false;
 };
 
+struct WorkOutContrast {
+  const kernel::Contrast* contrasts;
+  double* samples;
+  u64 stride;
+  u32 lanes;
+
+  __device__ void operator()(u64 index) const {
+    contrasts[index / lanes].work_out(samples + index % lanes, stride);
+  }
+};
+
 // Merges the two halves of each subtree of one size. The first of a point begins at `first_leaf`.
 struct MergeHalves {
   Forest forest;
@@ -151,6 +162,14 @@ class ThrustReducer final : public Reducer {
   ThrustReducer() {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, summarise_leaves));
+  }
+
+  void contrast(double* samples, u64 stride, u32 lanes,
+                const std::vector<kernel::Contrast>& contrasts) override try {
+    for_each(u64{lanes} * contrasts.size(),
+             WorkOutContrast{contrasts_.upload(contrasts), samples, stride, lanes});
+  } catch (const thrust::system_error& error) {
+    throw failure(error.what());
   }
 
   std::vector<Moments> reduce(const Samples& samples, const std::vector<Statistic>& statistics,
@@ -268,6 +287,7 @@ class ThrustReducer final : public Reducer {
                        thrust::counting_iterator<Index>(0), count, step);
   }
 
+  DeviceArray<kernel::Contrast> contrasts_;
   DeviceArray<Statistic> statistics_;
   DeviceArray<u32> roots_;
   DeviceArray<Moments> nodes_;

@@ -125,9 +125,11 @@ void add_printing_flags(CLI::App* command, Arguments& arguments) {
                     "No progress bar, and no table where -o is given; warnings stay");
 }
 
-void add_failure_flag(CLI::App* command, Arguments& arguments) {
+void add_verdict_flags(CLI::App* command, Arguments& arguments) {
   command->add_flag("--allow-failed", arguments.allow_failed,
                     "Exit with 0, not 3, when some paths fail");
+  command->add_flag("--no-audit", arguments.no_audit, "Do not measure the time step's bias");
+  command->add_flag("--strict", arguments.is_strict, "Exit with 4 unless every verdict is sound");
 }
 
 void add_output_option(CLI::App* command, Words& words) {
@@ -153,7 +155,7 @@ CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::s
   command->add_option("--threads", words.threads, "CPU threads; by default, one for each core")
       ->type_name("N");
   add_printing_flags(command, arguments);
-  add_failure_flag(command, arguments);
+  add_verdict_flags(command, arguments);
   return command;
 }
 
@@ -189,7 +191,7 @@ void add_merge_command(CLI::App& app, Arguments& arguments, Words& words) {
       ->required()
       ->type_name("");
   add_printing_flags(command, arguments);
-  add_failure_flag(command, arguments);
+  add_verdict_flags(command, arguments);
 }
 
 void add_compile_options(CLI::App* command, Arguments& arguments) {

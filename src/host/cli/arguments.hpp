@@ -38,6 +38,8 @@ struct Arguments {
   unsigned threads = 0;
   bool quiet = false;
   bool allow_failed = false;
+  bool no_audit = false;
+  bool is_strict = false;
 };
 
 // Whether "spectrum" was given a study, and not a record.

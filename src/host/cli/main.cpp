@@ -23,6 +23,7 @@ enum Status : int {
   MachineFailed = 1,
   BadInput = 2,
   PathsFailed = 3,
+  NotSound = 4,
   CanResume = 75,
   WasInterrupted = 130
 };
@@ -106,7 +107,9 @@ Status deliver(const Result& result, const Arguments& arguments) {
     throw;
   }
   print_result(result, arguments);
-  return result.failed_paths() > 0 && !arguments.allow_failed ? PathsFailed : Done;
+  if (result.failed_paths() > 0 && !arguments.allow_failed) return PathsFailed;
+  // A shard leaves its verdicts to "merge".
+  return arguments.is_strict && !arguments.shard && !result.is_sound() ? NotSound : Done;
 }
 
 bool is_example(const std::string& name) try {
@@ -137,6 +140,7 @@ Options options_of(const Arguments& arguments) {
                   .checkpoint = arguments.checkpoint,
                   .checkpoint_seconds = arguments.checkpoint_seconds,
                   .shard = arguments.shard};
+  options.audit = !arguments.no_audit;
   if (arguments.max_seconds) {
     options.deadline = std::chrono::steady_clock::now() +
                        std::chrono::duration_cast<std::chrono::nanoseconds>(

@@ -34,6 +34,9 @@ struct Driver {
   // One for each entry of the sweep, or none unless the engine leads.
   result::Entries (*run)(const Task& task) = nullptr;
 
+  // Optional: the sources of kernels that `run` may need besides the plan's.
+  std::vector<std::string> (*later_kernels)(const study::Study& study) = nullptr;
+
   // Writes the defaults of its settings into the study that the result keeps.
   void (*fill_defaults)(const study::Study& study, result::Json& filled) = nullptr;
 

@@ -36,6 +36,7 @@ struct Experiment {
   Precision precision = Precision::Double;
   Increments increments = Increments::Gaussian;
   bool independent_noise = false;
+  bool is_audited = true;
   std::vector<Variant> variants = {};
 
   // The point's number in the noise's counter.

@@ -40,6 +40,21 @@ Grid Grid::refined(std::int64_t factor) const {
   return grid;
 }
 
+Grid Grid::started_at(double start) const {
+  const double stretch = (end_ - start) / (end_ - start_);
+  Grid grid = *this;
+  grid.start_ = start;
+  grid.fixed_step_ *= stretch;
+  grid.find_decimals(fixed_step_ > 0 ? grid.fixed_step_ : end_);
+  if (times_) {
+    std::vector<double> times = *times_;
+    for (double& time : times) time = end_ - (end_ - time) * stretch;
+    times.front() = start;
+    grid.times_ = std::make_shared<const std::vector<double>>(std::move(times));
+  }
+  return grid;
+}
+
 void Grid::find_decimals(double other) {
   scale_ = 1;
   for (int digits = 0; digits <= 9; ++digits, scale_ *= 10) {

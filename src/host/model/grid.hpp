@@ -21,6 +21,9 @@ class Grid {
   // Each step cut into `factor` equal parts.
   [[nodiscard]] Grid refined(std::int64_t factor) const;
 
+  // Stretched, with the same steps and the same end.
+  [[nodiscard]] Grid started_at(double start) const;
+
   [[nodiscard]] double start() const { return start_; }
   [[nodiscard]] double end() const { return end_; }
   [[nodiscard]] std::int64_t steps() const { return base_steps_ * factor_; }

@@ -30,6 +30,12 @@ std::size_t Model::filter_states() const {
   return count;
 }
 
+bool Model::step_iterates() const {
+  return stepping.stepper.is_implicit || !dynamics.constraints.empty() ||
+         dynamics.type == ModelType::RigidBodies ||
+         std::ranges::any_of(dynamics.laws, [](const Law& law) { return !law.function.empty(); });
+}
+
 void Model::set_finest_grid(const Grid& grid) {
   symbols.parameters[static_cast<std::size_t>(stepping.late_step.index())].value =
       std::max(grid.step(grid.steps() - 1), grid.step(std::max<std::int64_t>(grid.steps() - 2, 0)));

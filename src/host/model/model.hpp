@@ -51,6 +51,9 @@ struct Model {
   }
   [[nodiscard]] bool is_random() const { return has_noise() || !symbols.draws.empty(); }
 
+  // Whether a step solves equations.
+  [[nodiscard]] bool step_iterates() const;
+
   // Changes only run-time values.
   void set_finest_grid(const Grid& grid);
 

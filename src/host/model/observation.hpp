@@ -1,9 +1,11 @@
 // What is measured along each path.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,6 +41,8 @@ struct Observable {
   std::vector<double> histogram_edges = {};
   std::vector<double> quantiles = {};
   bool is_internal = false;  // not the user's, and reported in a place of its own
+  // With sensitivities: it is known to jump as they move, so its pathwise derivative is wrong.
+  bool jumps = false;
 
   [[nodiscard]] bool is_tallied() const { return !histogram_edges.empty() || !quantiles.empty(); }
 
@@ -61,6 +65,8 @@ struct Sensitivity {
   std::string name;
   std::vector<Expr> variables;
   std::vector<Expr> rates;
+  // What moves, where the one variable is a parameter that is added to it. The start time has none.
+  std::optional<Expr> value = {};
 };
 
 struct Observation {
@@ -72,6 +78,13 @@ struct Observation {
   std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
   std::vector<Sensitivity> sensitivities;
+
+  // Those that the kernel carries: all, unless no observable has a use for them.
+  [[nodiscard]] std::span<const Sensitivity> tangents() const {
+    const bool is_of_use = std::ranges::any_of(
+        observables, [](const Observable& own) { return !own.is_internal && !own.jumps; });
+    return is_of_use ? sensitivities : std::span<const Sensitivity>();
+  }
 
   // The one that the Memory leaf of this index reads.
   [[nodiscard]] const Tracker& tracker_at(int slot) const {

@@ -42,6 +42,7 @@ struct Stepper {
   std::vector<Routine> routines = {};
   std::vector<std::pair<std::string, KernelValue>> constants = {};
   DriftRule drift_rule = DriftRule::Other;
+  bool is_implicit = false;
 
   // Holds at the end of a path whose steps were beyond the scheme's stability. That path fails.
   std::optional<Expr> is_unstable = {};

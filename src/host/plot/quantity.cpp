@@ -1,6 +1,9 @@
 #include "host/plot/quantity.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
+#include <map>
 
 namespace stiction::plotting {
 
@@ -11,6 +14,18 @@ Sample Quantity::sample(double x, std::size_t point) const {
       interval ? interval(point).value_or(stats::Interval()) : stats::Interval();
   if (std::isnan(upper - lower)) return {x, y, errors_shown * error};
   return {x, y, (upper - lower) / 2, (upper + lower) / 2 - y};
+}
+
+std::string Quantity::faults(const Points& points) const {
+  std::map<std::string, std::size_t> counts;
+  for (std::size_t point = 0; fault && point < points.size(); ++point) ++counts[fault(point)];
+  counts.erase("");
+  std::string text;
+  for (const auto& [word, count] : counts) {
+    text += (text.empty() ? "" : ", ") + word;
+    if (points.size() > 1) text += fmt::format(" at {} of {} points", count, points.size());
+  }
+  return text;
 }
 
 std::vector<Curve> curves_of(const Points& points, const std::vector<std::string>& names,

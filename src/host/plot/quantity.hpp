@@ -25,8 +25,14 @@ struct Quantity {
   bool is_default = true;
   OfPoint<double> target = {};                            // optional
   OfPoint<std::optional<stats::Interval>> interval = {};  // optional; drawn in place of the error
+  // Both or neither. A fault is a word such as "biased", or empty.
+  OfPoint<stats::Estimate> bias = {};
+  OfPoint<std::string> fault = {};
 
   [[nodiscard]] Sample sample(double x, std::size_t point) const;
+
+  // Such as "biased at 2 of 5 points", for a panel's title. Empty if no point has a fault.
+  [[nodiscard]] std::string faults(const Points& points) const;
 };
 
 using Quantities = std::vector<Quantity>;

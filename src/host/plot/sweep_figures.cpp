@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "host/support/text.hpp"
@@ -53,7 +54,8 @@ Figure sweep_curves(const Points& points, const Key& x, const Quantities& quanti
                       : x.numbers.size() > most_marks ? Style::Band
                                                       : Style::MarkedLine;
   for (const Quantity& quantity : figure.fit(quantities)) {
-    Panel panel{"", x.axis(), {quantity.label}};
+    Panel panel{quantity.faults(points), x.axis(), {quantity.label}};
+    Trace corrected{"less its bias", black, x.numbers.empty() ? Style::Marks : Style::Dashed};
     Trace target{"target", black, Style::Dashed};
     std::vector<double> values;
     for (std::size_t curve = 0; curve < drawn.size(); ++curve) {
@@ -65,6 +67,10 @@ Figure sweep_curves(const Points& points, const Key& x, const Quantities& quanti
       for (const std::size_t point : group) {
         trace.samples.push_back(quantity.sample(x.position(point) + shift, point));
         values.push_back(trace.samples.back().y);
+        if (!panel.title.empty()) {
+          corrected.samples.push_back(
+              {trace.samples.back().x, values.back() - quantity.bias(point).value});
+        }
         if (!quantity.target) continue;
         const double wanted = quantity.target(point);
         for (const double side : x.numbers.empty() ? std::vector{-0.5, 0.5} : std::vector{0.0}) {
@@ -72,8 +78,13 @@ Figure sweep_curves(const Points& points, const Key& x, const Quantities& quanti
         }
       }
       target.samples.push_back({missing, missing});
+      corrected.samples.push_back({missing, missing});
       thin(trace, figure);
       panel.traces.push_back(std::move(trace));
+    }
+    if (std::ranges::any_of(corrected.samples, [](Sample own) { return !std::isnan(own.y); })) {
+      thin(corrected, figure);
+      panel.traces.push_back(std::move(corrected));
     }
     if (quantity.target) panel.traces.push_back(std::move(target));
     panel.y.is_log = quantity.target && (panel.x.is_log || spans_decades(values));
@@ -103,7 +114,8 @@ Figure heat_maps(const Points& points, const Key& x, const Key& y, const Quantit
         return figure;
       }
       HeatMap map = blank;
-      map.label = quantity.label;
+      const std::string faults = quantity.faults(points);
+      map.label = quantity.label + (faults.empty() ? "" : " (" + faults + ")");
       for (const std::size_t point : groups[group]) {
         if (!across.contains(x.places[point]) || !up.contains(y.places[point])) continue;
         map.values[up.at(y.places[point]) * across.size() + across.at(x.places[point])] =
@@ -143,7 +155,7 @@ Figure one_against_another(const Points& points, const Quantity& x, const Quanti
     for (const std::size_t point : figure.pick(points.size(), 5000, "sweep points")) {
       trace.samples.push_back(quantity.sample(x.estimate(point).value, point));
     }
-    figure.panels.push_back({"", {x.label}, {quantity.label}, {trace}});
+    figure.panels.push_back({quantity.faults(points), {x.label}, {quantity.label}, {trace}});
   }
   note_errors(figure);
   return figure;

@@ -2,10 +2,12 @@
 // write JSON, to read it, and to gather arrays.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +80,17 @@ class Fields {
   template <class Part>
   void by_name(Key key, std::vector<Part>& parts) {
     group(key, [&] { by_name(parts); });
+  }
+
+  // An enumerator, as its word among `words`.
+  template <class Choice>
+  void choice(Key key, Choice& chosen, std::span<const std::string_view> words) {
+    std::string word(words[static_cast<std::size_t>(chosen)]);
+    field(key, word);
+    const auto found = std::find(words.begin(), words.end(), word);
+    require(found != words.end(), std::string(key) + " is none of those that this version knows");
+    if (found != words.begin() + static_cast<int>(chosen))
+      chosen = static_cast<Choice>(found - words.begin());
   }
 
   // As "mean" and "stderr".

@@ -23,6 +23,9 @@ struct Entry {
 
   virtual void describe(Fields& fields) = 0;
 
+  // Whether every verdict that it has is the good one.
+  [[nodiscard]] virtual bool is_sound() const { return true; }
+
   std::int64_t paths = 0;
   std::int64_t failed = 0;
   std::int64_t stopped = 0;

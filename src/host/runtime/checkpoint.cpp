@@ -38,6 +38,10 @@ JobStamp stamp_of(const Job& job) {
     layout.number(static_cast<std::uint64_t>(statistic.partner));
   }
   for (const backend::Tally& tally : job.tallies) layout.list(tally.edges);
+  for (const backend::Companion& companion : job.companions) {
+    layout.list(companion.point_table);
+    layout.list(companion.schedule.parameters);
+  }
   return {job.paths, content_hash(layout.bytes),
           content_hash(jit::kernel_headers_hash() + job.source)};
 }
@@ -57,6 +61,10 @@ void adapt(PointWork& point, const Job& job, const JobStamp& then, const JobStam
         std::min<std::uint64_t>(kernel::leaf_paths, job.paths - leaf * kernel::leaf_paths);
     require_sound(paused.values.size() == lanes * job.state_columns());
   }
+}
+
+bool can_continue(const JobStamp& then, const JobStamp& now) {
+  return then.layout == now.layout && then.paths <= now.paths;
 }
 
 void require_same_jobs(const std::vector<JobStamp>& then, const std::vector<JobStamp>& now,
@@ -141,6 +149,11 @@ Checkpoint::Checkpoint(Snapshot snapshot, std::string name, std::filesystem::pat
 Work& Checkpoint::next_stage(std::span<const Job> jobs, Shard shard) try {
   std::vector<JobStamp> stamps;
   for (const Job& job : jobs) stamps.push_back(stamp_of(job));
+  // A later stage follows from the earlier ones, which more paths may have changed.
+  if (stages_begun_ > 0 && stages_begun_ < snapshot_.stages.size() &&
+      !std::ranges::equal(snapshot_.stages[stages_begun_].stamps, stamps, can_continue)) {
+    snapshot_.stages.resize(stages_begun_);
+  }
   if (stages_begun_ == snapshot_.stages.size()) snapshot_.stages.push_back({stamps});
   Stage& stage = snapshot_.stages[stages_begun_++];
   require_same_jobs(stage.stamps, stamps, name_);

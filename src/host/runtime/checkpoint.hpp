@@ -23,7 +23,7 @@ struct JobStamp {
   std::string kernel;  // a hash of its code, on which only paused leaves depend
 };
 
-// One call of Engine::run. Only "estimate" has several.
+// One call of Engine::run.
 struct Stage {
   std::vector<JobStamp> stamps = {};
   Work work = {};

@@ -1,6 +1,7 @@
 #include "host/runtime/engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 #include <mutex>
 #include <unordered_map>
@@ -68,6 +69,19 @@ const backend::Backend& Engine::backend() const {
 
 bool Engine::leads() const { return control_.ranks == nullptr || control_.ranks->leads(); }
 
+Engine Engine::for_part(double from, double to) const {
+  Engine part = *this;
+  if (!control_.on_progress) return part;
+  part.control_.on_progress = [whole = control_.on_progress, from, to](double fraction) {
+    whole(std::lerp(from, to, fraction));
+  };
+  return part;
+}
+
+std::string Engine::broadcast(std::string bytes) const {
+  return control_.ranks == nullptr ? bytes : control_.ranks->broadcast(std::move(bytes));
+}
+
 void Engine::throw_if_interrupted() const {
   if (control_.is_interrupted()) throw Interrupted();
 }
@@ -89,10 +103,15 @@ backend::BatchSize Engine::batch_size() const {
 }
 
 void Engine::compile_here(std::span<Job> jobs) const {
-  std::unordered_map<std::string_view, Job*> first_with;
-  std::vector<Job*> distinct;
+  std::vector<backend::Leg*> legs;
   for (Job& job : jobs) {
-    if (first_with.try_emplace(job.source, &job).second) distinct.push_back(&job);
+    legs.push_back(&job);
+    for (backend::Leg& companion : job.companions) legs.push_back(&companion);
+  }
+  std::unordered_map<std::string_view, backend::Leg*> first_with;
+  std::vector<backend::Leg*> distinct;
+  for (backend::Leg* leg : legs) {
+    if (first_with.try_emplace(leg->source, leg).second) distinct.push_back(leg);
   }
   // Another rank passes its signal on to the leader, once the run has begun.
   const auto heed_interrupt = [this] {
@@ -114,7 +133,7 @@ void Engine::compile_here(std::span<Job> jobs) const {
     throw;
   }
   heed_interrupt();
-  for (Job& job : jobs) job.kernel = first_with.at(job.source)->kernel;
+  for (backend::Leg* leg : legs) leg->kernel = first_with.at(leg->source)->kernel;
 }
 
 void Engine::prepare(std::span<Job> jobs) const try {
@@ -176,7 +195,7 @@ void Engine::run(std::span<const Job> jobs, const OnPoint& on_point, Audience au
     control_.ranks->send_to_others(Topic::Done, writer.bytes);
   }
   if (keeps_points) emit(jobs, work, on_point);
-  if (control_.on_progress) control_.on_progress(1);
+  show_progress(1);
 }
 
 }  // namespace stiction::runtime

@@ -31,10 +31,11 @@ struct Control {
   double checkpoint_seconds = 0;  // 0 is automatic
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::size_t largest_batch_bytes = std::numeric_limits<std::size_t>::max();
-  // For merging, which runs a path only to explain its failure.
+  // For merging, which may run no path at all.
   bool compiles_on_launch = false;
 
   KernelStore* kernels = nullptr;
+  bool is_shard = false;  // even if the only one
 
   [[nodiscard]] bool is_interrupted() const { return interrupt != nullptr && interrupt->load(); }
 };
@@ -60,6 +61,19 @@ class Engine {
 
   // Whether this process is the one that reports.
   [[nodiscard]] bool leads() const;
+
+  [[nodiscard]] bool has_ranks() const { return control_.ranks != nullptr; }
+  [[nodiscard]] bool runs_a_shard() const { return control_.is_shard; }
+
+  // The same engine, whose progress is this part of the whole.
+  [[nodiscard]] Engine for_part(double from, double to) const;
+
+  void show_progress(double fraction) const {
+    if (control_.on_progress && leads()) control_.on_progress(fraction);
+  }
+
+  // The leader's bytes, on every rank.
+  [[nodiscard]] std::string broadcast(std::string bytes) const;
 
   // For work on the calling thread: a runner, and what to give it after each span.
   [[nodiscard]] backend::BatchRunner runner(std::size_t worker = 0) const;

@@ -111,6 +111,12 @@ void Ranks::wait_for_all() {
   confer("", [](std::vector<std::string>& /*all*/) {});
 }
 
+std::string Ranks::broadcast(std::string bytes) {
+  return confer(std::move(bytes), [](std::vector<std::string>& all) {
+    std::fill(all.begin() + 1, all.end(), all[0]);
+  });
+}
+
 Seat Ranks::seat_among(const std::string& key) {
   const std::string answer = confer(key, [](std::vector<std::string>& all) {
     std::map<std::string, Seat> next;

@@ -37,6 +37,9 @@ class Ranks {
   // Every rank calls the rest at the same place.
   void wait_for_all();
 
+  // The leader's bytes.
+  std::string broadcast(std::string bytes);
+
   // This rank's place among those that give the same key.
   Seat seat_among(const std::string& key);
 

@@ -174,6 +174,7 @@ void prepare_mechanical_euler(const Request& request, Stepper& stepper) {
 
 // "balance" gives M v - h f, and then its Jacobian as kernel::Banded lays it out. Argument 0 is h.
 void prepare_mechanical_implicit_euler(const Request& request, Stepper& stepper) {
+  stepper.is_implicit = true;
   const Model& model = request.model();
   const Mechanics& mechanics = *model.dynamics.mechanics;
   const std::size_t n = mechanics.size();

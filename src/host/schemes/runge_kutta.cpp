@@ -73,6 +73,7 @@ void add_runge_kutta(const Model& model, const Place& place, const Tableau& tabl
     stepper.routines.push_back({"drift", drift});
   } else {
     stepper.kernel = scheme_kernel("implicit_runge_kutta", "ImplicitRungeKutta");
+    stepper.is_implicit = true;
     add_stage_equations(model, place, drift, signals.size(), tableau.stages(), stepper);
   }
 }

@@ -34,6 +34,9 @@ inline Estimate mean(const kernel::Moments& moments) {
   return {moments.count > 0 ? moments.mean : none, std::sqrt(variance(moments) / moments.count)};
 }
 
+// The error of a sum of independent terms. Unlike std::hypot it has the same bits everywhere.
+inline double in_quadrature(double a, double b) { return std::sqrt(a * a + b * b); }
+
 // As it is reported: where there is no value, there is no error either.
 inline Estimate reported(Estimate estimate) {
   return std::isfinite(estimate.value) ? estimate : Estimate();

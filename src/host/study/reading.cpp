@@ -113,9 +113,9 @@ void read_variants(Study& study, const Reading& reading, const RecordLoader& loa
 }  // namespace
 
 std::vector<std::string> study_keys(std::span<const Section> sections) {
-  std::vector<std::string> keys{"model",      "time",   "paths",        "seed", "precision",
-                                "increments", "scheme", "observe",      "stop", "sweep",
-                                "noise",      "pool",   "sensitivities"};
+  std::vector<std::string> keys{"model",      "time",   "paths",         "seed", "precision",
+                                "increments", "scheme", "observe",       "stop", "sweep",
+                                "noise",      "pool",   "sensitivities", "audit"};
   for (const Section& section : sections) keys.push_back(section.key);
   keys.emplace_back("$schema");
   return keys;
@@ -148,6 +148,7 @@ Study read_study(const Field& root, const Reading& reading, std::span<const Sect
   if (const auto noise = root.find("noise")) {
     study.independent_noise = noise->choice({"shared", "independent"}) == 1;
   }
+  if (const auto audit = root.find("audit")) study.is_audited = audit->flag();
   const auto sensitivities = root.find("sensitivities");
   if (sensitivities && reading.sensitivities == Reading::Sensitivities::WarnedOf) {
     study.diagnostics.warn("unused-setting",

@@ -17,6 +17,10 @@ namespace {
 
 using expr::Op;
 
+constexpr std::string_view use_a_sweep =
+    "Sweep the value instead, and take finite differences. They are precise, because sweep points "
+    "share their noise (common random numbers).";
+
 // The grid's points follow the start, less and less, up to the first time at which something is
 // observed. Without noise the first step alone changes, so that nothing moves across a jump in
 // time. With noise that would put all the change into one increment, and swell the variance.
@@ -26,7 +30,7 @@ Sensitivity to_start(Builder& builder, const Grid& grid, const Field& place) {
     place.fail(
         fmt::format("a filtered input is drawn from its stationary distribution at the start, so "
                     "it has no derivative with respect to the start time. {}",
-                    checks::use_a_sweep));
+                    use_a_sweep));
   }
   std::int64_t fixed_point = model.has_noise() ? grid.steps() : 1;
   for (const double window : model.observation.windows) {
@@ -70,8 +74,8 @@ const std::vector<std::string>& Perturbations::names() {
 Expr Perturbations::perturbed(const std::string& name, Expr value) {
   if (std::ranges::count(names(), name) == 0) return value;
   // Adding -0 changes no bit of any number.
-  const Expr sum =
-      value + offsets_.emplace(name, scope_.builder().run_time_value(-0.0)).first->second;
+  const Perturbed own{value, scope_.builder().run_time_value(-0.0)};
+  const Expr sum = value + perturbed_.emplace(name, own).first->second.offset;
   if (scope_.table().is_parameter(name)) scope_.builder().add_label(sum, name);
   return sum;
 }
@@ -88,14 +92,14 @@ Sensitivity Perturbations::to_value(const std::string& name, const Field& place)
     place.fail(fmt::format("{} is not a parameter, a variable or \"start\". {}", quote(name),
                            suggestion(name, known)));
   }
-  const auto offset = offsets_.find(name);
-  if (offset == offsets_.end() || scope_.builder().has_fixed(offset->second)) {
+  const auto found = perturbed_.find(name);
+  if (found == perturbed_.end() || scope_.builder().has_fixed(found->second.offset)) {
     place.fail(fmt::format(
         "{} is used where a value is fixed before the run, as in a time, an index, a histogram's "
         "range or a coupled damping, and the derivative would miss that use. {}",
-        quote(name), checks::use_a_sweep));
+        quote(name), use_a_sweep));
   }
-  return {name, {offset->second}, {model.constant(1)}};
+  return {name, {found->second.offset}, {model.constant(1)}, found->second.value};
 }
 
 void Perturbations::add_sensitivities(const Grid& grid, const Sweep& sweep) {
@@ -109,7 +113,7 @@ void Perturbations::add_sensitivities(const Grid& grid, const Sweep& sweep) {
     builder.observation().sensitivities.push_back(name == "start" ? to_start(builder, grid, place)
                                                                   : to_value(name, place));
   }
-  checks::check_differentiable(builder, grid, sweep, place.place());
+  checks::mark_jumping_observables(builder, grid, sweep);
 }
 
 }  // namespace stiction::study

@@ -20,17 +20,22 @@ class Perturbations {
   // `value`, with an offset if the list has its name.
   expr::Expr perturbed(const std::string& name, expr::Expr value);
 
-  // After the observables. It refuses what has no pathwise derivative with the right mean.
+  // After the observables.
   void add_sensitivities(const model::Grid& grid, const model::Sweep& sweep);
 
  private:
+  struct Perturbed {
+    expr::Expr value;
+    expr::Expr offset;
+  };
+
   const std::vector<std::string>& names();
   [[nodiscard]] model::Sensitivity to_value(const std::string& name, const Field& place) const;
 
   Scope& scope_;
   std::optional<Field> list_;
   std::optional<std::vector<std::string>> names_;
-  std::map<std::string, expr::Expr> offsets_;
+  std::map<std::string, Perturbed> perturbed_;
 };
 
 }  // namespace stiction::study

@@ -7,7 +7,6 @@
 #include "host/checks/lint.hpp"
 #include "host/checks/matched_increments.hpp"
 #include "host/checks/precision.hpp"
-#include "host/checks/step_size.hpp"
 #include "host/study/observables.hpp"
 #include "host/study/path_functions.hpp"
 #include "host/study/scheme.hpp"
@@ -68,10 +67,6 @@ std::set<std::string> idle_keys(const Sweep& sweep, const NameTable& table) {
 
 void warn_of_dynamics(const Draft& draft) {
   const ModelType type = draft.builder.model().dynamics.type;
-  // "converge" and "estimate" show what the step does.
-  if (type == ModelType::Sde && !draft.convergence) {
-    checks::warn_of_coarse_step_at_start(draft.builder, draft.study.source.at("time").place());
-  }
   if (type == ModelType::Sde || type == ModelType::Mechanical) {
     checks::warn_of_friction_in_drift(draft.builder, draft.timing.grid, draft.study.sweep);
   }

@@ -23,6 +23,7 @@ class Ladder {
   static constexpr bool is_small =
       (levels + 1) * (Model::states + 2 * OnePath::trackers + 2 + Model::noises + norm_size) <= 80;
   static constexpr bool unrolls_uniform_tiles = false;
+  static constexpr bool coarsens = false;
   static constexpr int unrolled_levels = is_small ? levels + 1 : 1;
 
   STICTION_INLINE explicit Ladder(const Owner& block) : block_(block) {}

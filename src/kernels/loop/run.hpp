@@ -19,6 +19,8 @@ class Run {
   static constexpr int max_carried =
       Path<Model, Real>::max_carried + Filters<Model, Real>::max_carried;
 
+  static constexpr bool coarsens = true;
+
   // A thread of a GPU keeps a tile in registers only in a loop that is written out.
   static constexpr bool unrolls_uniform_tiles = Owner::lanes == 1 && Model::states <= 16 &&
                                                 Noise::components <= 8 &&

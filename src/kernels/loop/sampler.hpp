@@ -20,6 +20,12 @@ class Sampler {
            static_cast<u32>(n) / per_counter;
   }
 
+  // The same, where each step takes 2^coarsening variates.
+  [[nodiscard]] STICTION_INLINE u32 counter_at(int n, int coarsening) const {
+    return static_cast<u32>(static_cast<u64>((block_.launch().begin + n) << coarsening) /
+                            per_counter);
+  }
+
   // With `count` steps, from the counter's first on.
   STICTION_INLINE void fill(u32 counter, int count, Noise& tile) const {
     const int counters = Noise::counters == 1 ? 1 : (count + per_counter - 1) / per_counter;

@@ -7,6 +7,7 @@
 //   failed(v)
 //   take(n, count, tile)       a tile's steps, from the span's step n on, for all vectors
 //   skip(n, count)             true if it has dealt with these steps without noise
+//   coarsens                   whether it heeds Launch::coarsening
 // and, if it `unrolls_uniform_tiles`, take_uniform_tiles(n, steps, sampler).
 #pragma once
 
@@ -69,28 +70,29 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
 
   const Sampler<Model, Real> sampler(block);
   const auto steps = static_cast<int>(launch.end - launch.begin);
+  const int coarsening = Job::coarsens && Noise::components > 0 ? launch.coarsening : 0;
+  const int tile_steps = Noise::steps >> coarsening;
   STICTION_ROLLED
-  for (int n = 0; n < steps; n += Noise::steps) {
+  for (int n = 0; n < steps; n += tile_steps) {
     if constexpr (Job::unrolls_uniform_tiles) {
-      n = job.take_uniform_tiles(n, steps, sampler);
+      if (coarsening == 0) n = job.take_uniform_tiles(n, steps, sampler);
       if (n == steps) break;
     }
-    const int count = steps - n < Noise::steps ? steps - n : Noise::steps;
+    const int count = steps - n < tile_steps ? steps - n : tile_steps;
     if (job.skip(n, count)) continue;
     Noise tile;
-    sampler.fill(sampler.counter_at(n), count, tile);
+    sampler.fill(coarsening == 0 ? sampler.counter_at(n) : sampler.counter_at(n, coarsening),
+                 count << coarsening, tile);
+    if (coarsening > 0) tile.coarsen(coarsening, count, block.used_lanes());
     job.take(n, count, tile);
   }
 
   STICTION_ROLLED_ON_CPU
   for (int v = 0; v < block.used(); ++v) {
     store(widen(indicator<Real>(invert(job.failed(v)))), block.carried(v));
-    if (launch.end == launch.steps) {
-      job.finish(v);
-    } else {
-      Carrier<Real, true> saver{block.carried(v), launch.stride};
-      job.transfer(v, saver);
-    }
+    Carrier<Real, true> saver{block.carried(v), launch.stride};
+    job.transfer(v, saver);
+    if (launch.end == launch.steps) job.finish(v);
   }
 }
 

@@ -43,6 +43,31 @@ struct Tile {
     }
   }
 
+  // Makes its first `count` steps from 2^coarsening of the present ones each, with variance 1.
+  STICTION_INLINE void coarsen(int coarsening, int count, int used_lanes) {
+    const Float scale = splat<Float>(coarsening == 1 ? 0.70710678118654752 : 0.5);
+    STICTION_ROLLED
+    for (int i = 0; i < count; ++i) {
+      STICTION_ROLLED
+      for (int j = 0; j < components; ++j) {
+        STICTION_ROLLED
+        for (int first = 0; first < used_lanes; first += Owner::float_width) {
+          Float sum = pair_sum(i << coarsening, j, first);
+          if (coarsening == 2) sum = sum + pair_sum(4 * i + 2, j, first);
+          store(sum * scale, variates[i][j] + first);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] STICTION_INLINE Float pair_sum(int index, int component, int first) const {
+    Float earlier;
+    Float later;
+    load(variates[index][component] + first, earlier);
+    load(variates[index + 1][component] + first, later);
+    return earlier + later;
+  }
+
   alignas(Float) float variates[steps][at_least_one<components>][Owner::lanes];
 };
 

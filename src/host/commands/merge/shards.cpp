@@ -188,8 +188,8 @@ result::ShardSums sums_of(Shard shard, const runtime::Snapshot& snapshot) {
           to_hex(runtime::snapshot_bytes(snapshot))};
 }
 
-Merged merge_shards(const std::vector<fs::path>& shards, const Diagnostics& diagnostics,
-                    const std::atomic<bool>* interrupt) try {
+Merged merge_shards(const std::vector<fs::path>& shards, bool may_audit,
+                    const Diagnostics& diagnostics, const std::atomic<bool>* interrupt) try {
   if (shards.empty()) throw InputError("merge: no shard is given. Give the result of each.");
   ShardSet all(shards[0]);
   for (const fs::path& path : std::span(shards).subspan(1)) all.add(path);
@@ -197,7 +197,8 @@ Merged merge_shards(const std::vector<fs::path>& shards, const Diagnostics& diag
 
   const Definition& command = command_in(all.identity());
   const StudyFile study = StudyFile::open(shards[0]);
-  const study::Study checked = study.read(command.driver.reading);
+  study::Study checked = study.read(command.driver.reading);
+  checked.is_audited = checked.is_audited && may_audit;
   json identity = identity_of(checked, command, std::nullopt);
   identity["study"]["paths"] = checked.paths;
   if (const std::string why = difference(all.identity(), identity); !why.empty()) {
@@ -207,7 +208,7 @@ Merged merge_shards(const std::vector<fs::path>& shards, const Diagnostics& diag
                     why));
   }
 
-  // The result is that of a run which resumes with nothing left to do.
+  // The result is that of a run which resumes with only its audit left to do.
   runtime::Checkpoint checkpoint(all.take_snapshot(), shards[0].string(), {}, diagnostics);
   const auto cpu = backend::make_cpu_backend(backend::available_cores(), jit::chosen_cpu_target());
   jit::Cache cache(diagnostics);

@@ -21,7 +21,7 @@ struct Merged {
 };
 
 // Throws InputError.
-Merged merge_shards(const std::vector<std::filesystem::path>& shards,
+Merged merge_shards(const std::vector<std::filesystem::path>& shards, bool may_audit,
                     const Diagnostics& diagnostics, const std::atomic<bool>* interrupt);
 
 }  // namespace stiction::commands

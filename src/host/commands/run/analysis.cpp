@@ -1,6 +1,8 @@
 #include "host/commands/run/analysis.hpp"
 
+#include "host/commands/run/rate.hpp"
 #include "host/commands/shared/jobs.hpp"
+#include "host/stats/trust.hpp"
 
 namespace stiction::commands {
 namespace {
@@ -16,6 +18,22 @@ void add_distribution(const model::Observable& observable, const stats::Counts& 
   for (std::size_t i = 0; i < quantiles.size(); ++i) {
     observed.quantiles.push_back(
         {observable.quantiles[i], quantiles[i].value, quantiles[i].resolution});
+  }
+}
+
+// Those by differences are filled in later.
+void add_derivatives(const Ensemble& ensemble, std::size_t observable, Observed& observed) {
+  const model::Observation& observation = ensemble.variant.model.observation;
+  for (const model::Sensitivity& sensitivity : observation.sensitivities) {
+    Derivative own{sensitivity.name, {}, Derivative::Method::Difference};
+    if (!observation.observables[observable].jumps) {
+      const kernel::Moments& moments =
+          ensemble.summary.moments[run_layout(ensemble.variant)
+                                       .tangent(observable, observed.sensitivities.size())];
+      own = {sensitivity.name, reported(stats::mean(moments)), Derivative::Method::Pathwise,
+             stats::has_heavy_tail(moments)};
+    }
+    observed.sensitivities.push_back(std::move(own));
   }
 }
 
@@ -57,11 +75,9 @@ std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
     }
     if (observable.is_missing) observed.probability = stats::proportion(moments.count, survivors);
     if (observable.is_tallied()) add_distribution(observable, summary.counts[tally++], observed);
-    for (std::size_t k = 0; k < layout.sensitivities; ++k) {
-      observed.sensitivities.push_back(
-          {model.observation.sensitivities[k].name,
-           reported(stats::mean(summary.moments[layout.tangent(i, k)]))});
-    }
+    observed.rate = rate_of_arrivals(ensemble, i);
+    observed.audit = Audited();
+    add_derivatives(ensemble, i, observed);
     observed.series = analyse_series(ensemble, i);
     all.push_back(std::move(observed));
   }

@@ -40,7 +40,8 @@ bool has_margin(const Trace& trace) {
 }
 
 Panel series_panel(const Points& points, const EnsembleQuantity& quantity, Figure& figure) {
-  Panel panel{"", {"t"}, {quantity.label}};
+  const std::string faults = quantity.faults(points);
+  Panel panel{faults.empty() ? "" : "at the end: " + faults, {"t"}, {quantity.label}};
   Trace target{"target", plotting::black, Style::Dashed};
   std::vector<double> levels;
   std::size_t colour = 0;
@@ -112,7 +113,7 @@ Figure histogram_figure(const Points& points, const EnsembleQuantities& quantiti
   Figure figure{"Distributions"};
   for (const EnsembleQuantity& quantity :
        figure.fit(those_with(&EnsembleQuantity::histogram, points, quantities))) {
-    Panel panel{"", {quantity.label}, {"probability density"}};
+    Panel panel{quantity.faults(points), {quantity.label}, {"probability density"}};
     double outside = 0;
     for (const std::size_t point : points.drawn_in(figure)) {
       Trace trace{points.label(point), panel.traces.size(), Style::Area};
@@ -124,8 +125,9 @@ Figure histogram_figure(const Points& points, const EnsembleQuantities& quantiti
       panel.traces.push_back(std::move(trace));
     }
     if (outside >= 1e-3) {
-      panel.title = fmt::format("{}{:.3g}% of the paths lie outside the range",
-                                points.size() > 1 ? "up to " : "", 100 * outside);
+      panel.title += fmt::format("{}{}{:.3g}% of the paths lie outside the range",
+                                 panel.title.empty() ? "" : "; ", points.size() > 1 ? "up to " : "",
+                                 100 * outside);
     }
     figure.panels.push_back(std::move(panel));
   }

@@ -44,8 +44,20 @@ void Quantile::describe(result::Fields& fields) {
   fields.field("resolution", resolution);
 }
 
+void Derivative::describe(result::Fields& fields) {
+  fields.mean(estimate);
+  if (fields.has("method", method.has_value()))
+    fields.choice("method", method ? *method : method.emplace(), method_names);
+}
+
 void Observed::describe(result::Fields& fields) {
   fields.mean(mean);
+  if (fields.has("verdict", audit.has_value())) {
+    Audited& own = audit ? *audit : audit.emplace();
+    fields.field("bias", own.bias.value);
+    fields.field("bias_stderr", own.bias.standard_error);
+    fields.choice("verdict", own.verdict, verdict_names);
+  }
   fields.field("variance", variance);
   fields.field("min", min);
   fields.field("max", max);
@@ -57,6 +69,7 @@ void Observed::describe(result::Fields& fields) {
     });
   }
   fields.with_stderr("probability", probability);
+  fields.with_stderr("rate", rate);
   fields.field("histogram", histogram);
   if (fields.has("quantiles", !quantiles.empty())) fields.list("quantiles", "quantile", quantiles);
   if (fields.has("sensitivities", !sensitivities.empty()))
@@ -67,6 +80,12 @@ void Observed::describe(result::Fields& fields) {
 void RunEntry::describe(result::Fields& fields) {
   describe_paths(fields);
   fields.by_name("observables", observables);
+}
+
+bool RunEntry::is_sound() const {
+  return std::ranges::all_of(observables, [](const Observed& observed) {
+    return observed.audit && observed.audit->verdict == Verdict::Sound;
+  });
 }
 
 }  // namespace stiction::commands

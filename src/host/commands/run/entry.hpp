@@ -1,6 +1,7 @@
 // What "run" finds at one sweep point.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +43,37 @@ struct Quantile {
   void describe(result::Fields& fields);
 };
 
+// From the best to the worst.
+enum class Verdict { Sound, Unchecked, Biased, Unconverged, HeavyTailed };
+inline constexpr std::array<std::string_view, 5> verdict_names{"sound", "unchecked", "biased",
+                                                               "unconverged", "heavy-tailed"};
+
+inline std::string name_of(Verdict verdict) {
+  return std::string(verdict_names.at(static_cast<std::size_t>(verdict)));
+}
+
+// Of a mean. Results of version 0.1 have none.
+struct Audited {
+  stats::Estimate bias = {};
+  Verdict verdict = Verdict::Unchecked;
+};
+
+struct Derivative {
+  enum class Method { Pathwise, Difference };
+  static constexpr std::array<std::string_view, 2> method_names{"pathwise", "difference"};
+
+  std::string name = {};
+  stats::Estimate estimate = {};
+  std::optional<Method> method = {};  // results of version 0.1 have none
+  bool has_heavy_tail = false;        // only while the run lasts
+
+  [[nodiscard]] std::string method_name() const {
+    return std::string(method ? method_names.at(static_cast<std::size_t>(*method)) : "");
+  }
+
+  void describe(result::Fields& fields);
+};
+
 // What is not asked for is behind a pointer or empty, since a sweep may have a million of these.
 struct Observed {
   std::string name = {};
@@ -51,9 +83,11 @@ struct Observed {
   double max = stats::none;
   std::optional<stats::Interval> interval = {};     // of a condition
   std::optional<stats::Estimate> probability = {};  // that a path has a value
+  std::optional<stats::Estimate> rate = {};         // of a first time
+  std::optional<Audited> audit = {};
   std::unique_ptr<Histogram> histogram = {};
   std::vector<Quantile> quantiles = {};
-  std::vector<result::NamedMean> sensitivities = {};
+  std::vector<Derivative> sensitivities = {};
   std::unique_ptr<Series> series = {};
 
   void describe(result::Fields& fields);
@@ -63,6 +97,7 @@ struct RunEntry : result::Entry {
   std::vector<Observed> observables;
 
   void describe(result::Fields& fields) override;
+  [[nodiscard]] bool is_sound() const override;
 };
 
 }  // namespace stiction::commands

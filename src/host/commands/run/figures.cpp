@@ -34,6 +34,12 @@ void add_statistics_of(const result::Result& result, const Observed& first,
   EnsembleQuantity& mean = add("", name, true, [](const Observed& own) { return own.mean; });
   mean.interval = of_point([](const Observed& own) { return own.interval; });
   mean.histogram = of_point([](const Observed& own) { return own.histogram.get(); });
+  const auto bias = [](const Observed& own) { return own.audit.value_or(Audited()).bias; };
+  mean.bias = of_point(bias);
+  mean.fault = of_point([](const Observed& own) {
+    const Verdict verdict = own.audit.value_or(Audited()).verdict;
+    return verdict > Verdict::Unchecked ? name_of(verdict) : "";
+  });
   const auto series = of_point([](const Observed& own) { return own.series.get(); });
   mean.series = series;
   EnsembleQuantity& variance = add_plain("variance", &Observed::variance);
@@ -41,6 +47,11 @@ void add_statistics_of(const result::Result& result, const Observed& first,
   variance.is_variance = true;
   add_plain("min", &Observed::min);
   add_plain("max", &Observed::max);
+  if (first.audit) add(".bias", "bias of " + name, false, bias);
+  if (first.rate) {
+    add(".rate", "rate of " + name, false,
+        [](const Observed& own) { return own.rate.value_or(stats::Estimate()); });
+  }
   if (first.probability) {
     add(".probability", "share of paths with " + name, true,
         [](const Observed& own) { return own.probability.value_or(stats::Estimate()); });
@@ -52,7 +63,7 @@ void add_statistics_of(const result::Result& result, const Observed& first,
           return stats::Estimate{i < own.quantiles.size() ? own.quantiles[i].value : stats::none};
         });
   }
-  for (const result::NamedMean& sensitivity : first.sensitivities) {
+  for (const Derivative& sensitivity : first.sensitivities) {
     const std::string& parameter = sensitivity.name;
     add(".sensitivities." + parameter, fmt::format("∂ {} / ∂ {}", name, parameter), true,
         [&parameter](const Observed& own) { return named(own.sensitivities, parameter).estimate; });

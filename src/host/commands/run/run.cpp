@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/commands/run/analysis.hpp"
+#include "host/commands/run/audit/audit.hpp"
 #include "host/commands/run/tables.hpp"
 #include "host/commands/shared/jobs.hpp"
 #include "host/support/text.hpp"
@@ -34,12 +35,12 @@ std::optional<Diagnostic> unsound_sensitivity(const result::Entries& entries) {
     const auto& entry = dynamic_cast<const RunEntry&>(*entries[point]);
     if (entry.failed == entry.paths) continue;
     for (const Observed& observed : entry.observables) {
-      for (const auto& [parameter, estimate] : observed.sensitivities) {
-        if (std::isfinite(estimate.value)) continue;
+      for (const Derivative& derivative : observed.sensitivities) {
+        if (std::isfinite(derivative.estimate.value) || std::isnan(observed.mean.value)) continue;
         return Diagnostic{"sensitivity-not-finite",
                           fmt::format("the derivative of {} for {} is not finite on some paths, as "
                                       "at a root of 0. Sweep the value instead.",
-                                      quote(observed.name), quote(parameter)),
+                                      quote(observed.name), quote(derivative.name)),
                           point, observed.name};
       }
     }
@@ -48,7 +49,8 @@ std::optional<Diagnostic> unsound_sensitivity(const result::Entries& entries) {
 }
 
 result::Entries drive_run(const Task& task) {
-  result::Entries entries = run_entries(task, run_entry);
+  result::Entries entries = run_audited(task, run_entry);
+  if (task.engine.runs_a_shard()) return entries;
   if (const auto diagnostic = unsound_sensitivity(entries)) task.diagnostics.add(*diagnostic);
   return entries;
 }
@@ -77,6 +79,7 @@ Definition define_run() {
           {.reading = {.sensitivities = study::Reading::Sensitivities::Given},
            .plan = plan_run,
            .run = drive_run,
+           .later_kernels = audit_kernels,
            .require_table = require_run_table},
           run_views()};
 }

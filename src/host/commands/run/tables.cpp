@@ -24,12 +24,13 @@ std::string quantile_heading(const Quantile& quantile) {
 }
 
 std::string sensitivities_text(const ShownPoints& points) {
-  std::vector<Row> rows{points.headings({"observable", "with respect to", "derivative ± stderr"})};
+  std::vector<Row> rows{
+      points.headings({"observable", "with respect to", "derivative ± stderr", "method"})};
   for (std::size_t point = 0; point < points.size(); ++point) {
     for (const Observed& observed : points.at<RunEntry>(point).observables) {
-      for (const auto& [parameter, estimate] : observed.sensitivities) {
-        rows.push_back(points.cells(
-            point, {printable(observed.name), printable(parameter), with_error(estimate)}));
+      for (const Derivative& own : observed.sensitivities) {
+        rows.push_back(points.cells(point, {printable(observed.name), printable(own.name),
+                                            with_error(own.estimate), own.method_name()}));
       }
     }
   }
@@ -44,8 +45,11 @@ Row observed_row(const RunEntry& entry, const Observed& observed) {
   }
   const auto spread = [&](double value) { return entry.paths == 1 ? "" : rounded(value); };
   const auto& interval = observed.interval;
+  const auto& audit = observed.audit;
   return {printable(observed.name),
           with_error(observed.mean),
+          audit ? bias_text(audit->bias) : "",
+          audit ? name_of(audit->verdict) : "",
           interval
               ? fmt::format("{} to {}", rounded(interval->lower, 3), rounded(interval->upper, 3))
               : "",
@@ -53,6 +57,7 @@ Row observed_row(const RunEntry& entry, const Observed& observed) {
           spread(observed.min),
           spread(observed.max),
           with_error(observed.probability),
+          with_error(observed.rate),
           quantiles,
           result::unless_zero(entry.stopped),
           result::unless_zero(entry.failed)};
@@ -103,10 +108,17 @@ RunContents contents_of(const result::Result& result) {
   return contents;
 }
 
+std::string bias_text(stats::Estimate bias) {
+  if (std::isnan(bias.value)) return "";
+  // Its own extrapolation is good to two digits at best.
+  const bool is_sharp = !(100 * bias.standard_error > std::abs(bias.value));
+  return is_sharp ? rounded(bias.value, 2) : with_error(bias);
+}
+
 std::string observables_text(const ShownPoints& points) {
   std::vector<Row> rows{
-      points.headings({"observable", "mean ± stderr", "95% interval", "variance", "min", "max",
-                       "probability", "quantiles", "stopped", "failed"})};
+      points.headings({"observable", "mean ± stderr", "bias", "verdict", "95% interval", "variance",
+                       "min", "max", "probability", "rate", "quantiles", "stopped", "failed"})};
   bool has_histogram = false;
   for (std::size_t point = 0; point < points.size(); ++point) {
     const auto& entry = points.at<RunEntry>(point);
@@ -136,6 +148,10 @@ std::vector<std::string> run_headings(const result::Result& result, Table table)
       if (std::count(headings.begin(), headings.end(), heading) == 0) headings.push_back(heading);
     }
   }
+  if (first.empty() || first[0].audit) {
+    headings.insert(headings.end(),
+                    {"bias", "bias_stderr", "verdict", "rate", "rate_stderr", "method"});
+  }
   return headings;
 }
 
@@ -160,14 +176,22 @@ void summary_rows(const RunEntry& entry, const AddRow& add_row) {
     if (const auto& interval = observed.interval) {
       cells.insert(cells.end(), {{"lower", interval->lower}, {"upper", interval->upper}});
     }
+    if (const auto& audit = observed.audit) {
+      cells.insert(cells.end(), {{"bias", audit->bias.value},
+                                 {"bias_stderr", audit->bias.standard_error},
+                                 {"verdict", name_of(audit->verdict)}});
+    }
+    if (const auto& rate = observed.rate)
+      cells.insert(cells.end(), {{"rate", rate->value}, {"rate_stderr", rate->standard_error}});
     for (const Quantile& quantile : observed.quantiles)
       cells.emplace_back(quantile_heading(quantile), quantile.value);
     add_row(with_paths(entry, std::move(cells)));
-    for (const auto& [parameter, estimate] : observed.sensitivities) {
+    for (const Derivative& own : observed.sensitivities) {
       add_row(
-          with_paths(entry, {{"observable", fmt::format("d({})/d({})", observed.name, parameter)},
-                             {"mean", estimate.value},
-                             {"stderr", estimate.standard_error}}));
+          with_paths(entry, {{"observable", fmt::format("d({})/d({})", observed.name, own.name)},
+                             {"mean", own.estimate.value},
+                             {"stderr", own.estimate.standard_error},
+                             {"method", own.method_name()}}));
     }
   }
 }

@@ -20,6 +20,9 @@ struct RunContents {
 
 RunContents contents_of(const result::Result& result);
 
+// Empty if there is none.
+std::string bias_text(stats::Estimate bias);
+
 std::string observables_text(const result::ShownPoints& points);
 
 std::vector<std::string> run_headings(const result::Result& result, Table table);

@@ -75,6 +75,8 @@ json identity_of(const study::Study& study, const Definition& command,
                 {"study", json(study_as_run(study, command.driver))},
                 {"records", json::array()}};
   for (const study::InputFile& input : study.input_files) identity["records"].push_back(input.hash);
+  // The audit only adds stages.
+  identity["study"].erase("audit");
   // More paths would move a shard's bounds, and change which levels an estimate takes.
   if (!shard && !command.driver.is_adaptive) identity["study"].erase("paths");
   if (shard) identity.update({{"shard", shard->index}, {"shards", shard->count}});

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "host/codegen/kernel_source.hpp"
+#include "host/commands/shared/kernel_plan.hpp"
 #include "host/support/limits.hpp"
-#include "kernels/noise/source.hpp"
 
 namespace stiction::commands {
 namespace {
@@ -18,70 +17,21 @@ using study::Study;
 
 Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables,
              const model::Convergence* convergence,
-             std::span<const model::Sensitivity> sensitivities = {}, const Scan& scan = {}) try {
-  const model::Model& model = variant.model;
-  codegen::KernelSource source = codegen::generate_kernel(
-      model, observables, convergence, sensitivities, study.precision, study.increments);
-  if (source.operations > limits::kernel_operations) {
-    study.source.fail(
-        fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.",
-                    source.operations, limits::kernel_operations));
-  }
-  if (source.working_values > limits::working_values) {
-    study.source.fail(
-        fmt::format("a path keeps {} values (variables, observers and constants, on all levels), "
-                    "and the limit is {}. Make the model smaller, or observe less.",
-                    source.working_values, limits::working_values));
-  }
-  Job job;
-  job.source = std::move(source.text);
-  job.carried = source.carried;
-  // The schemes and laws add a few operations for each variable to those that are printed. Noise
-  // costs about as much as its random bits.
-  job.cost = {static_cast<double>((source.step_operations + 2 * model.symbols.states.size()) *
-                                  (1 + sensitivities.size())),
-              static_cast<double>(model.symbols.noises.size() + model.filter_states()) *
-                  kernel::GaussianSource<float>::steps_per_counter /
-                  static_cast<double>(source.steps_per_counter),
-              study.precision == model::Precision::Single};
-  job.schedule = {.grids = {variant.timing.grid},
-                  .outputs = std::nullopt,
-                  .windows = model.observation.windows,
-                  .signals = expr::Program(source.signals),
-                  .parameters = model.parameter_values(),
-                  .steps_per_counter = source.steps_per_counter,
-                  .has_every_row = source.has_every_row};
-  job.keys = study.stream_keys(model);
-  job.paths = study.paths;
-  const std::size_t repeats = std::max<std::size_t>(scan.values.size(), 1);
-  if (variant.points.size() * repeats * source.point_constants.size() > limits::result_figures) {
-    study.source.fail(fmt::format(
-        "the sweep's points have more constants in all than the limit of {}. Sweep fewer values.",
-        limits::result_figures));
-  }
-  expr::Program constants(source.point_constants);
-  model::PointParameters parameters(study.sweep, model);
-  for (const std::size_t point : variant.points) {
-    const std::span<double> values = parameters.at(point);
-    for (std::size_t i = 0; i < repeats; ++i) {
-      if (!scan.values.empty()) values[scan.parameter] = scan.values[i];
-      job.points.push_back(point * repeats + i);
-      job.point_table.push_back(static_cast<double>(study.noise_point(point)));
-      for (const double value : constants({.parameters = values})) job.point_table.push_back(value);
-    }
-  }
-  return job;
-} catch (const expr::GraphTooLarge&) {
-  study::refuse_large_graph(study.source);
+             std::span<const model::Sensitivity> sensitivities = {}, const Scan& scan = {}) {
+  const KernelPlan kernel(study, variant.model, observables,
+                          {study.precision, study.increments, convergence, sensitivities});
+  return kernel.job(variant.model, variant.timing.grid, variant.points,
+                    std::max<std::size_t>(scan.values.size(), 1),
+                    [&](std::size_t /*place*/, std::size_t repeat, std::span<double> values) {
+                      if (!scan.values.empty()) values[scan.parameter] = scan.values[repeat];
+                    });
 }
 
 void add_variances(Job& job) {
   for (int column = 0; column < static_cast<int>(job.columns); ++column) {
     job.statistics.push_back({column, column});
   }
-  job.statistics[failures].skips_missing = true;
-  job.statistics[failures].counts_failed = true;
-  job.statistics[failures].needs_range = true;
+  job.statistics[failures] = failure_statistic;
   job.statistics[stops].skips_missing = true;
 }
 
@@ -90,7 +40,7 @@ void add_variances(Job& job) {
 RunLayout run_layout(const Variant& variant) {
   return {variant.model.observation.observables.size(),
           static_cast<std::size_t>(variant.timing.outputs.count()),
-          variant.model.observation.sensitivities.size()};
+          variant.model.observation.tangents().size()};
 }
 
 LadderLayout ladder_layout(const model::Convergence& convergence) {
@@ -123,7 +73,7 @@ Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) 
   const std::vector<Observable>& observables = variant.model.observation.observables;
   const RunLayout layout = run_layout(variant);
   Job job = plan_sampling(study, variant, observables, variant.timing.outputs,
-                          variant.model.observation.sensitivities, scan);
+                          variant.model.observation.tangents(), scan);
   add_variances(job);
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const Observable& observable = observables[i];
@@ -131,6 +81,8 @@ Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) 
       job.statistics[layout.at(i, output)].skips_missing = observable.is_missing.has_value();
     }
     job.statistics[layout.at_end(i)].needs_range = true;
+    for (std::size_t k = 0; k < layout.sensitivities; ++k)
+      job.statistics[layout.tangent(i, k)].needs_range = true;
     if (!observable.is_tallied()) continue;
     backend::Tally tally{.column = static_cast<int>(layout.at_end(i)),
                          .wants_bins = !observable.quantiles.empty()};

@@ -4,13 +4,17 @@
 
 #include <cstddef>
 
-#include "kernels/launch.hpp"
+#include "kernels/statistics/moments.hpp"
 
 namespace stiction::commands {
 
 // Column i has statistic i, its variance. Covariances follow.
 inline constexpr std::size_t failures = kernel::column::failure;
 inline constexpr std::size_t stops = kernel::column::stopped;
+
+// Its count is that of the failed paths, and its least value the first of them.
+inline constexpr kernel::Statistic failure_statistic{kernel::column::failure,
+                                                     kernel::column::failure, true, true, true};
 
 struct RunLayout {
   std::size_t observables;

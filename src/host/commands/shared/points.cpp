@@ -138,17 +138,11 @@ void run_points(const Task& task, const runtime::OnPoint& on_point,
 result::Entries run_entries(const Task& task, Summarise summarise) {
   const study::Study& study = task.study;
   result::Entries entries(study.sweep.entries());
-  PoolMerger merger(study.sweep);
-  const auto on_point = [&](std::size_t job, std::size_t point,
-                            const stats::PointSummary& summary) {
-    std::unique_ptr<result::Entry>& entry = entries[study.sweep.entry_of(point)];
-    if (study.sweep.members() == 1) {
-      entry = counted_entry({study, study.variants[job], point, summary}, summarise);
-    } else if (const auto members = merger.add({job, point, summary}); !members.empty()) {
-      entry = counted_entry(
-          {study, study.variants[members[0].job], members[0].point, pooled(members)}, summarise);
-    }
-  };
+  const runtime::OnPoint on_point = by_entry(
+      study.sweep, [&](std::size_t job, std::size_t point, const stats::PointSummary& summary) {
+        entries[study.sweep.entry_of(point)] =
+            counted_entry({study, study.variants[job], point, summary}, summarise);
+      });
   run_points(task, on_point, [&](std::size_t point) { return study.sweep.label(point); });
   if (!task.engine.leads()) return {};
   warn_of_fallbacks(task, entries);

@@ -28,6 +28,9 @@ Estimate ratio_of_means(const Moments& above, const Moments& below, const Moment
   return reported(Estimate{ratio, std::sqrt((spread < 0 ? 0 : spread) / above.count) / below.mean});
 }
 
+// Its bias is not known yet.
+Temperature unaudited(Estimate estimate) { return {estimate, Estimate()}; }
+
 }  // namespace
 
 Temperatures analyse_temperatures(const Ensemble& ensemble) {
@@ -49,27 +52,52 @@ Temperatures analyse_temperatures(const Ensemble& ensemble) {
 
   Temperatures temperatures;
   temperatures.target = std::isfinite(values[0]) ? values[0] : stats::none;
-  temperatures.kinetic = estimate(TemperatureObservables::Kinetic);
+  temperatures.kinetic = unaudited(estimate(TemperatureObservables::Kinetic));
   for (std::size_t i = 0; i < added.coordinates.size(); ++i) {
     const std::size_t own = TemperatureObservables::FirstCoordinate + i;
     temperatures.by_coordinate.push_back(
         {added.coordinates[i],
-         variant.model.dynamics.constraints.empty()
-             ? estimate(own)
-             : ratio_of_means(moments(own), moments(own + added.coordinates.size()),
-                              summary.moments[layout.covariance(1 + i)])});
+         unaudited(variant.model.dynamics.constraints.empty()
+                       ? estimate(own)
+                       : ratio_of_means(moments(own), moments(own + added.coordinates.size()),
+                                        summary.moments[layout.covariance(1 + i)]))});
   }
   if (values[1] == 0 && std::isfinite(values[0])) {
-    temperatures.at_baths = estimate(TemperatureObservables::AtBaths);
+    temperatures.at_baths = unaudited(estimate(TemperatureObservables::AtBaths));
   }
-  temperatures.configurational = ratio_of_means(moments(TemperatureObservables::SquaredSlope),
-                                                moments(TemperatureObservables::Laplacian),
-                                                summary.moments[layout.covariance(0)]);
+  temperatures.configurational = unaudited(ratio_of_means(
+      moments(TemperatureObservables::SquaredSlope), moments(TemperatureObservables::Laplacian),
+      summary.moments[layout.covariance(0)]));
   temperatures.drift = estimate(TemperatureObservables::Drift);
   temperatures.series =
       analyse_series(ensemble, added.observable(TemperatureObservables::Instantaneous));
   temperatures.verdict = verdict_of(temperatures, added.span);
   return temperatures;
+}
+
+std::vector<Measure> temperature_measures(const model::Variant& variant) {
+  using Figure = TemperatureObservables;
+  const auto& added = std::any_cast<const TemperatureObservables&>(variant.command_data);
+  std::vector<Measure> all{{.observable = added.observable(Figure::Kinetic)},
+                           {.observable = added.observable(Figure::SquaredSlope),
+                            .divisor = added.observable(Figure::Laplacian)},
+                           {.observable = added.observable(Figure::AtBaths)}};
+  for (std::size_t i = 0; i < added.coordinates.size(); ++i) {
+    all.push_back({.observable = added.observable(Figure::FirstCoordinate + i)});
+    if (!variant.model.dynamics.constraints.empty())
+      all.back().divisor = all.back().observable + added.coordinates.size();
+  }
+  return all;
+}
+
+void store_temperature_biases(std::span<const Refinement> found, result::Entry& entry) {
+  Temperatures& own = dynamic_cast<TemperatureEntry&>(entry).temperature;
+  std::vector<Temperature*> all{&own.kinetic, &own.configurational,
+                                own.at_baths ? &*own.at_baths : nullptr};
+  for (CoordinateTemperature& coordinate : own.by_coordinate) all.push_back(&coordinate.estimate);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i] != nullptr) all[i]->bias = found[i].bias_of(*all[i]);
+  }
 }
 
 std::string verdict_of(const Temperatures& temperatures, double span) {

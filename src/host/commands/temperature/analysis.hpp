@@ -3,12 +3,16 @@
 
 #include <string>
 
-#include "host/commands/shared/points.hpp"
+#include "host/commands/run/audit/audit.hpp"
 #include "host/commands/temperature/entry.hpp"
 
 namespace stiction::commands {
 
 Temperatures analyse_temperatures(const Ensemble& ensemble);
+
+// As OwnMeasures.
+std::vector<Measure> temperature_measures(const model::Variant& variant);
+void store_temperature_biases(std::span<const Refinement> found, result::Entry& entry);
 
 // "drifting" if the temperature changes over the `span` of the averages, else "hot" or "cold" if it
 // misses the target, else "holds". A change or a miss counts if it exceeds both 2% of the target

@@ -5,29 +5,44 @@
 
 namespace stiction::commands {
 
+struct Temperature : stats::Estimate {
+  std::optional<stats::Estimate> bias = {};  // results of version 0.1 have none
+
+  void describe(result::Fields& fields) {
+    fields.mean(*this);
+    fields.with_stderr("bias", bias);
+  }
+};
+
+struct CoordinateTemperature {
+  std::string name = {};
+  Temperature estimate = {};
+
+  void describe(result::Fields& fields) { estimate.describe(fields); }
+};
+
 struct Temperatures {
   double target = stats::none;
-  stats::Estimate kinetic;
-  std::optional<stats::Estimate> at_baths;  // out of equilibrium only
-  std::vector<result::NamedMean> by_coordinate;
+  Temperature kinetic;
+  std::optional<Temperature> at_baths;  // out of equilibrium only
+  std::vector<CoordinateTemperature> by_coordinate;
   std::unique_ptr<Series> series;  // of the kinetic temperature
-  stats::Estimate configurational;
+  Temperature configurational;
   stats::Estimate drift;
   std::string verdict;  // may be empty
 
   // The one that has to meet the target.
-  [[nodiscard]] stats::Estimate judged() const { return at_baths.value_or(kinetic); }
+  [[nodiscard]] const stats::Estimate& judged() const { return at_baths ? *at_baths : kinetic; }
 
   void describe(result::Fields& fields) {
     fields.field("target", target);
     fields.group("kinetic", [&] {
-      fields.mean(kinetic);
-      if (fields.has("at_baths", at_baths.has_value()))
-        fields.mean("at_baths", at_baths ? *at_baths : at_baths.emplace());
+      kinetic.describe(fields);
+      fields.field("at_baths", at_baths);
       fields.by_name("by_coordinate", by_coordinate);
       fields.field("series", series);
     });
-    fields.mean("configurational", configurational);
+    fields.field("configurational", configurational);
     fields.value("drift", drift);
     fields.field("verdict", verdict);
   }
@@ -40,6 +55,10 @@ struct TemperatureEntry final : RunEntry {
     describe_paths(fields);
     fields.field("temperature", temperature);
     fields.by_name("observables", observables);
+  }
+
+  [[nodiscard]] bool is_sound() const override {
+    return RunEntry::is_sound() && (temperature.verdict.empty() || temperature.verdict == "holds");
   }
 };
 

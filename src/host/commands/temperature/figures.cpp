@@ -31,6 +31,14 @@ EnsembleQuantities temperature_quantities(const result::Result& result) {
       {{"configurational", "configurational temperature", of_point(&Temperatures::configurational),
         true, target}},
       {{"drift", "drift of the kinetic temperature", of_point(&Temperatures::drift), false}}};
+  for (const auto& [place, member] :
+       {std::pair(0U, &Temperatures::kinetic), std::pair(1U, &Temperatures::configurational)}) {
+    all.push_back({{all[place].name + ".bias", "bias of the " + all[place].label,
+                    [own = of_point(member)](std::size_t point) {
+                      return own(point).bias.value_or(stats::Estimate());
+                    },
+                    false}});
+  }
   add_observed_quantities(result, all);
   return all;
 }

@@ -15,15 +15,20 @@ using result::Row;
 using result::ShownPoints;
 using result::with_error;
 
+std::string bias_of(const Temperature& temperature) {
+  return bias_text(temperature.bias.value_or(stats::Estimate()));
+}
+
 std::string by_coordinate_text(const ShownPoints& points) {
   constexpr std::size_t most_rows = 64;
-  std::vector<Row> rows{points.headings({"coordinate", "kinetic"})};
+  std::vector<Row> rows{points.headings({"coordinate", "kinetic", "bias"})};
   bool is_out_of_equilibrium = false;
   for (std::size_t point = 0; point < points.size(); ++point) {
     const Temperatures& found = points.at<TemperatureEntry>(point).temperature;
     is_out_of_equilibrium = is_out_of_equilibrium || found.at_baths;
     for (const auto& [name, estimate] : found.by_coordinate)
-      rows.push_back(points.cells(point, {printable(name, 256), with_error(estimate)}));
+      rows.push_back(
+          points.cells(point, {printable(name, 256), with_error(estimate), bias_of(estimate)}));
   }
   const bool is_of_interest =
       rows.size() > points.size() + 1 && (points.size() == 1 || is_out_of_equilibrium);
@@ -32,15 +37,16 @@ std::string by_coordinate_text(const ShownPoints& points) {
 
 std::string temperature_text(const result::Result& result) {
   const ShownPoints points(result);
-  std::vector<Row> rows{points.headings(
-      {"target", "kinetic", "at the baths", "configurational", "drift", "verdict", "failed"})};
+  std::vector<Row> rows{points.headings({"target", "kinetic", "bias", "at the baths",
+                                         "configurational", "bias", "drift", "verdict", "failed"})};
   for (std::size_t point = 0; point < points.size(); ++point) {
     const auto& entry = points.at<TemperatureEntry>(point);
     const Temperatures& found = entry.temperature;
     rows.push_back(points.cells(
-        point, {rounded(found.target), with_error(found.kinetic), with_error(found.at_baths),
-                with_error(found.configurational), with_error(found.drift),
-                found.verdict.empty() ? "-" : printable(found.verdict),
+        point, {rounded(found.target), with_error(found.kinetic), bias_of(found.kinetic),
+                found.at_baths ? with_error(*found.at_baths) : "",
+                with_error(found.configurational), bias_of(found.configurational),
+                with_error(found.drift), found.verdict.empty() ? "-" : printable(found.verdict),
                 result::unless_zero(entry.failed)}));
   }
   return result::aligned(rows) + by_coordinate_text(points) +
@@ -50,16 +56,19 @@ std::string temperature_text(const result::Result& result) {
 
 void temperature_rows(const TemperatureEntry& entry, const AddRow& add_row) {
   const Temperatures& found = entry.temperature;
-  const auto add = [&](const std::string& name, stats::Estimate estimate) {
+  const auto add = [&](const std::string& name, const Temperature& estimate) {
+    const stats::Estimate bias = estimate.bias.value_or(stats::Estimate());
     add_row(with_paths(entry, {{"observable", name},
                                {"mean", estimate.value},
                                {"stderr", estimate.standard_error},
+                               {"bias", bias.value},
+                               {"bias_stderr", bias.standard_error},
                                {"target", found.target},
                                {"verdict", found.verdict}}));
   };
   add("kinetic", found.kinetic);
   add("configurational", found.configurational);
-  add("drift", found.drift);
+  add("drift", {found.drift});
   if (found.at_baths) add("at_baths", *found.at_baths);
   for (const auto& [name, estimate] : found.by_coordinate) add("kinetic." + name, estimate);
   summary_rows(entry, add_row);
@@ -80,6 +89,7 @@ result::CsvTable temperature_table(const result::Result& result, Table table) {
   std::vector<std::string> headings = run_headings(result, table);
   if (table == Table::Series) return result::csv_table(headings, temperature_series_rows);
   if (table == Table::Histogram) return result::csv_table(headings, histogram_rows);
+  std::erase(headings, "verdict");
   headings.insert(headings.begin() + 3, {"target", "verdict"});
   return result::csv_table(headings, temperature_rows);
 }

@@ -67,7 +67,8 @@ std::optional<Diagnostic> stray_coordinate(const model::Sweep& sweep,
 }
 
 result::Entries drive_temperature(const Task& task) {
-  result::Entries entries = run_entries(task, temperature_entry);
+  result::Entries entries =
+      run_audited(task, temperature_entry, {temperature_measures, store_temperature_biases});
   if (!task.study.variants[0].model.is_random()) return entries;
   if (task.study.paths < fewest_paths_for_verdict) {
     task.diagnostics.warn(
@@ -92,6 +93,7 @@ Definition define_temperature() {
                        .add_observables = add_temperature_observables},
            .plan = plan_run,
            .run = drive_temperature,
+           .later_kernels = audit_kernels,
            .require_table = require_run_table},
           temperature_views()};
 }

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "host/checks/step_size.hpp"
 #include "host/model/reactions.hpp"
 #include "host/study/types/chain_data.hpp"
 #include "host/study/types/column.hpp"
@@ -131,7 +130,6 @@ void add_laws(Scope& scope, const ChainData& chain, const Field& place) {
   std::vector<Law>& laws = scope.builder().dynamics().laws;
   if (chain.massless > 0) laws.push_back(massless_law(model, chain, place));
   if (chain.massless == chain.sites()) return;
-  Expr squared_frequency = model.constant(0);
   for (std::size_t i = chain.massless; i < chain.sites(); ++i) {
     const std::size_t velocity = chain.velocity_of(i);
     Law law = friction_law({velocity}, chain.thresholds[i], scope.builder().epsilon());
@@ -141,11 +139,7 @@ void add_laws(Scope& scope, const ChainData& chain, const Field& place) {
     law.place = place.place();
     law.mobility = 1.0 / chain.masses[i];
     laws.push_back(std::move(law));
-    const bool is_free = i + 1 == chain.sites() && chain.end == End::Force;
-    const Expr held = is_free ? chain.stiffness[i] : chain.stiffness[i] + chain.stiffness[i + 1];
-    squared_frequency = call(Op::Max, squared_frequency, held / chain.masses[i]);
   }
-  checks::warn_of_unresolved_vibration(scope.builder(), squared_frequency, place.place());
 }
 
 // At rest, friction balances the other forces as far as it can. On a massless site it always does,

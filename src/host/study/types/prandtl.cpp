@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "host/checks/step_size.hpp"
 #include "host/model/reactions.hpp"
 #include "host/study/types/column.hpp"
 #include "host/support/limits.hpp"
@@ -198,12 +197,7 @@ void read_prandtl(Scope& scope, const Field& model) {
 
   const Expr force = coefficient(scope, model, "force", on::dynamics);
   builder.dynamics().drift = {body.v, over(minus(force, restoring), body.mass)};
-  Expr stuck_stiffness = body.stiffness;
-  for (const Element& element : body.elements) {
-    add_stretch_rate(builder, element, body.v);
-    stuck_stiffness = plus(stuck_stiffness, element.stiffness);
-  }
-  checks::warn_of_unresolved_vibration(builder, stuck_stiffness / body.mass, model.place());
+  for (const Element& element : body.elements) add_stretch_rate(builder, element, body.v);
 
   const Expr noise = coefficient(scope, model, "noise", on::dynamics);
   if (noise.is(0)) return;

@@ -1,0 +1,106 @@
+#include "host/commands/run/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/commands/run/audit/differences.hpp"
+#include "host/commands/run/audit/findings.hpp"
+#include "host/commands/run/audit/pilot.hpp"
+#include "host/commands/run/audit/stencil.hpp"
+#include "host/commands/shared/pool_merger.hpp"
+
+namespace stiction::commands {
+namespace {
+
+// Of the progress bar.
+constexpr double share_of_run = 0.9;
+
+void run_pilots(const Task& task, const runtime::Engine& engine, const OwnMeasures& own,
+                result::Entries& entries, Findings& findings) {
+  const study::Study& study = task.study;
+  std::vector<backend::Job> jobs;
+  const std::vector<Pilot> pilots = plan_pilots(study, task.jobs, own.of, jobs);
+  if (jobs.empty()) return;
+  engine.compile(jobs);
+  engine.run(jobs, by_entry(study.sweep, [&](std::size_t job, std::size_t point,
+                                             const stats::PointSummary& summary) {
+               const std::size_t index = study.sweep.entry_of(point);
+               auto& entry = dynamic_cast<RunEntry&>(*entries[index]);
+               const PilotReport report = pilots[job].read(point, summary);
+               for (std::size_t i = 0; i < entry.observables.size(); ++i) {
+                 Observed& observed = entry.observables[i];
+                 const Evidence& evidence = report.observables[i];
+                 if (observed.rate && std::isnan(observed.rate->value))
+                   observed.rate = evidence.rate;
+                 findings.add(pilots[job].variant(), point, i, judge(entry, evidence, observed));
+               }
+               findings.mark_judged(index);
+               if (own.store != nullptr) own.store(report.own, entry);
+             }));
+}
+
+// What the run shows by itself, whether or not a pilot could be afforded.
+void judge_without_pilot(const study::Study& study, result::Entries& entries, Findings& findings) {
+  for (const model::Variant& variant : study.variants) {
+    for (const std::size_t point : variant.points) {
+      const std::size_t index = study.sweep.entry_of(point);
+      auto& entry = dynamic_cast<RunEntry&>(*entries[index]);
+      for (std::size_t i = 0; i < entry.observables.size(); ++i) {
+        Observed& observed = entry.observables[i];
+        if (study.sweep.member_of(point) == 0) {
+          if (!findings.is_judged(index))
+            findings.add(variant, point, i, judge_tail(entry, observed, 0));
+          findings.add_if_censored(point, observed);
+        }
+        // FORCING
+      }
+    }
+  }
+}
+
+}  // namespace
+
+result::Entries run_audited(const Task& task, Summarise summarise, const OwnMeasures& own) {
+  const study::Study& study = task.study;
+  const bool differentiates = !study.variants[0].model.observation.sensitivities.empty();
+  if (task.engine.runs_a_shard() || !(study.is_audited || differentiates))
+    return run_entries(task, summarise);
+
+  const double run_end = differentiates ? share_of_run / 2 : share_of_run;
+  const double pilot_end = differentiates ? 0.5 : 1;
+  result::Entries entries = run_entries(
+      {study, task.jobs, task.engine.for_part(0, run_end), task.diagnostics}, summarise);
+  Findings findings(study);
+  try {
+    if (study.is_audited)
+      run_pilots(task, task.engine.for_part(run_end, pilot_end), own, entries, findings);
+    if (differentiates) {
+      take_differences({study, task.jobs, task.engine.for_part(pilot_end, 1), task.diagnostics},
+                       entries);
+    }
+  } catch (const MachineError& error) {
+    // The other ranks could not be told to go on.
+    if (task.engine.has_ranks()) throw;
+    task.diagnostics.warn("not-audited",
+                          fmt::format("the result is not audited, because {}", error.what()));
+  }
+  if (task.engine.leads() && study.is_audited) {
+    judge_without_pilot(study, entries, findings);
+    task.diagnostics.add_all(findings.warnings());
+  }
+  task.engine.show_progress(1);
+  return entries;
+}
+
+std::vector<std::string> audit_kernels(const study::Study& study) {
+  std::vector<std::string> sources;
+  for (const model::Variant& variant : study.variants) {
+    if (study.is_audited) std::ranges::move(pilot_kernels(study, variant), back_inserter(sources));
+    if (!variant.model.observation.sensitivities.empty())
+      sources.push_back(difference_kernel(study, variant).source().text);
+  }
+  return sources;
+}
+
+}  // namespace stiction::commands

@@ -1,0 +1,159 @@
+#include "host/commands/run/audit/derivative_trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/support/text.hpp"
+
+namespace stiction::commands {
+namespace {
+
+constexpr std::uint64_t most_quarterings = 8;
+constexpr double significant_errors = 4;
+// Of the derivative.
+constexpr double tolerated_truncation = 0.1;
+constexpr double tolerated_gap = 0.02;
+// Of the observable. A change below this is rounding.
+constexpr double smallest_change = 0x1p-36;
+
+double error_or_zero(stats::Estimate estimate) { return std::fmax(estimate.standard_error, 0); }
+
+bool has_settled(const Slope& slope, double rounding) {
+  return std::abs(slope.truncation.value) <=
+         std::max({tolerated_truncation * std::abs(slope.value.value),
+                   significant_errors * error_or_zero(slope.truncation), rounding});
+}
+
+bool refutes(const Slope& slope, stats::Estimate pathwise, double rounding) {
+  // The error of one path's derivative is not known.
+  if (std::isnan(pathwise.standard_error) && slope.value.standard_error > 0) return false;
+  return std::abs(pathwise.value - slope.value.value) >
+         significant_errors *
+                 stats::in_quadrature(error_or_zero(pathwise), error_or_zero(slope.value)) +
+             3 * std::abs(slope.truncation.value) + tolerated_gap * std::abs(slope.value.value) +
+             rounding;
+}
+
+}  // namespace
+
+DerivativeTrial::DerivativeTrial(const model::Variant& variant, RunEntry& entry,
+                                 std::size_t sensitivity, bool is_audited, bool has_pilot)
+    : variant_(&variant),
+      entry_(&entry),
+      sensitivity_(sensitivity),
+      progress_(entry.observables.size()) {
+  // Moving the start drags the grid across the times of a study, and so is too rough for a check.
+  const bool checks =
+      is_audited && has_pilot && variant.model.observation.sensitivities[sensitivity].value;
+  for (std::size_t i = 0; i < progress_.size(); ++i) {
+    const bool is_needed = derivative(i).method == Derivative::Method::Difference ||
+                           (is_audited && needs_difference(i));
+    if (std::isnan(entry.observables[i].mean.value) || !(checks || is_needed)) continue;
+    progress_[i].awaits = DifferenceStep();
+    wanted_.emplace();
+  }
+}
+
+bool DerivativeTrial::needs_difference(std::size_t observable) const {
+  return std::isnan(derivative(observable).estimate.value) || derivative(observable).has_heavy_tail;
+}
+
+std::optional<DifferenceStep> DerivativeTrial::take_next() {
+  if (wanted_.empty()) return std::nullopt;
+  return wanted_.extract(wanted_.begin()).value();
+}
+
+std::optional<DifferenceStep> DerivativeTrial::after_pilot(std::size_t observable,
+                                                           std::uint64_t quarterings,
+                                                           const Slope& slope, double spacing) {
+  Progress& own = progress_[observable];
+  const Observed& observed = entry_->observables[observable];
+  const double rounding =
+      smallest_change * std::max(std::abs(observed.min), std::abs(observed.max)) / spacing;
+  const bool is_usable = std::isfinite(slope.value.value + slope.truncation.value);
+  // On a fine enough spacing, what moves in steps does not move at all.
+  const bool has_collapsed = own.first_usable && slope.value.value == 0;
+  if (is_usable && !own.first_usable) own.first_usable = quarterings;
+  if (is_usable && !has_collapsed && has_settled(slope, rounding)) {
+    const stats::Estimate pathwise = derivative(observable).estimate;
+    if (refutes(slope, pathwise, rounding)) own.refuted = pathwise.value;
+    if (!own.refuted && !needs_difference(observable)) return std::nullopt;
+    return DifferenceStep{quarterings, 1};
+  }
+  if (quarterings < most_quarterings && !has_collapsed) return DifferenceStep{quarterings + 1, 0};
+  if (!own.first_usable || !std::isnan(derivative(observable).estimate.value)) return std::nullopt;
+  own.is_unsettled = true;
+  return DifferenceStep{*own.first_usable, 1};
+}
+
+void DerivativeTrial::report(std::size_t observable, const Slope& slope, double spacing) {
+  const model::Model& model = variant_->model;
+  double error = stats::in_quadrature(slope.value.standard_error, slope.truncation.value);
+  // With no noise to blur them, first times move in whole steps.
+  if (!model.is_random() && model.holds_first_time(model.observation.observables[observable].value))
+    error = stats::in_quadrature(error, variant_->timing.grid.largest_step() / (2 * spacing));
+  if (model.is_random() && entry_->paths == 1) error = stats::none;
+  Derivative& own = derivative(observable);
+  own.estimate = reported(stats::Estimate{slope.value.value, error});
+  own.method = Derivative::Method::Difference;
+  own.has_heavy_tail = slope.has_heavy_tail;
+}
+
+void DerivativeTrial::add(DifferenceStep step, const std::function<Slope(std::size_t)>& slope_of,
+                          double failed_share, double spacing) {
+  const double own_share = static_cast<double>(entry_->failed) / static_cast<double>(entry_->paths);
+  const bool has_failed = failed_share == 1 || failed_share > 1e-3 + 4 * own_share;
+  for (std::size_t i = 0; i < progress_.size(); ++i) {
+    Progress& own = progress_[i];
+    if (own.awaits != step) continue;
+    const Slope slope = has_failed ? Slope() : slope_of(i);
+    if (step.is_final != 0) report(i, slope, spacing);
+    own.awaits =
+        step.is_final != 0 ? std::nullopt : after_pilot(i, step.quarterings, slope, spacing);
+    if (own.awaits) wanted_.insert(*own.awaits);
+  }
+}
+
+bool DerivativeTrial::has_warnings() const {
+  for (std::size_t i = 0; i < progress_.size(); ++i) {
+    if (progress_[i].refuted || progress_[i].is_unsettled || derivative(i).has_heavy_tail)
+      return true;
+  }
+  return false;
+}
+
+std::vector<Diagnostic> DerivativeTrial::warnings(const std::string& where) const {
+  std::vector<Diagnostic> all;
+  for (std::size_t i = 0; i < progress_.size(); ++i) {
+    const std::string& name = entry_->observables[i].name;
+    const std::string subject =
+        fmt::format("derivative of {} for {}{}", quote(name), quote(derivative(i).name), where);
+    const auto warn = [&](const char* code, std::string message) {
+      all.push_back({code, std::move(message), std::nullopt, name});
+    };
+    if (const auto pathwise = progress_[i].refuted) {
+      warn("sensitivity-replaced",
+           fmt::format("the pathwise {} is {:.4g}, but a finite difference on shared noise gives "
+                       "{:.4g}, which is reported. The paths jump as the value moves, as where "
+                       "friction reverses. Check it at another step size.",
+                       subject, *pathwise, derivative(i).estimate.value));
+    }
+    if (progress_[i].is_unsettled) {
+      warn("sensitivity-unsettled",
+           fmt::format("the {} changes with the spacing of its finite difference, and may not "
+                       "exist. Sweep the value, or take smaller steps.",
+                       subject));
+    }
+    if (derivative(i).has_heavy_tail) {
+      warn("sensitivity-heavy-tailed",
+           fmt::format("the {} rests on very few paths, so its error bar means little. Take many "
+                       "more paths, or sweep the value.",
+                       subject));
+    }
+  }
+  return all;
+}
+
+}  // namespace stiction::commands

@@ -1,0 +1,121 @@
+#include "host/commands/run/audit/verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stiction::commands {
+namespace {
+
+using stats::Estimate;
+
+constexpr double tolerated_bias = 0.02;
+constexpr double tolerated_bias_of_variance = 0.2;
+constexpr double tolerated_errors = 3;
+constexpr double tolerated_failures = 1e-3;
+constexpr double enough_for_an_error = 16;
+
+double tolerance_of(double standard_error, double size) {
+  return std::fmax(tolerated_errors * standard_error, tolerated_bias * std::abs(size));
+}
+
+double paths_with_value(const RunEntry& entry, const Observed& observed) {
+  return std::round(static_cast<double>(entry.paths - entry.failed) *
+                    (observed.probability ? observed.probability->value : 1));
+}
+
+// An event that is too rare for the pilot's grids to disagree on has not been shown to be unbiased.
+Refinement with_unseen_differences(Refinement refinement, double pilot_paths) {
+  for (Estimate* difference : {&refinement.halvings.coarser, &refinement.halvings.finer})
+    difference->standard_error = std::max(difference->standard_error, 1 / pilot_paths);
+  return refinement;
+}
+
+}  // namespace
+
+Estimate Refinement::bias() const {
+  const Estimate of_step = halvings.bias();
+  return reported(Estimate{precision.value + of_step.value,
+                           stats::in_quadrature(precision.standard_error, of_step.standard_error)});
+}
+
+Verdict Refinement::verdict(double tolerance) const {
+  const auto& [coarser, finer] = halvings;
+  if (halvings.fails_to_shrink() && 4 * std::abs(finer.value) > tolerance)
+    return Verdict::Unconverged;
+  const Estimate found = bias();
+  const double noise = stats::in_quadrature(
+      precision.standard_error, stats::in_quadrature(coarser.standard_error, finer.standard_error));
+  if (std::abs(found.value) > tolerance &&
+      std::abs(precision.value + coarser.value + finer.value) > 4 * noise) {
+    return Verdict::Biased;
+  }
+  return std::abs(found.value) <= tolerance && found.standard_error <= tolerance
+             ? Verdict::Sound
+             : Verdict::Unchecked;
+}
+
+Estimate Refinement::bias_of(Estimate figure) const {
+  const bool is_known =
+      std::isfinite(figure.value) &&
+      verdict(tolerance_of(figure.standard_error, figure.value)) != Verdict::Unconverged;
+  return is_known ? bias() : Estimate();
+}
+
+Finding judge_tail(const RunEntry& entry, Observed& observed, double rounding) {
+  const double count = paths_with_value(entry, observed);
+  const double mean = observed.mean.value;
+  const kernel::Moments moments{count,        mean,        mean, observed.variance * (count - 1),
+                                observed.min, observed.max};
+  if (observed.interval || !stats::has_heavy_tail(moments, rounding)) return {};
+  const double farthest = std::max(observed.max - mean, mean - observed.min);
+  observed.audit = {observed.audit.value_or(Audited()).bias, Verdict::HeavyTailed};
+  return {.verdict = Verdict::HeavyTailed,
+          .value = mean,
+          .largest_share = farthest / moments.comoment * farthest};
+}
+
+Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observed) {
+  const double count = paths_with_value(entry, observed);
+  const double variance = count < enough_for_an_error ? evidence.pilot_variance : observed.variance;
+  const auto finding = [&](Measure::Kind measure, const Refinement& refinement, double value,
+                           double tolerance) {
+    return Finding{refinement.verdict(tolerance), measure, value, tolerance, refinement};
+  };
+  const bool is_uncertain_event = observed.interval && observed.variance > 0;
+  const Refinement mean = is_uncertain_event
+                              ? with_unseen_differences(evidence.mean, evidence.pilot_paths)
+                              : evidence.mean;
+  const double size = std::max(std::abs(observed.mean.value), evidence.usual_size);
+  const double error = std::sqrt(std::fmax(variance, observed.variance) / count);
+  Finding worst = finding(Measure::Kind::Mean, mean, observed.mean.value,
+                          std::max(tolerance_of(error, size), evidence.rounding));
+  // The other statistics may spoil a verdict only where they are surely wrong.
+  const auto consider = [&](const Finding& other) {
+    if (other.verdict > std::max(worst.verdict, Verdict::Unchecked) &&
+        worst.verdict <= Verdict::Unchecked) {
+      worst = other;
+    }
+  };
+  if (evidence.probability && observed.probability) {
+    const auto [value, standard_error] = *observed.probability;
+    const double unseen = evidence.pilot_paths > 1 ? 1 / static_cast<double>(entry.paths) : 0;
+    consider(finding(Measure::Kind::Probability, *evidence.probability, value,
+                     tolerance_of(std::fmax(standard_error, unseen), value)));
+  }
+  if (evidence.variance && std::isfinite(observed.variance)) {
+    consider(finding(
+        Measure::Kind::Variance, *evidence.variance, observed.variance,
+        std::max(tolerated_bias_of_variance * variance, evidence.rounding * evidence.rounding)));
+  }
+  // The paths that survive are not a fair sample.
+  const double failed = std::max(
+      evidence.failed_share, static_cast<double>(entry.failed) / static_cast<double>(entry.paths));
+  if (worst.verdict == Verdict::Sound && (failed > tolerated_failures || !(count > 0)))
+    worst.verdict = Verdict::Unchecked;
+  const bool has_bias = worst.verdict != Verdict::Unconverged && count > 0;
+  observed.audit = {has_bias ? mean.bias() : Estimate(), worst.verdict};
+  const Finding tail = judge_tail(entry, observed, evidence.rounding);
+  return tail.verdict == Verdict::HeavyTailed ? tail : worst;
+}
+
+}  // namespace stiction::commands
