@@ -25,6 +25,7 @@ std::string_view version();
 // A study file, or the study inside a result file. Its meaning is checked when it is used.
 class Study {
  public:
+  // The path "-" is standard input.
   static Study from_file(const std::filesystem::path& path);
 
   // `name` stands for the file's name in messages.

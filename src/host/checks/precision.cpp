@@ -12,9 +12,10 @@ namespace stiction::checks {
 
 using namespace model;
 
-// A step that is a tiny part of its variable loses most of its digits, or all, when it is added.
-void warn_of_lost_steps(Builder& builder, const Place& precision, double step) {
-  const Model& model = builder.model();
+namespace {
+
+// Roughly how far a step takes each variable.
+std::vector<Expr> moves_in(const Model& model, double step) {
   std::vector<Expr> moves;
   for (const Expr drift : model.dynamics.drift) moves.push_back(step * call(expr::Op::Abs, drift));
   for (const auto& column : model.dynamics.noise) {
@@ -22,6 +23,15 @@ void warn_of_lost_steps(Builder& builder, const Place& precision, double step) {
       moves[state] = moves[state] + std::sqrt(step) * call(expr::Op::Abs, value);
     }
   }
+  return moves;
+}
+
+}  // namespace
+
+// A step that is a tiny part of its variable loses most of its digits, or all, when it is added.
+void warn_of_lost_steps(Builder& builder, const Place& precision, double step) {
+  const Model& model = builder.model();
+  const std::vector<Expr> moves = moves_in(model, step);
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const Expr is_lost =
         both(moves[i] > 0.0, moves[i] < 0x1p-17 * call(expr::Op::Abs, model.state(i)));
@@ -31,6 +41,28 @@ void warn_of_lost_steps(Builder& builder, const Place& precision, double step) {
                     "lost to rounding. Use \"double\", or measure the variable from its start.",
                     quote(model.symbols.states[i])),
         moves[i]);
+  }
+}
+
+void warn_of_lost_squares(Builder& builder, const Place& precision, double step) {
+  constexpr double least_length = 1e-18;  // whose square is near the least normal float
+  const Model& model = builder.model();
+  const std::vector<Expr> moves = moves_in(model, step);
+  const auto check = [&](const std::vector<std::size_t>& variables) {
+    if (variables.size() < 2) return;
+    Expr size = model.constant(0);
+    for (const std::size_t i : variables)
+      size = size + call(expr::Op::Abs, model.state(i)) + moves[i];
+    builder.warn_at_start(
+        "single-precision", both(size > 0.0, size < model.constant(least_length)), precision,
+        "a law or a constraint squares lengths of about {value}. In single precision, such squares "
+        "underflow. Use \"double\", or smaller units.",
+        size);
+  };
+  for (const Law& law : model.dynamics.laws) check(law.on);
+  for (const Constraint& constraint : model.dynamics.constraints) {
+    const std::vector<int> read = expr::leaves({&constraint.level, 1}, expr::Op::State);
+    check({read.begin(), read.end()});
   }
 }
 

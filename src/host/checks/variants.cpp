@@ -19,7 +19,10 @@ namespace {
 void warn_of_idle_sweep(const Experiment& experiment, const Diagnostics& diagnostics) {
   for (const Axis& axis : experiment.sweep.axes()) {
     const auto ignores_it = [&](const Variant& variant) {
-      return variant.idle_keys.contains(axis.key);
+      // An unused key may label the points of those that it is zipped with.
+      return std::ranges::all_of(experiment.sweep.axes(), [&](const Axis& other) {
+        return other.dimension() != axis.dimension() || variant.idle_keys.contains(other.key);
+      });
     };
     if (!std::all_of(experiment.variants.begin(), experiment.variants.end(), ignores_it)) continue;
     diagnostics.warn(

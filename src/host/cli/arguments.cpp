@@ -138,7 +138,9 @@ void add_output_option(CLI::App* command, Words& words) {
 CLI::App* add_study_command(CLI::App& app, const std::string& name, const std::string& about,
                             Arguments& arguments, Words& words) {
   CLI::App* command = app.add_subcommand(name, about);
-  command->add_option("STUDY", arguments.file, "A study file, or a result file to run again")
+  command
+      ->add_option("STUDY", arguments.file,
+                   "A study file, a result file to run again, or - for standard input")
       ->required()
       ->type_name("");
   command
@@ -371,7 +373,7 @@ void interpret(const Words& words, Arguments& arguments) {
 }  // namespace
 
 bool is_study_file(const std::filesystem::path& file) {
-  return CLI::detail::to_lower(file.extension()) == ".json";
+  return file == "-" || CLI::detail::to_lower(file.extension()) == ".json";
 }
 
 std::variant<Arguments, std::string> parse_arguments(int count, const char* const* words) {

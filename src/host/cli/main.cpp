@@ -157,6 +157,9 @@ Status run_study(const Arguments& arguments) {
   Status status = Done;
   on_ranks([&](Ranks* ranks, bool leads) {
     if (ranks == nullptr && !arguments.shard) refuse_repeated_tasks(warn);
+    if (ranks != nullptr && arguments.file == "-") {
+      throw InputError("standard input reaches only one MPI rank. Give the study as a file.");
+    }
     const Study study = read_study(arguments);
     const Command command = command_named(arguments.command);
     if (leads) require_sound_outputs(study, command, arguments);

@@ -74,6 +74,14 @@ Expr through(Expr node, int position, Expr rate) {
     case Op::Record: return rate * call(Op::RecordSlope, a, b);
     case Op::Exp: return rate * node;
     case Op::Log: return rate / a;
+    case Op::Log10: return std::numbers::log10e * rate / a;
+    case Op::Log1p: return rate / (1.0 + a);
+    case Op::Expm1: return rate * call(Op::Exp, a);
+    case Op::Exprel: return rate * call(Op::Exprel, a, 1.0 + b);
+    case Op::Hypot: {
+      const Expr zero = node.graph().constant(0);
+      return rate * choose(equal(node, zero), zero, node.operand(position) / node);
+    }
     case Op::Sin: return rate * call(Op::Cos, a);
     case Op::Cos: return -(rate * call(Op::Sin, a));
     case Op::Tan: return rate * (1.0 + node * node);

@@ -1,7 +1,7 @@
 // Derivatives, as further nodes of the graph.
 //
-// At a kink, abs has slope 0, and min and max follow their first argument. sign, floor and
-// comparisons have slope 0 everywhere. Terms that are structurally zero are dropped.
+// At a kink, abs and hypot have slope 0, and min and max follow their first argument. sign, floor
+// and comparisons have slope 0 everywhere. Terms that are structurally zero are dropped.
 #pragma once
 
 #include <initializer_list>

@@ -39,6 +39,11 @@ STICTION_INLINE double operate(Op op, double a, double b, double c) {
     case Op::Sqrt: return kernel::sqrt(a);
     case Op::Exp: return kernel::exp(a);
     case Op::Log: return kernel::log(a);
+    case Op::Log10: return kernel::log10(a);
+    case Op::Log1p: return kernel::log1p(a);
+    case Op::Expm1: return kernel::expm1(a);
+    case Op::Exprel: return kernel::exprel(a, b);
+    case Op::Hypot: return kernel::hypot(a, b);
     case Op::Sin: return kernel::sin(a);
     case Op::Cos: return kernel::cos(a);
     case Op::Tan: return kernel::tan(a);

@@ -20,8 +20,10 @@ enum class Op : std::uint8_t {
   Add, Subtract, Multiply, Divide, Negate, Power,
   Record, RecordSlope,  // of a time, and the signal's number
   Fma,                  // a * b + c, rounded once; made last, so nothing differentiates it
+  Exprel,               // of x, and the order of its derivative, which is a constant
   Less, LessEqual, Equal, NotEqual, And, Or, Not, If,
   Abs, Sign, Min, Max, Floor, Sqrt, Exp, Log, Sin, Cos,
+  Log10, Log1p, Expm1, Hypot,
   Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Erf,
 };
 // clang-format on

@@ -7,6 +7,8 @@
 #include <numbers>
 #include <utility>
 
+#include "host/expr/composite.hpp"
+#include "host/expr/hints.hpp"
 #include "host/expr/tokens.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -145,6 +147,12 @@ Local Lowering::lower_argument(const Syntax& syntax) {
   return {value, value.is_constant() || (index_uses_ > uses && value.depends_only_on(on::point))};
 }
 
+std::vector<Expr> Lowering::lower_arguments(const Syntax& call) {
+  std::vector<Expr> values;
+  for (const Syntax& part : call.parts) values.push_back(plain(part, "inside a function"));
+  return values;
+}
+
 Expr Lowering::plain(const Syntax& syntax, std::string_view where) {
   const Expr value = lower(syntax);
   if (has_differential(value)) refuse_nonlinear(syntax.offset, where);
@@ -158,20 +166,66 @@ Expr Lowering::checked(Expr value, const Syntax& source, const std::string& name
                                     forbidden_because(value.dependence() & ~allowed_, allowed_))};
 }
 
+bool Lowering::is_site_index(const std::string& name) const {
+  const auto local = locals_.find(name);
+  if (local == locals_.end() || !local->second.is_index) return false;
+  const Expr value = local->second.value;
+  return !value.is_constant() || (value.value() >= 0 && value.value() == std::floor(value.value()));
+}
+
+// dW_i becomes dW[i], and so do dWi, dWx_i, dW_i_j and dW_ij in their ways.
+Syntax Lowering::with_subscripts_as_indices(Syntax name) const {
+  const auto take = [&](const std::string& index) {
+    name.parts.insert(name.parts.begin(),
+                      {.kind = Kind::Name, .offset = name.offset, .text = index});
+  };
+  for (;;) {
+    const std::size_t bar = name.text.rfind('_');
+    const bool has_bar = bar != std::string::npos;
+    const std::string subscript = name.text.substr(has_bar ? bar + 1 : 2);
+    const auto is_index = [&](char letter) { return is_site_index(std::string(1, letter)); };
+    if (is_site_index(subscript)) {
+      take(subscript);
+    } else if (!subscript.empty() && std::ranges::all_of(subscript, is_index)) {
+      for (std::size_t i = subscript.size(); i-- > 0;) take(subscript.substr(i, 1));
+    } else {
+      return name;
+    }
+    name.text.resize(has_bar ? bar : 2);
+  }
+}
+
 Expr Lowering::lower_name(const Syntax& syntax) {
-  const std::string name = spell(syntax);
+  if (const std::string delay = delay_hint(syntax); !delay.empty() && !locals_.contains("t")) {
+    throw ExpressionError{syntax.offset, "an index cannot change with the time. " + delay};
+  }
+  // Any name that begins with dW is a noise, so dW_i would silently be one for the whole loop.
+  const std::string name =
+      syntax.text.starts_with("dW") ? spell(with_subscripts_as_indices(syntax)) : spell(syntax);
   if (const auto local = locals_.find(name); local != locals_.end()) {
     if (local->second.is_index) ++index_uses_;
     return checked(local->second.value, syntax, name);
   }
   if (const auto value = names_.value(name, syntax.offset)) return checked(*value, syntax, name);
   if (name == "pi" || name == "π") return names_.graph().constant(std::numbers::pi);
-  if (function_named(name)) {
+  refuse_name(syntax, name);
+}
+
+void Lowering::refuse_name(const Syntax& syntax, const std::string& name) {
+  if (function_named(name) || composite_named(name) != nullptr) {
     throw ExpressionError{syntax.offset, fmt::format("{0} is a function. Write {0}(...).", name)};
   }
   std::vector<std::string> known = names_.known_values();
   for (const auto& local : locals_) known.push_back(local.first);
   known.emplace_back("pi");
+  std::string advice = suggestion(name, known);
+  const std::size_t bar = name.rfind('_');
+  if (const std::string_view noise = white_noise_hint(name); !noise.empty()) {
+    advice = noise;
+  } else if (bar != std::string::npos && is_site_index(name.substr(bar + 1))) {
+    advice = fmt::format("For an index, write {}[{}].", printable(name.substr(0, bar)),
+                         printable(name.substr(bar + 1)));
+  }
   const bool may_be_noise = (allowed_ & on::differentials) != 0 && name.size() > 1 &&
                             name[0] == 'd' && name[1] >= 'A' && name[1] <= 'Z';
   const std::string_view remedy =
@@ -179,8 +233,8 @@ Expr Lowering::lower_name(const Syntax& syntax) {
       : syntax.parts.empty()
           ? "Or add it to \"parameters\"."
           : "At the end of a lattice, write if(i > 1, x[i-1], 0), or define the missing name.";
-  throw ExpressionError{syntax.offset, fmt::format("unknown name {}. {} {}", quote(name),
-                                                   suggestion(name, known), remedy)};
+  throw ExpressionError{syntax.offset,
+                        fmt::format("unknown name {}. {} {}", quote(name), advice, remedy)};
 }
 
 Expr Lowering::lower_chain(const Syntax& syntax) {
@@ -198,24 +252,35 @@ Expr Lowering::lower_call(const Syntax& syntax) {
   }
   if (name == "if") return lower_if(syntax);
   if (name == "sum") return lower_sum(syntax);
-  if (name == "clamp") {
-    require_arguments(syntax, 3, "clamp(x, lower, upper)");
-    const Expr value = plain(syntax.parts[0], "inside a function");
-    const Expr raised = call(Op::Max, value, plain(syntax.parts[1], "inside a function"));
-    return call(Op::Min, raised, plain(syntax.parts[2], "inside a function"));
+  if (name == "max_over") return lower_extreme(syntax, Op::Max);
+  if (name == "min_over") return lower_extreme(syntax, Op::Min);
+  if (const Composite* composite = composite_named(name)) {
+    require_arguments(syntax, composite->arity, name + std::string(composite->parameters));
+    return composite->make(lower_arguments(syntax));
   }
   if (const auto op = function_named(name)) return lower_function(syntax, *op);
-  if (name == "ln" || name == "pow") {
-    throw ExpressionError{syntax.offset, fmt::format("unknown function {}. Write {}.", quote(name),
-                                                     name == "ln" ? "log(x)" : "x^y")};
-  }
-  if (locals_.contains(name) || names_.value(name, syntax.offset)) {
-    const bool is_of_time = syntax.parts.size() == 1 && syntax.parts[0].text == "t";
+  refuse_call(syntax);
+}
+
+void Lowering::refuse_call(const Syntax& syntax) {
+  const std::string& name = syntax.text;
+  const auto local = locals_.find(name);
+  if (const auto value =
+          local != locals_.end() ? local->second.value : names_.value(name, syntax.offset)) {
+    std::string remedy = value->depends_only_on(on::path) ? "" : delay_hint(syntax);
+    if (syntax.parts.size() == 1 && syntax.parts[0].text == "t") {
+      remedy = "Leave out the (t): the dependence on time is implied.";
+    } else {
+      remedy += fmt::format("{}For a product, write {}*(...).", remedy.empty() ? "" : " ",
+                            printable(name));
+    }
     throw ExpressionError{
-        syntax.offset,
-        fmt::format("{} is a value, not a function. {}", printable(name),
-                    is_of_time ? "Leave out the (t): the dependence on time is implied."
-                               : fmt::format("For a product, write {}*(...).", printable(name)))};
+        syntax.offset, fmt::format("{} is a value, not a function. {}", printable(name), remedy)};
+  }
+  if (const std::string_view remedy = name == "pow" ? "Write x^y." : white_noise_hint(name);
+      !remedy.empty()) {
+    throw ExpressionError{syntax.offset,
+                          fmt::format("unknown function {}. {}", quote(name), remedy)};
   }
   if (name == "mean" || name == "E" || name == "var") {
     throw ExpressionError{syntax.offset,
@@ -224,7 +289,8 @@ Expr Lowering::lower_call(const Syntax& syntax) {
                                       quote(name))};
   }
   std::vector<std::string> known = names_.known_functions();
-  known.insert(known.end(), {"clamp", "sum"});
+  known.insert(known.end(), {"sum", "max_over", "min_over"});
+  for (const Composite& composite : composites()) known.emplace_back(composite.name);
   for (const std::string_view builtin : function_names()) known.emplace_back(builtin);
   throw ExpressionError{
       syntax.offset, fmt::format("unknown function {}. {}", quote(name), suggestion(name, known))};
@@ -240,6 +306,15 @@ Expr Lowering::lower_function(const Syntax& syntax, Op op) {
             syntax.text)};
   }
   const bool takes_more = (op == Op::Min || op == Op::Max) && syntax.parts.size() > arity;
+  if (const Syntax* first = takes_more && syntax.parts.size() == 4 ? syntax.parts.data() : nullptr;
+      first != nullptr && first->kind == Kind::Name && first->parts.empty() &&
+      first->text.size() == 1 && !locals_.contains(first->text) &&
+      !names_.value(first->text, first->offset)) {
+    throw ExpressionError{
+        first->offset,
+        fmt::format("unknown name {0}. If it is an index, write {1}_over({2}, 1, n, term).",
+                    quote(first->text), syntax.text, first->text)};
+  }
   if (!takes_more) require_arguments(syntax, arity, syntax.text + (arity == 1 ? "(x)" : "(a, b)"));
   Expr value = plain(syntax.parts[0], "inside a function");
   if (arity == 1) return call(op, value);
@@ -264,20 +339,39 @@ Expr Lowering::lower_if(const Syntax& syntax) {
   return choose(condition, yes, no);
 }
 
-Expr Lowering::lower_sum(const Syntax& syntax) {
-  require_arguments(syntax, 4, "sum(i, 1, n, term)");
-  const Syntax& index = syntax.parts[0];
+void Lowering::each_term(const Syntax& call, const std::function<void(const Syntax&)>& body) {
+  const std::string usage = call.text + "(i, 1, n, term)";
+  require_arguments(call, 4, usage);
+  const Syntax& index = call.parts[0];
   if (index.kind != Kind::Name || !index.parts.empty()) {
-    throw ExpressionError{index.offset,
-                          "a sum begins with the name of its index. Write sum(i, 1, n, term)."};
+    throw ExpressionError{
+        index.offset,
+        fmt::format("{} begins with the name of its index. Write {}.", call.text, usage)};
   }
+  over_range(index.text, call.parts[1], call.parts[2], [&] { body(call.parts[3]); });
+}
+
+Expr Lowering::lower_sum(const Syntax& syntax) {
   Expr sum = names_.graph().constant(0);
-  over_range(index.text, syntax.parts[1], syntax.parts[2], [&] {
-    const Expr term = lower(syntax.parts[3]);
-    require_alike(sum, syntax.parts[3].offset, term, syntax.parts[3].offset);
+  each_term(syntax, [&](const Syntax& source) {
+    const Expr term = lower(source);
+    require_alike(sum, source.offset, term, source.offset);
     sum = plus(sum, term);
   });
   return sum;
+}
+
+Expr Lowering::lower_extreme(const Syntax& syntax, Op op) {
+  std::optional<Expr> extreme;
+  each_term(syntax, [&](const Syntax& source) {
+    const Expr term = plain(source, "inside a function");
+    extreme = extreme ? call(op, *extreme, term) : term;
+  });
+  if (extreme) return *extreme;
+  throw ExpressionError{syntax.parts[1].offset,
+                        fmt::format("the range is empty, so {} has no value. Check its ends, or "
+                                    "treat that case apart with if(...).",
+                                    syntax.text)};
 }
 
 double Lowering::fixed_number(const Syntax& syntax) {

@@ -62,6 +62,9 @@ class Lowering {
   Expr lower(const Syntax& syntax, Dependence allowed);
   Local lower_argument(const Syntax& syntax);
 
+  // Of a built-in function, inside which no differential may stand.
+  std::vector<Expr> lower_arguments(const Syntax& call);
+
   // The value of an expression of parameters alone.
   double fixed_number(const Syntax& syntax);
 
@@ -84,6 +87,12 @@ class Lowering {
   Expr lower_call(const Syntax& syntax);
   Expr lower_if(const Syntax& syntax);
   Expr lower_sum(const Syntax& syntax);
+  Expr lower_extreme(const Syntax& syntax, Op op);
+  void each_term(const Syntax& call, const std::function<void(const Syntax&)>& body);
+  [[nodiscard]] Syntax with_subscripts_as_indices(Syntax name) const;
+  [[nodiscard]] bool is_site_index(const std::string& name) const;
+  [[noreturn]] void refuse_name(const Syntax& syntax, const std::string& name);
+  [[noreturn]] void refuse_call(const Syntax& syntax);
   Expr lower_function(const Syntax& syntax, Op op);
   Expr checked(Expr value, const Syntax& source, const std::string& name) const;
   Expr plain(const Syntax& syntax, std::string_view where);

@@ -72,7 +72,7 @@ class CppPrinter {
       default: break;
     }
     if (arity == 1) return fmt::format("{}({})", name, number(a));
-    if (op == Op::Power || op > Op::If) {
+    if (op == Op::Power || op == Op::Exprel || op > Op::If) {
       return fmt::format("{}({}, {})", name, number(a), number(b));
     }
     return fmt::format("{} {} {}", number(a), name, number(b));
@@ -114,6 +114,10 @@ Formula formula_of(Expr node, const std::unordered_map<std::uint32_t, Formula>& 
   const auto operand = [&](int position) -> const Formula& {
     return known.at(node.operand(position).id());
   };
+  if (op == Op::Exprel) {
+    const std::string primes(static_cast<std::size_t>(node.operand(1).value()), '\'');
+    return {fmt::format("{}{}({})", name, primes, operand(0).text), Atom};
+  }
   if (binding == Atom) {
     std::string arguments = operand(0).text;
     for (int i = 1; i < arity; ++i) arguments += ", " + operand(i).text;

@@ -82,6 +82,9 @@ Token next_token(std::string_view rest, std::size_t offset) {
   if (rest[0] == '\'') {
     throw ExpressionError{offset, cause + " Write x' = v as \"dx = v*dt\"."};
   }
+  if (rest[0] == '%') {
+    throw ExpressionError{offset, cause + " Write a % b as mod(a, b), and 5% as 0.05."};
+  }
   for (const auto& [foreign, own] : replacements) {
     if (rest.starts_with(foreign)) {
       throw ExpressionError{offset, fmt::format("{} Write {} in its place.", cause, quote(own))};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <stdexcept>
 
 #include "host/expr/evaluate.hpp"
@@ -103,6 +104,11 @@ void Builder::set_grid(const Grid& grid) {
   advance(Stage::Laws);
   model_.stepping.duration = run_time_value(grid.end() - grid.start());
   model_.stepping.late_step = run_time_value(0);
+  farthest_time_ = std::max(std::abs(grid.start()), std::abs(grid.end()));
+  if (farthest_time_leaf_) {
+    model_.symbols.parameters[static_cast<std::size_t>(farthest_time_leaf_->index())].value =
+        farthest_time_;
+  }
   for (Filter& filter : model_.dynamics.filters) filter.next = with_fixed_steps(filter.next, grid);
 }
 
@@ -160,6 +166,11 @@ Expr Builder::add_parameter(Parameter parameter) {
 Expr Builder::add_scanned_parameter(double value) {
   model_.symbols.parameters.push_back({"", value});
   return model_.graph->swept_parameter(static_cast<int>(model_.symbols.parameters.size()) - 1);
+}
+
+Expr Builder::farthest_time() {
+  if (!farthest_time_leaf_) farthest_time_leaf_ = run_time_value(farthest_time_);
+  return *farthest_time_leaf_;
 }
 
 Expr Builder::add_draw(std::string stream, bool is_uniform) {

@@ -11,6 +11,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -89,6 +90,8 @@ class Builder {
   // A number that the host has worked out. Unlike a constant it is not printed into the kernel, so
   // another value needs no other kernel.
   Expr run_time_value(double value) { return add_parameter({"", value}); }
+  // The largest size of the grid's times, which a run-time value holds once the grid is known.
+  Expr farthest_time();
   Expr add_draw(std::string stream, bool is_uniform);
   void add_label(Expr value, const std::string& name);
 
@@ -129,6 +132,8 @@ class Builder {
   std::string file_;
   Diagnostics diagnostics_;
   std::set<int> fixed_;  // parameters
+  double farthest_time_ = 0;
+  std::optional<Expr> farthest_time_leaf_;
 };
 
 }  // namespace stiction::model

@@ -89,7 +89,12 @@ Vector settled_start(Builder& builder, const ConstraintFrame& frame, bool projec
   Expr is_exact = model.constant(1);
   for (std::size_t k = 0; k < frame.count(); ++k) {
     const auto [distance, size] = distance_and_size(model, frame, k, point);
-    builder.require(distance <= start_tolerance * size + model.constant(1e-15),
+    // A start at 0 has no size, and may be a typed cos(pi/2). That is forgiven only where the
+    // surface is flat on that scale, for a model's own lengths may be smaller still.
+    const Expr bend = distance * expr::at_point({frame.curvature(k)}, point)[0];
+    const Expr is_forgiven =
+        both(distance <= model.constant(1e-15), bend <= model.constant(start_tolerance));
+    builder.require(either(distance <= start_tolerance * size, is_forgiven),
                     model.dynamics.constraints[k].place,
                     project_initial
                         ? "the initial state could not be projected onto this surface. Give an "
@@ -97,6 +102,14 @@ Vector settled_start(Builder& builder, const ConstraintFrame& frame, bool projec
                         : "the initial state lies off this surface, by a distance of about "
                           "{value}. Change \"initial\", or set \"project_initial\": true.",
                     distance, When::AtStart);
+    if (!project_initial) {
+      const Expr whole = expr::at_point({length(frame.variables())}, point)[0];
+      builder.warn_at_start("start-moved", distance > start_tolerance * whole,
+                            model.dynamics.constraints[k].place,
+                            "the initial state was moved onto this surface, by a distance of about "
+                            "{value}. Change \"initial\", or set \"project_initial\": true.",
+                            distance);
+    }
     is_exact = both(is_exact, distance <= 1e-15 * size);
   }
   require_regular(builder, frame, point);

@@ -11,6 +11,7 @@ namespace stiction::model {
 Sweep::Sweep(std::vector<Axis> axes) : axes_(std::move(axes)) {
   for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
     axis->stride = size_;
+    if (axis->follows_another()) continue;
     size_ *= axis->size();
     if (axis->is_pooled) members_ *= axis->size();
   }
@@ -23,7 +24,8 @@ bool Sweep::is_pooled() const {
 std::size_t Sweep::index_along(std::size_t point, bool pooled) const {
   std::size_t index = 0;
   for (const Axis& axis : axes_) {
-    if (axis.is_pooled == pooled) index = index * axis.size() + axis.position(point);
+    if (axis.is_pooled != pooled || axis.follows_another()) continue;
+    index = index * axis.size() + axis.position(point);
   }
   return index;
 }

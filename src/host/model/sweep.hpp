@@ -1,4 +1,5 @@
-// A parameter sweep: all combinations of its axes, the last varying fastest.
+// A parameter sweep: all combinations of its axes, the last varying fastest. Zipped axes advance
+// together, and count as one.
 #pragma once
 
 #include <span>
@@ -20,8 +21,11 @@ struct Axis {
   std::vector<std::string> choices = {};  // schemes or records as JSON text, in place of values
   bool is_pooled = false;                 // its points make one entry of the results
   std::vector<std::string> scales = {};   // where they alone tell a file's points apart
+  std::string zip = {};                   // the first key of its group, if it is zipped
   std::size_t stride = 1;                 // points from one of its values to the next
 
+  [[nodiscard]] const std::string& dimension() const { return zip.empty() ? key : zip; }
+  [[nodiscard]] bool follows_another() const { return dimension() != key; }
   [[nodiscard]] std::size_t size() const { return values.size() + choices.size(); }
   [[nodiscard]] std::size_t position(std::size_t point) const { return point / stride % size(); }
   [[nodiscard]] double value(std::size_t point) const { return values[position(point)]; }
@@ -29,7 +33,8 @@ struct Axis {
 
 class Sweep {
  public:
-  // Their keys differ. It sets their strides.
+  // Their keys differ, and each group of zipped axes lies together, its first key first. It sets
+  // their strides.
   explicit Sweep(std::vector<Axis> axes = {});
 
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }

@@ -26,7 +26,7 @@ Key read_key(const result::Coordinate& coordinate, std::size_t points) {
     return std::all_of(values.begin(), values.end(),
                        [&](const Json* value) { return (value->*test)(); });
   };
-  Key key{coordinate.key};
+  Key key{.name = coordinate.key, .zip = coordinate.zip};
   if (all_are(&Json::is_number)) {
     std::map<double, const Json*> distinct;
     for (const Json* value : values) distinct.emplace(result::number(*value), value);
@@ -77,7 +77,7 @@ const Key* Points::find(const std::string& name) const {
 std::string Points::label(std::size_t point, const Key* x, const Key* y) const {
   std::string text;
   for (const Key& key : keys_) {
-    if (&key == x || &key == y || key.labels.size() == 1) continue;
+    if (key.moves_with(x) || key.moves_with(y) || key.labels.size() == 1) continue;
     text += text.empty() ? "" : ", ";
     text += (key.numbers.empty() ? "" : key.name + " = ") + key.labels[key.places[point]];
   }
@@ -88,7 +88,9 @@ std::vector<std::vector<std::size_t>> Points::groups(const Key* x, const Key* y)
   std::map<std::vector<std::size_t>, std::vector<std::size_t>> by_places;
   for (std::size_t point = 0; point < size(); ++point) {
     std::vector<std::size_t> places;
-    for (const Key& key : keys_) places.push_back(&key == x || &key == y ? 0 : key.places[point]);
+    for (const Key& key : keys_) {
+      places.push_back(key.moves_with(x) || key.moves_with(y) ? 0 : key.places[point]);
+    }
     by_places[places].push_back(point);
   }
   std::vector<std::vector<std::size_t>> all;

@@ -14,7 +14,12 @@ struct Key {
   std::vector<std::string> labels = {};  // of its distinct values
   std::vector<double> numbers = {};      // the same, rising; none unless all are numbers
   std::vector<std::size_t> places = {};  // for each point, which of them it has
+  std::string zip = {};                  // the first key of its group, if it is zipped
 
+  // Whether it is `other`, or zipped with it.
+  [[nodiscard]] bool moves_with(const Key* other) const {
+    return other == this || (other != nullptr && !zip.empty() && zip == other->zip);
+  }
   [[nodiscard]] Axis axis() const;
   [[nodiscard]] double position(std::size_t point) const;
 };

@@ -84,11 +84,12 @@ Figure sweep_curves(const Points& points, const Key& x, const Quantities& quanti
 }
 
 Figure heat_maps(const Points& points, const Key& x, const Key& y, const Quantities& quantities) {
-  if (&x == &y || x.numbers.empty() || y.numbers.empty()) {
-    throw InputError(fmt::format(
-        "`x` {} `y` {}: a heat map needs two swept keys that take numbers. For curves, give an "
-        "observable as `y`.",
-        printable(x.name), printable(y.name)));
+  if (x.moves_with(&y) || x.numbers.empty() || y.numbers.empty()) {
+    throw InputError(
+        fmt::format("`x` {} `y` {}: a heat map needs two swept keys that take numbers and are not "
+                    "zipped together. For curves, give an "
+                    "observable as `y`.",
+                    printable(x.name), printable(y.name)));
   }
   Figure figure{fmt::format("Over {} and {}", x.name, y.name)};
   HeatMap blank;
@@ -161,6 +162,8 @@ Figure sweep_figure(const Points& points, const Quantities& quantities) {
   };
   std::stable_sort(keys.begin(), keys.end(),
                    [&](const Key* a, const Key* b) { return rank(a) > rank(b); });
+  const Key* across = keys[0];
+  std::erase_if(keys, [&](const Key* key) { return key != across && key->moves_with(across); });
   return keys.size() > 1 && keys[1]->numbers.size() >= fewest_cells
              ? heat_maps(points, *keys[0], *keys[1], quantities)
              : sweep_curves(points, *keys[0], quantities);

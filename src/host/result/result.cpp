@@ -17,15 +17,15 @@ std::vector<Coordinate> coordinates_of(const model::Sweep& sweep) {
   std::size_t stride = sweep.entries();
   for (const model::Axis& axis : sweep.axes()) {
     if (axis.is_pooled) continue;
-    stride /= axis.size();
-    Coordinate own{axis.key, axis.key, {}, stride};
+    if (!axis.follows_another()) stride /= axis.size();
+    Coordinate own{axis.key, axis.dimension(), {}, stride, axis.zip};
     for (const std::string& choice : axis.choices) own.values.push_back(Json::parse(choice));
     for (const double value : axis.values) {
       own.values.push_back(axis.key == "steps" ? Json(std::llround(value)) : figure(value));
     }
     all.push_back(std::move(own));
     if (axis.scales.empty()) continue;
-    all.push_back({axis.key + ".scale", axis.key, {}, stride});
+    all.push_back({axis.key + ".scale", axis.dimension(), {}, stride, axis.zip});
     for (const std::string& scale : axis.scales) all.back().values.push_back(Json::parse(scale));
   }
   return all;

@@ -40,6 +40,7 @@ struct Coordinate {
   std::string dimension;  // along which they lie
   std::vector<Json> values = {};
   std::size_t stride = 1;  // entries from one value to the next
+  std::string zip = {};    // as in its axis
 
   [[nodiscard]] const Json& at(std::size_t entry) const {
     return values[entry / stride % values.size()];

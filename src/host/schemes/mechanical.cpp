@@ -115,6 +115,8 @@ void prepare_baoab(const Request& request, Stepper& stepper) {
                  model.dynamics.laws.empty() && model.dynamics.constraints.empty() &&
                      model.symbols.states.size() == 2 * n && 2 * bathed.size() < n &&
                      (read.empty() || static_cast<std::size_t>(read[0]) >= n));
+  stepper.define("bathes_laws",
+                 std::ranges::any_of(bathed, [&](std::size_t i) { return has_law(model, n + i); }));
   stepper.define("Bathed", KernelIndices{bathed});
   stepper.routines.push_back({"thermostat", changed, Routine::Takes::Increments});
   stepper.is_unstable = unstable_under_splitting(model);

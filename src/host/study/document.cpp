@@ -300,6 +300,13 @@ void Document::drop_from_sweep(const std::string& name) {
   if (!json_.contains("sweep") || !json_["sweep"].is_object()) return;
   std::erase_if(json_["sweep"].get_ref<json::object_t&>(),
                 [&](const auto& axis) { return plain_name(axis.first) == name; });
+  if (!json_.contains("zip") || !json_["zip"].is_array()) return;
+  for (json& group : json_["zip"]) {
+    if (!group.is_array()) continue;
+    std::erase_if(group.get_ref<json::array_t&>(), [&](const json& key) {
+      return key.is_string() && plain_name(key.get<std::string>()) == name;
+    });
+  }
 }
 
 }  // namespace stiction::study

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "host/support/limits.hpp"
@@ -12,10 +13,12 @@ namespace stiction::study {
 using namespace model;
 
 RandomDraws::RandomDraws(Scope& scope) : scope_(scope) {
-  for (const char* name : {"normal", "uniform", "lognormal"}) {
-    scope.table().add_function(name, [this](const expr::Syntax& call, expr::Lowering& lowering) {
-      return draw(call, lowering);
-    });
+  for (const Distribution& distribution : distributions()) {
+    scope.table().add_function(
+        std::string(distribution.name),
+        [this, &distribution](const expr::Syntax& call, expr::Lowering& lowering) {
+          return draw(distribution, call, lowering);
+        });
   }
 }
 
@@ -27,33 +30,38 @@ Expr RandomDraws::expression(const std::string& owner, const Field& field, Depen
   return value;
 }
 
-Expr RandomDraws::draw(const expr::Syntax& call, expr::Lowering& lowering) {
+Expr RandomDraws::draw(const Distribution& distribution, const expr::Syntax& call,
+                       expr::Lowering& lowering) {
   Builder& builder = scope_.builder();
+  // gamma(x + 1) is more likely a product, or Euler's function, than a draw.
+  if (call.text == "gamma" && call.parts.size() == 1) {
+    throw expr::ExpressionError{call.offset,
+                                "gamma(shape, scale) is a random draw, and there is no gamma "
+                                "function. For a product, write gamma*(...)."};
+  }
   if (!drawing_ || drawing_->nesting != scope_.table().nesting()) {
     throw expr::ExpressionError{
         call.offset, fmt::format("{} draws once per path, in \"parameters\" and \"initial\" "
                                  "only. Name the draw in \"parameters\".",
                                  call.text)};
   }
-  const bool is_uniform = call.text == "uniform";
-  expr::Lowering::require_arguments(call, 2, call.text + (is_uniform ? "(a, b)" : "(mean, sd)"));
-  if (builder.model().symbols.draws.size() == limits::random_draws) {
+  if (distribution.arity != 0 || call.parts.empty()) {
+    expr::Lowering::require_arguments(call, std::max<std::size_t>(distribution.arity, 1),
+                                      call.text + std::string(distribution.parameters));
+  }
+  if (builder.model().symbols.draws.size() + distribution.streams > limits::random_draws) {
     throw expr::ExpressionError{call.offset, too_many("random draws", limits::random_draws)};
   }
-  const Place place = drawing_->place;
-  const Expr standard =
-      builder.add_draw(fmt::format("{} {}", drawing_->owner, drawing_->count++), is_uniform);
-  const Expr a = lowering.lower(call.parts[0]);
-  const Expr b = lowering.lower(call.parts[1]);
-  if (is_uniform) {
-    builder.require(a <= b, place, "uniform(a, b) needs a <= b. Swap them.", b,
-                    Requirement::When::AtStart);
-    return expr::plus(a, expr::minus(b, a) * standard);
+  Sampling sampling{builder, drawing_->place};
+  const std::string stream = fmt::format("{} {}", drawing_->owner, drawing_->count++);
+  for (std::size_t i = 0; i < distribution.streams; ++i) {
+    const Expr gaussian =
+        builder.add_draw(i == 0 ? stream : fmt::format("{}.{}", stream, i), false);
+    sampling.gaussians.push_back(gaussian);
+    sampling.uniforms.push_back(gaussian.graph().leaf(expr::Op::Draw, gaussian.index() + 1));
   }
-  builder.require(b >= 0.0, place, "a standard deviation cannot be negative. Give 0 or more.", b,
-                  Requirement::When::AtStart);
-  const Expr gaussian = expr::plus(a, b * standard);
-  return call.text == "normal" ? gaussian : expr::call(expr::Op::Exp, gaussian);
+  sampling.arguments = lowering.lower_arguments(call);
+  return distribution.sample(sampling);
 }
 
 }  // namespace stiction::study

@@ -1,9 +1,10 @@
-// The functions normal, uniform and lognormal, which draw a value once for each path.
+// The functions such as normal and uniform, which draw a value once for each path.
 #pragma once
 
 #include <optional>
 #include <string>
 
+#include "host/model/distributions.hpp"
 #include "host/study/scope.hpp"
 
 namespace stiction::study {
@@ -27,7 +28,8 @@ class RandomDraws {
     int count = 0;
   };
 
-  expr::Expr draw(const expr::Syntax& call, expr::Lowering& lowering);
+  expr::Expr draw(const model::Distribution& distribution, const expr::Syntax& call,
+                  expr::Lowering& lowering);
 
   Scope& scope_;
   std::optional<Drawing> drawing_;

@@ -50,7 +50,8 @@ std::vector<BuiltVariant> group_points(const Study& study, const Reading& readin
   const std::size_t known = structural.size();
   std::vector<const Axis*> axes;
   for (const Axis& axis : study.sweep.axes()) {
-    if (axis.kind != Axis::Kind::Parameter || structural.contains(axis.key)) axes.push_back(&axis);
+    if (axis.kind == Axis::Kind::Parameter && !structural.contains(axis.key)) continue;
+    if (axes.empty() || axes.back()->dimension() != axis.dimension()) axes.push_back(&axis);
   }
   std::size_t combinations = 1;
   for (const Axis* axis : axes) combinations *= axis->size();
@@ -113,9 +114,9 @@ void read_variants(Study& study, const Reading& reading, const RecordLoader& loa
 }  // namespace
 
 std::vector<std::string> study_keys(std::span<const Section> sections) {
-  std::vector<std::string> keys{"model",      "time",   "paths",        "seed", "precision",
-                                "increments", "scheme", "observe",      "stop", "sweep",
-                                "noise",      "pool",   "sensitivities"};
+  std::vector<std::string> keys{"model",      "time",   "paths",         "seed", "precision",
+                                "increments", "scheme", "observe",       "stop", "sweep",
+                                "noise",      "pool",   "sensitivities", "zip"};
   for (const Section& section : sections) keys.push_back(section.key);
   keys.emplace_back("$schema");
   return keys;

@@ -30,6 +30,9 @@ struct Draft {
 struct Section {
   std::string key;
   std::vector<std::string> settings;
+
+  // Refuses a bad value among those given. What is missing may yet come from the command line.
+  void (*check_values)(const Field& section) = nullptr;
 };
 
 // What a command asks of a study. The functions are optional, and throw InputError.

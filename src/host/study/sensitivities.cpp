@@ -51,24 +51,52 @@ Sensitivity to_start(Builder& builder, const Grid& grid, const Field& place) {
           {while_moving(fixed - time), while_moving(-model.step_size())}};
 }
 
+[[noreturn]] void refuse_long_list(const Field& list) {
+  list.fail(
+      fmt::format("there are more sensitivities than the limit of {}. Ask for fewer in one run.",
+                  limits::sensitivities));
+}
+
 }  // namespace
 
-// The parameters in the list's own ranges are made while it is still empty, and so get no offset.
 const std::vector<std::string>& Perturbations::names() {
   if (!names_) {
     names_.emplace();
     if (list_ && !(list_->is_list() && list_->items().empty())) names_ = scope_.names(*list_);
-    if (list_ && names_->size() > limits::sensitivities) {
-      list_->fail(fmt::format(
-          "there are more sensitivities than the limit of {}. Ask for fewer in one run.",
-          limits::sensitivities));
-    }
+    if (list_ && names_->size() > limits::sensitivities) refuse_long_list(*list_);
   }
   return *names_;
 }
 
+// An item such as a[1..n] is written out only for a name that it could give. So making n, which
+// asks whether n is listed, does not need n.
+bool Perturbations::is_listed(const std::string& name) {
+  if (!unread_items_) {
+    unread_items_ = !list_             ? std::vector<Field>()
+                    : list_->is_list() ? list_->items()
+                                       : std::vector{*list_};
+    if (unread_items_->size() > limits::sensitivities) refuse_long_list(*list_);
+  }
+  const auto could_give = [&](const Field& item) {
+    std::string text = item.text();
+    std::erase(text, ' ');
+    const std::size_t stem = text.find('[');
+    return stem == std::string::npos ||
+           (stem < name.size() && name.starts_with(text.substr(0, stem)) && is_digit(name[stem]));
+  };
+  for (auto item = std::ranges::find_if(*unread_items_, could_give); item != unread_items_->end();
+       item = std::ranges::find_if(*unread_items_, could_give)) {
+    const Field field = *item;
+    unread_items_->erase(item);
+    scope_.each_name(field, field.text(), {}, [&](const auto& names, const Locals& /*own*/) {
+      listed_.insert(names.begin(), names.end());
+    });
+  }
+  return listed_.contains(name);
+}
+
 Expr Perturbations::perturbed(const std::string& name, Expr value) {
-  if (std::ranges::count(names(), name) == 0) return value;
+  if (!is_listed(name)) return value;
   // Adding -0 changes no bit of any number.
   const Expr sum =
       value + offsets_.emplace(name, scope_.builder().run_time_value(-0.0)).first->second;

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,11 +26,14 @@ class Perturbations {
 
  private:
   const std::vector<std::string>& names();
+  bool is_listed(const std::string& name);
   [[nodiscard]] model::Sensitivity to_value(const std::string& name, const Field& place) const;
 
   Scope& scope_;
   std::optional<Field> list_;
   std::optional<std::vector<std::string>> names_;
+  std::optional<std::vector<Field>> unread_items_;
+  std::set<std::string> listed_;  // by the other items
   std::map<std::string, expr::Expr> offsets_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "host/expr/evaluate.hpp"
 #include "host/study/draws.hpp"
+#include "host/study/zip.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -18,6 +19,8 @@ namespace stiction::study {
 using namespace model;
 
 namespace {
+
+constexpr std::size_t most_zipped_values = 4 * limits::sweep_points;
 
 // So that a range of tenths holds 0.3 and not 0.30000000000000004.
 double tidied(double value, double spacing) {
@@ -80,11 +83,25 @@ void require_few_points(std::size_t points, const Place& place) {
 }
 
 // Before any range is written out, since each takes up to a second.
-void require_short_ranges(const Field& sweep) {
+void require_short_ranges(const Field& study) {
+  const Field sweep = study.at("sweep");
+  std::set<std::string> followers;
+  for (const std::vector<std::string>& group : zipped_keys(study)) {
+    if (!group.empty()) followers.insert(group.begin() + 1, group.end());
+  }
   std::size_t points = 1;
+  std::size_t following = 0;
   for (const std::string& key : sweep.keys()) {
     const auto count = sweep.at(key).is_object() ? sweep.at(key).find("count") : std::nullopt;
-    if (count) require_few_points(points *= count->count(1, limits::sweep_points), sweep.place());
+    if (!count) continue;
+    const std::size_t values = count->count(1, limits::sweep_points);
+    if (!followers.contains(plain_name(key))) {
+      require_few_points(points *= values, sweep.place());
+    } else if ((following += values) > most_zipped_values) {
+      sweep.fail(
+          fmt::format("the zipped ranges have more values than the limit of {}. Sweep fewer.",
+                      most_zipped_values));
+    }
   }
 }
 
@@ -122,7 +139,9 @@ void read_pool(const Field& pool, std::vector<Axis>& axes) {
                             known.empty() ? R"(Give an input "file": [...], or remove "pool".)"
                                           : suggestion(item.text(), known)));
     }
-    named->is_pooled = true;
+    for (Axis& axis : axes) {
+      if (axis.dimension() == named->dimension()) axis.is_pooled = true;
+    }
   }
 }
 
@@ -146,13 +165,14 @@ std::vector<double> read_values(const Field& field) {
 
 Sweep read_sweep(const Field& study) {
   const auto sweep = study.find("sweep");
-  if (sweep) require_short_ranges(*sweep);
+  if (sweep) require_short_ranges(study);
   std::vector<Axis> axes = record_axes(study.at("model"));
   for (const std::string& key : sweep ? sweep->keys() : std::vector<std::string>()) {
     axes.push_back(read_axis(plain_name(key), sweep->at(key)));
   }
   std::stable_sort(axes.begin(), axes.end(),
                    [](const Axis& a, const Axis& b) { return a.key < b.key; });
+  zip_axes(study, axes);
 
   std::size_t points = 1;
   std::set<std::string> keys;
@@ -161,6 +181,7 @@ Sweep read_sweep(const Field& study) {
       throw InputError(axis.place,
                        fmt::format("{} is swept twice. Keep one of its lists.", quote(axis.key)));
     }
+    if (axis.follows_another()) continue;
     require_few_points(points *= axis.size(), sweep ? sweep->place() : axis.place);
   }
   if (sweep && keys.contains("steps") && keys.contains("step")) {

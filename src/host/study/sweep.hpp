@@ -9,7 +9,7 @@
 
 namespace stiction::study {
 
-// The axes of "sweep", the inputs' lists of records, and "pool".
+// The axes of "sweep", the inputs' lists of records, "zip" and "pool".
 model::Sweep read_sweep(const Field& study);
 
 // A number, or an expression without names, such as "pi/4".

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "host/checks/inertial_wall.hpp"
 #include "host/checks/lint.hpp"
 #include "host/checks/matched_increments.hpp"
 #include "host/checks/precision.hpp"
 #include "host/checks/step_size.hpp"
 #include "host/study/observables.hpp"
 #include "host/study/path_functions.hpp"
+#include "host/study/pulse.hpp"
 #include "host/study/scheme.hpp"
 #include "host/study/timing.hpp"
 #include "host/support/text.hpp"
@@ -75,6 +77,10 @@ void warn_of_dynamics(const Draft& draft) {
   if (type == ModelType::Sde || type == ModelType::Mechanical) {
     checks::warn_of_friction_in_drift(draft.builder, draft.timing.grid, draft.study.sweep);
   }
+  if (type == ModelType::Sde) {
+    checks::warn_of_stratonovich_jump(draft.builder, draft.timing.grid, draft.study.sweep);
+    checks::warn_of_wall_on_position(draft.builder);
+  }
 }
 
 // A number in a list costs about a tenth of an operation.
@@ -96,6 +102,7 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
   Builder builder(study.precision, root.place().file, warnings);
   Scope scope(builder);
   RandomDraws draws(scope);
+  add_pulse(scope, root.place());
   const bool differentiates = reading.sensitivities == Reading::Sensitivities::Given;
   Perturbations perturbations(scope, differentiates ? root.find("sensitivities") : std::nullopt);
   ModelReader reader{scope, draws, perturbations, records, study.sweep, point};
@@ -134,6 +141,7 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
   }
   if (study.precision == Precision::Single) {
     checks::warn_of_lost_steps(builder, root.at("precision").place(), grid.largest_step());
+    checks::warn_of_lost_squares(builder, root.at("precision").place(), grid.largest_step());
   }
 
   std::set<std::string> structural = builder.structural_parameters();

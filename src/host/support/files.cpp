@@ -85,6 +85,23 @@ std::string read_file(const fs::path& path, std::size_t limit) {
                   limit >> 20U));
 }
 
+std::string read_standard_input(std::size_t limit) {
+  const Place place{.file = standard_input_name};
+  try {
+    // /dev/stdin cannot be opened where the input is a socket.
+    const Descriptor input(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+    if (!input.is_open()) throw_errno();
+    std::string bytes = input.read_all(limit);
+    if (bytes.size() <= limit) return bytes;
+  } catch (const std::system_error& error) {
+    throw InputError(place, fmt::format("cannot read it: {}. Give a file in its place.",
+                                        error.code().message()));
+  }
+  throw InputError(
+      place,
+      fmt::format("it is longer than the limit of {} MiB. Check what is piped in.", limit >> 20U));
+}
+
 AtomicFile::AtomicFile(const fs::path& path, Kind kind)
     : kind_(kind),
       target_(kind == Kind::ForUser ? resolved(path) : path),

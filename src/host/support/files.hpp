@@ -31,6 +31,10 @@ class Descriptor {
 // Throws InputError if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
+// To its end. Throws InputError.
+std::string read_standard_input(std::size_t limit);
+inline constexpr const char* standard_input_name = "standard input";
+
 // Writes beside `path` under a random name, and renames on commit. Without a commit nothing is
 // left. Throws std::system_error.
 class AtomicFile {

@@ -1,4 +1,4 @@
-// The derivatives of the lanes layer's functions. At a kink, abs has the slope 0.
+// The derivatives of the lanes layer's functions. At a kink, abs and hypot have the slope 0.
 #pragma once
 
 #include "kernels/lanes/dual.hpp"
@@ -50,6 +50,33 @@ STICTION_INLINE Dual<Plain, N> exp(Dual<Plain, N> a) {
 template <class Plain, int N>
 STICTION_INLINE Dual<Plain, N> log(Dual<Plain, N> a) {
   return chain(a, log(a.value), splat<Plain>(1.0) / a.value);
+}
+
+template <class Plain, int N>
+STICTION_INLINE Dual<Plain, N> log10(Dual<Plain, N> a) {
+  return chain(a, log10(a.value), splat<Plain>(0.4342944819032518) / a.value);
+}
+
+template <class Plain, int N>
+STICTION_INLINE Dual<Plain, N> log1p(Dual<Plain, N> a) {
+  return chain(a, log1p(a.value), splat<Plain>(1.0) / (splat<Plain>(1.0) + a.value));
+}
+
+template <class Plain, int N>
+STICTION_INLINE Dual<Plain, N> expm1(Dual<Plain, N> a) {
+  return chain(a, expm1(a.value), exp(a.value));
+}
+
+template <class Plain, int N>
+STICTION_INLINE Dual<Plain, N> exprel(Dual<Plain, N> a, Dual<Plain, N> order) {
+  return chain(a, exprel(a.value, order.value), exprel(a.value, order.value + splat<Plain>(1.0)));
+}
+
+template <class Plain, int N>
+STICTION_INLINE Dual<Plain, N> hypot(Dual<Plain, N> a, Dual<Plain, N> b) {
+  const Plain length = hypot(a.value, b.value);
+  const Plain divisor = select(length == zero<Plain>(), splat<Plain>(1.0), length);
+  return chain(a, length, a.value / divisor) + chain(b, zero<Plain>(), b.value / divisor);
 }
 
 template <class Plain, int N>

@@ -1,5 +1,5 @@
 // exp, log, sin and cos, within two units in the last place and with the same bits everywhere.
-// Each reduces its argument and sums a series.
+// Each reduces its argument and sums a series. The functions built on them lose a little more.
 #pragma once
 
 #include "kernels/lanes/lanes.hpp"
@@ -90,6 +90,22 @@ STICTION_INLINE Real sine(Real x, int quarter_turns) {
   return is_out_of_reach(x) ? mended(near, x, quarter_turns) : near;
 }
 
+// Within this of 0, exp(x) - 1 cancels, and the series below has converged.
+inline constexpr double exprel_reach = 0.7;
+
+// The sum over k of x^k / (k! (k + m)).
+template <class Real>
+STICTION_INLINE Real exprel_series(Real x, double m) {
+  Real sum = zero<Real>();
+  double factorial = is_double<Real> ? 1307674368000.0 : 40320.0;
+  STICTION_UNROLLED
+  for (int k = is_double<Real> ? 15 : 8; k > 0; --k) {
+    sum = fma(sum, x, splat<Real>(1 / (factorial * (k + m))));
+    factorial /= k;
+  }
+  return fma(sum, x, splat<Real>(1 / m));
+}
+
 }  // namespace elementary
 
 template <class Real>
@@ -164,6 +180,51 @@ STICTION_INLINE Real log(Real x) {
   const Real special = select(x == zero<Real>(), -infinity<Real>(),
                               select(x < zero<Real>(), not_a_number<Real>(), x));
   return select(both(x > zero<Real>(), x < infinity<Real>()), logarithm, special);
+}
+
+// A power of ten gives its exponent exactly, so that floor(log10(1000)) is 3.
+template <class Real>
+STICTION_INLINE Real log10(Real x) {
+  using namespace elementary;
+  const Real value = log(x) * splat<Real>(0.4342944819032518);
+  const Real whole = (value + rounder<Real>()) - rounder<Real>();
+  return select(abs(value - whole) <= splat<Real>(2 * epsilon<Real>) * abs(whole), whole, value);
+}
+
+// The second term restores what the sum has rounded away.
+template <class Real>
+STICTION_INLINE Real log1p(Real x) {
+  const Real sum = splat<Real>(1.0) + x;
+  const Real value = log(sum);
+  return select(is_finite(value), value + (x - (sum - splat<Real>(1.0))) / sum, value);
+}
+
+template <class Real>
+STICTION_INLINE Real expm1(Real x) {
+  using namespace elementary;
+  return select(abs(x) < splat<Real>(exprel_reach), x * exprel_series(x, 1),
+                exp(x) - splat<Real>(1.0));
+}
+
+// The derivative of that order of (exp(x) - 1) / x, which is the integral of s^order exp(s x) over
+// s from 0 to 1. The order is a small whole number, and the same in all lanes.
+template <class Real>
+STICTION_INLINE Real exprel(Real x, Real order) {
+  using namespace elementary;
+  const int last = static_cast<int>(lane(order, 0));
+  const Real growth = exp(x);
+  Real far = (growth - splat<Real>(1.0)) / x;
+  for (int n = 1; n <= last; ++n) far = (growth - splat<Real>(n) * far) / x;
+  return select(abs(x) < splat<Real>(exprel_reach), exprel_series(x, last + 1),
+                select(growth == infinity<Real>(), growth, far));
+}
+
+// Neither argument is squared, which could overflow or underflow.
+template <class Real>
+STICTION_INLINE Real hypot(Real a, Real b) {
+  const Real longer = max(abs(a), abs(b));
+  const Real ratio = min(abs(a), abs(b)) / longer;
+  return select(is_nan(ratio), longer, longer * sqrt(fma(ratio, ratio, splat<Real>(1.0))));
 }
 
 }  // namespace stiction::kernel

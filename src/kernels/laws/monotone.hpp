@@ -26,6 +26,7 @@ struct Monotone {
     Real last_move = infinity<Real>();
     Real move_before = infinity<Real>();
     Real root = not_a_number<Real>();
+    Real stretch = splat<Real>(1.0);
     Mask<Real> searching = both(is_finite(z), is_finite(y));
     STICTION_ROLLED
     for (int iteration = 0; iteration < max_iterations; ++iteration) {
@@ -57,7 +58,9 @@ struct Monotone {
       const Real newton = y + newton_move;
       const Mask<Real> fast =
           both(both(newton > below, newton < above), abs(newton_move) <= half * move_before);
-      const Real reach = splat<Real>(1.0) + size;
+      // Until there is a bracket, the strides start at the problem's own size and grow ever faster.
+      const Real reach = select(size > zero<Real>(), stretch * size, abs(residual));
+      stretch = stretch + stretch;
       const Real middle = clamp(half * (below + above), y - reach, y + reach);
       const Real next = clamp(select(fast, newton, middle), lower, upper);
       move_before = last_move;

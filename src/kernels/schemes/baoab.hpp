@@ -2,8 +2,9 @@
 //
 // Any noise; laws on velocities and internal variables. Strong order 1; on a harmonic oscillator
 // the coordinates have their exact stationary law. One evaluation of the forces a step, or two if
-// they depend on a velocity. Each half kick ends with its laws, so that a stuck mass does not
-// creep. Under constraints each move is a RATTLE step, and each change of velocity is made tangent.
+// they depend on a velocity. Each half kick ends with its laws. A mass that they can hold against
+// a whole step of forces and bath stays held, where the bath alone would make it creep. Under
+// constraints each move is a RATTLE step, and each change of velocity is made tangent.
 #pragma once
 
 #include "kernels/schemes/mechanical.hpp"
@@ -34,33 +35,91 @@ struct Baoab {
     Real* acceleration = step.remembered != nullptr ? step.remembered : own;
     if (step.remembered == nullptr) remember(step.begin, x, acceleration);
     Shared::clear(reactions);
+    Held<Real> held;
     if constexpr (Dynamics::has_few_baths) {
       cross_unhindered(half, acceleration, x, dw);
     } else {
-      cross(step, half, acceleration, old, x, dw, reactions);
+      cross(step, half, acceleration, old, x, dw, reactions, held);
     }
     Real later_reactions[at_least_one<Dynamics::reactions>] = {};
     remember(step.end, x, acceleration);
     kick(half, step.end, acceleration, old, x, later_reactions);
     for (int i = 0; i < Dynamics::reactions; ++i) reactions[i] = reactions[i] + later_reactions[i];
+    if constexpr (Dynamics::bathes_laws) held.restore(x, reactions);
   }
 
  private:
   using Bathed = typename Dynamics::Bathed;
 
+  // The velocities that their laws keep unchanged over one step, though the bath would change them.
+  template <class Real>
+  struct Held {
+    Real is_held[n];  // 1 or 0
+    Real state[states];
+    Real reactions[at_least_one<Dynamics::reactions>];
+
+    // `dry` and `wet` are the states before and after the bath.
+    STICTION_INLINE void find(const Step<Real>& step, const Real* acceleration, const Real* old,
+                              const Real* dry, const Real* wet) {
+      Real free[n];
+      copy<states>(old, state);
+      for (int i = 0; i < n; ++i) {
+        free[i] = fma(step.h, acceleration[i], old[n + i]) + (wet[n + i] - dry[n + i]);
+        state[n + i] = free[i];
+      }
+      Shared::clear(reactions);
+      Shared::resolve_velocities(step, old, state, reactions);
+      for (int i = 0; i < n; ++i) {
+        const Mask<Real> is_kept = both(state[n + i] == old[n + i], state[n + i] != free[i]);
+        is_held[i] = indicator<Real>(both(is_kept, wet[n + i] != dry[n + i]));
+      }
+    }
+
+    STICTION_INLINE Real chosen(int i, Real if_held, Real otherwise) const {
+      return select(is_held[i] != zero<Real>(), if_held, otherwise);
+    }
+
+    // At the end of the step.
+    STICTION_INLINE void restore(Real* x, Real* all_reactions) const {
+      for (int i = 0; i < n; ++i) x[n + i] = chosen(i, state[n + i], x[n + i]);
+      if constexpr (Dynamics::observes_laws) {
+        Real by_state[states] = {};
+        copy<n>(is_held, by_state + n);
+        for_each(typename Dynamics::Laws{}, [&]<class Use>() STICTION_LAMBDA {
+          Real own[Use::On::count];
+          Use::On::gather(by_state, own);
+          for (int k = 0; k < Use::On::count; ++k) {
+            const int place = Use::first_reaction + k;
+            all_reactions[place] =
+                select(own[k] != zero<Real>(), reactions[place], all_reactions[place]);
+          }
+        });
+      }
+    }
+  };
+
   // All but the last kick.
   template <class Real>
   static STICTION_INLINE void cross(const Step<Real>& step, const Step<Real>& half,
                                     const Real* acceleration, const Real* old, Real* x,
-                                    const Real* dw, Real* reactions) {
+                                    const Real* dw, Real* reactions, Held<Real>& held) {
     kick(half, step.begin, acceleration, old, x, reactions);
     Shared::Motion::move(step.begin, half.h, x, reactions);
 
     Real velocities[at_least_one<Bathed::count>];
     Dynamics::thermostat(step.begin, x, dw, velocities);
     Real middle[states];
-    if constexpr (Shared::internal > 0) copy<states>(x, middle);
+    if constexpr (Shared::internal > 0 || Dynamics::bathes_laws) copy<states>(x, middle);
     Bathed::scatter(velocities, x + n);
+    if constexpr (Dynamics::bathes_laws) {
+      held.find(step, acceleration, old, middle, x);
+      for (int i = 0; i < n; ++i) {
+        const Real velocity = held.state[n + i];
+        x[i] = middle[i] = held.chosen(i, fma(half.h, velocity, old[i]), x[i]);
+        x[n + i] = held.chosen(i, velocity, x[n + i]);
+        middle[n + i] = held.chosen(i, velocity, middle[n + i]);
+      }
+    }
     Shared::Motion::hold(step.begin, x, reactions);
     if constexpr (Shared::internal > 0) {
       for (int i = 0; i < n; ++i) middle[n + i] = splat<Real>(0.5) * (middle[n + i] + x[n + i]);

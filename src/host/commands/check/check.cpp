@@ -37,6 +37,22 @@ study::Study read_for_run(const study::Field& root, const ReadStudy& read) {
   return study;
 }
 
+// The settings of the commands that read_for_run has not stood in for.
+void check_other_sections(const study::Field& root, const ReadStudy& read) {
+  for (const RegistryRow& row : registry()) {
+    const Driver& driver = row.definition.driver;
+    const auto section = driver.section.key.empty() ? std::nullopt : root.find(driver.section.key);
+    if (!section) continue;
+    if (driver.section.check_values != nullptr) driver.section.check_values(*section);
+    // Such a command reads its settings with its model. What it refuses elsewhere in the study,
+    // such as a pool, does not stop the other commands.
+    if (driver.reading.read_own_model != nullptr && !section->keys().empty()) {
+      static_cast<void>(
+          read({.has_series = false, .read_own_model = driver.reading.read_own_model}));
+    }
+  }
+}
+
 }  // namespace
 
 Report check_study(const study::Field& root, const ReadStudy& read,
@@ -45,6 +61,7 @@ Report check_study(const study::Field& root, const ReadStudy& read,
   const Driver& driver = definition_of(is_motion ? Command::Spectrum : Command::Run).driver;
   const study::Study study = is_motion ? read(driver.reading) : read_for_run(root, read);
   if (is_motion) driver.plan(study);
+  check_other_sections(root, read);
   diagnostics.add_all(study.diagnostics.all());
   return describe(study, driver);
 }

@@ -153,8 +153,9 @@ Json understood(const study::Study& study) {
                           listed(convergence->compared_names))};
   }
   for (const model::Axis& axis : study.sweep.axes()) {
-    all["sweep"].push_back(
-        fmt::format("{} values of {}{}", axis.size(), axis.key, axis.is_pooled ? ", pooled" : ""));
+    all["sweep"].push_back(fmt::format("{} values of {}{}{}", axis.size(), axis.key,
+                                       axis.follows_another() ? ", zipped with " + axis.zip : "",
+                                       axis.is_pooled ? ", pooled" : ""));
   }
   if (study.variants.size() > 1) all["sweep"].push_back("shown here: " + study.sweep.label(0));
   return all;

@@ -60,6 +60,18 @@ bool follows_the_path(const Model& model, Expr value) {
   });
 }
 
+// A start at 0 has no size against which to judge its rounding, so a later value lends one.
+Expr later_size(const Model& model, Expr solution) {
+  const Expr span = 0.37 * model.stepping.duration;
+  const Expr size = call(Op::Abs, expr::substitute({&solution, 1}, [&](Expr node) {
+                           if (node.op() == Op::Argument)
+                             return std::optional(call(Op::Sqrt, span));
+                           return node.op() == Op::Time ? std::optional(node + span) : std::nullopt;
+                         })[0]);
+  // Growth must not excuse a wrong start.
+  return choose(size < model.constant(1), size, model.constant(1));
+}
+
 std::vector<bool> read_exact(study::Scope& scope, const study::Field& exact,
                              Convergence& convergence) {
   const Model& model = scope.model();
@@ -87,7 +99,7 @@ std::vector<bool> read_exact(study::Scope& scope, const study::Field& exact,
     const Expr start = expr::substitute({&value, 1}, [&](Expr node) {
       return node.op() == Op::Argument ? std::optional(model.constant(0)) : std::nullopt;
     })[0];
-    const Expr size = 1.0 + call(Op::Abs, start);
+    const Expr size = call(Op::Abs, start) + later_size(model, value);
     scope.builder().recommend(
         {"exact-start",
          {call(Op::Abs, start - model.dynamics.initial[state]) <= 1e-9 * size, entry.value.place(),

@@ -23,7 +23,7 @@ Definition define_estimate() {
                        .why_not_matched = why_coupled_grids_need_gaussians,
                        .check_settings = check_multilevel_settings,
                        .couple_grids = prepare_levels},
-           .section = {"estimate", {"tolerance", "max_work"}},
+           .section = {"estimate", {"tolerance", "max_work"}, check_multilevel_values},
            .is_adaptive = true,
            .plan = plan_first_levels,
            .run = run_rounds,

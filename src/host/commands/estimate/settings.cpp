@@ -61,6 +61,10 @@ bool has_times_between_points(const Model& model, const Grid& grid, const Sweep&
 
 }  // namespace
 
+void check_multilevel_values(const study::Field& section) {
+  for (const std::string& key : section.keys()) positive(section.at(key));
+}
+
 MultilevelSettings read_multilevel_settings(const study::Study& checked) {
   const study::Field& study = checked.source;
   if (checked.sweep.size() > limits::estimated_points) {

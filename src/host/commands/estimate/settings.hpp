@@ -16,6 +16,7 @@ struct MultilevelSettings {
 
 // Throws InputError.
 MultilevelSettings read_multilevel_settings(const study::Study& study);
+void check_multilevel_values(const study::Field& section);
 
 // The mean of one observable, or where that may be missing, its ratio to the mean of another that
 // says whether it exists.

@@ -69,8 +69,8 @@ std::string explain_failure(const runtime::Engine& engine, const model::Variant&
         path, grid.start(), guarded_places(variant.model, When::AtStart));
   }
   return fmt::format(
-      "Path {} turned non-finite or defeated a solver {} t = {:.10g}. Try smaller steps, or a box "
-      "that keeps the state where the equations hold.{}",
+      "Path {} turned non-finite or defeated a solver {} t = {:.10g}. Try smaller steps. If a "
+      "variable can step below 0 under a root, write sqrt(max(x, 0)).{}",
       path, job.schedule.grids.size() > 1 ? "by" : "at", grid.time(*step),
       guarded_places(variant.model, When::EveryStep));
 }

@@ -67,6 +67,7 @@ bool drives(const expr::Signal* signal, const study::Study& study) {
 }  // namespace
 
 StudyFile StudyFile::open(const fs::path& path) {
+  if (path == "-") return {{read_standard_input(limits::file_bytes), standard_input_name}};
   if (const std::string kind = lowercase(path.extension().string());
       kind == ".at2" || kind == ".csv") {
     throw InputError(
