@@ -28,6 +28,38 @@ TEST(Warnings, ForAnExactSolutionThatCannotSettleTheMatter) {
   EXPECT_EQ(warnings_of({{"converge.exact.x", "W"}, {"observe.square", "x^2"}}), "[]");
 }
 
+TEST(Warnings, ForAStratonovichNoiseThatJumps) {
+  const auto with_noise = [](const std::string& noise) {
+    return warnings_of({{"model.calculus", "stratonovich"},
+                        {"model.equations.1", "dv = -x*dt + " + noise + "*dW"}});
+  };
+  for (const char* noise : {"if(v > 0, 2, 1)", "(2 + sign(v - x))", "ceil(v)", "v/abs(v)",
+                            "1e-21*heaviside(v - 1e-21)"}) {
+    EXPECT_TRUE(mentions(with_noise(noise), {"Stratonovich", "tanh"})) << noise;
+  }
+  for (const char* noise :
+       {"if(x > 0, 2, 1)", "if(v > 0, v, 0)", "abs(v)", "pulse(0, 1)", "abs(mod(v, 2) - 1)",
+        "if(v > 1, v - 1, 1 - v)", "if(v > 1e-21, 1e-21, max(v, 0))", "if(v < 1e21, v, 1e21)"}) {
+    EXPECT_EQ(with_noise(noise), "[]") << noise;
+  }
+}
+
+TEST(Warnings, ForAWallOnThePositionOfAMass) {
+  const std::pair<std::string, std::string> floor{"model.laws.0",
+                                                  R"({"law": "box", "on": "x", "lower": -2})"};
+  const std::pair<std::string, std::string> ceiling{"model.laws.0.upper", "2"};
+  EXPECT_TRUE(mentions(warnings_of({floor}), {"laws[0]", "not stopped"}));
+  EXPECT_TRUE(mentions(warnings_of({floor, ceiling, {"model.equations.1", "dv = -k*dt"}}),
+                       {"not stopped"}));
+  // A spring that yields, a ratchet, and a spring's stretch beside the position.
+  EXPECT_EQ(warnings_of({floor, ceiling}), "[]");
+  EXPECT_EQ(warnings_of({floor, {"model.laws.0.on", "v"}, {"model.equations.1", "dv = -x*dt"}}),
+            "[]");
+  EXPECT_EQ(
+      warnings_of({floor, {"model.equations", R"(["dx = v*dt", "dq = v*dt", "dv = -x*dt + dW"])"}}),
+      "[]");
+}
+
 TEST(Warnings, ForAJumpInAMonotoneFunction) {
   const std::pair<std::string, std::string> law{"model.laws.0",
                                                 R"({"law": "monotone", "on": "v"})"};

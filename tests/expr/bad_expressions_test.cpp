@@ -49,7 +49,7 @@ TEST(BadExpressions, NamesAndCalls) {
   expect_refused({{"x*masss", 3, "Did you mean \"mass\"?"},
                   {"π + y", 5, "add it to \"parameters\""},
                   {"2*sqr(x)", 3, "Did you mean \"sqrt\"?"},
-                  {"ln(x)", 1, "Write log(x)"},
+                  {"pow(x, 2)", 1, "Write x^y"},
                   {"x + sin", 5, "Write sin(...)"},
                   {"k(x + 1)", 1, "write k*(...)"},
                   {"sin(x, v)", 1, "takes 1 argument, not 2"},
@@ -59,6 +59,22 @@ TEST(BadExpressions, NamesAndCalls) {
                   {"x + normal(0, 1)", 5, "Name the draw in \"parameters\""},
                   {"x*dt", 3, "only an equation may"},
                   {"x + seen", 5, "circle"}});
+}
+
+TEST(BadExpressions, NotationFromPapers) {
+  expect_refused({{"x % 2", 3, "mod(a, b)"},
+                  {"2*xi", 3, "white noise, write dW"},
+                  {"ξ_1", 1, "white noise"},
+                  {"2*xi(t)", 3, "white noise"},
+                  {"2*x(t - 1)", 3, "delay"},
+                  {"x[t - k]", 1, "delay"},
+                  {"k(t - 1)", 1, "function. For a product"},
+                  {"sum(i, 1, 2, x_i)", 14, "write x[i]"},
+                  {"max(i, 1, 3, i*x)", 5, "max_over(i, 1, n, term)"},
+                  {"min_over(i, 3, 1, x)", 13, "range is empty"},
+                  {"gamma(x + 1)", 1, "write gamma*(...)"},
+                  {"pulse(1)", 1, "pulse(start, width, period)"},
+                  {"mod", 1, "Write mod(...)"}});
 }
 
 TEST(BadExpressions, HistoriesAndLaws) {

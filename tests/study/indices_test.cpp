@@ -43,6 +43,31 @@ TEST(Indices, MayHaveASweptBound) {
   EXPECT_EQ(observed(result, "none/mean", 0), 0);
 }
 
+TEST(Indices, MayBeSubscriptsOfANoise) {
+  const auto understood = [](const std::string& noise) {
+    return check(make_study(R"({"model": {"equations": ["dx[i, j] = )" + noise +
+                            R"( for i in 1..2, j in 1..2"]}, "time": {"end": 1, "steps": 2}})"))
+        .text;
+  };
+  for (const char* noise : {"dW_i_j", "dW_ij", "dWij", "dW_i[j]"}) {
+    EXPECT_EQ(understood(noise), understood("dW[i, j]")) << noise;
+  }
+  EXPECT_EQ(understood("dWa_j"), understood("dWa[j]"));
+  EXPECT_EQ(understood("sum(k, 1, 3, dW_k)"), understood("sum(k, 1, 3, dW[k])"));
+  EXPECT_TRUE(mentions(understood("dW_k + dW_air"), {"dW_k", "dW_air"}));
+}
+
+TEST(Indices, OfSensitivitiesMayEndAtAParameter) {
+  const Result result = run_study(R"json({
+    "model": {"parameters": {"n": 2, "a[i] for i in 1..n": 1, "b": 5},
+              "equations": ["dx[j] = b*sum(i, 1, n, i*a[i])*dt for j in 1..n"]},
+    "time": {"end": 3, "steps": 2}, "sensitivities": ["b", "a[1..n]", "x[i] for i in 2..n"]
+  })json");
+  EXPECT_EQ(observed(result, "x1/sensitivities/a2/mean"), 30);
+  EXPECT_EQ(observed(result, "x1/sensitivities/b/mean"), 9);
+  EXPECT_EQ(observed(result, "x2/sensitivities/x2/mean"), 1);
+}
+
 TEST(Indices, NameLaws) {
   const Result result = run_study(R"json({
     "model": {"equations": ["dx[i] = -i*dt for i in 1..3"],

@@ -33,6 +33,32 @@ TEST(RandomValues, HaveTheirDistributions) {
   EXPECT_TRUE(has_mean(result, "X", 2 + 3 + 2 * 2));
 }
 
+TEST(RandomValues, AreExponentialGammaOrChosen) {
+  const Result result = run_study(R"json({
+    "model": {
+      "parameters": {"k": 1, "e": "exponential(2.5)", "g": "gamma(k, 3)", "c": "choice(-1, 2, 8)"},
+      "equations": ["dx = 0"]
+    },
+    "time": {"end": 1, "steps": 1}, "paths": 100000, "sweep": {"k": [0.5, 2, 1e6]},
+    "observe": {"E": "e", "far": "e > 5", "G": "g", "spread": "(g - 3*k)^2", "low": "g < 3",
+                "C": "c", "middle": "c == 2"}
+  })json");
+  EXPECT_TRUE(has_mean(result, "E", 2.5));
+  EXPECT_TRUE(has_mean(result, "far", std::exp(-2)));
+  EXPECT_TRUE(has_mean(result, "C", 3));
+  EXPECT_TRUE(has_mean(result, "middle", 1.0 / 3));
+  const Values shapes{0.5, 2, 1e6};
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    EXPECT_TRUE(has_mean(result, "G", 3 * shapes[i], i));
+    EXPECT_TRUE(has_mean(result, "spread", 9 * shapes[i], i));
+  }
+  EXPECT_TRUE(has_mean(result, "low", std::erf(1), 0));
+  EXPECT_TRUE(has_mean(result, "low", 1 - 2 / std::exp(1), 1));
+  for (const char* bad : {"exponential(-1)", "gamma(0, 1)", "gamma(1, -1)"}) {
+    EXPECT_TRUE(refuses([&] { check(make_study(drawn, {{"u", bad}})); }, {"parameters.u", "Give"}));
+  }
+}
+
 TEST(RandomValues, AreDrawnOnceAndSharedByAllThatUseThem) {
   const Csv saved = saved_paths(drawn, 50);
   const std::vector<Values> n = saved.by_path("N");

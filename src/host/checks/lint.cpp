@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "host/checks/discontinuity.hpp"
 #include "host/expr/smoothness.hpp"
 #include "host/model/equations.hpp"
@@ -31,31 +29,6 @@ void warn_of_friction_in_drift(const Builder& builder, const Grid& grid, const S
                     "friction, use the law \"friction\".",
                     model.symbols.states[state]));
     return;
-  }
-}
-
-void warn_of_stratonovich_jump(const Builder& builder, const Grid& grid, const Sweep& sweep) {
-  const Model& model = builder.model();
-  if (model.dynamics.calculus != Calculus::Stratonovich) return;
-  for (const SparseVector& column : model.dynamics.noise) {
-    // The two calculi agree unless this very noise carries the path across the jump.
-    const auto is_shaken = [&](Expr side) {
-      const std::vector<int> read = expr::leaves({&side, 1}, Op::State);
-      return std::ranges::any_of(column, [&](const expr::SparseEntry& entry) {
-        return std::ranges::binary_search(read, static_cast<int>(entry.index));
-      });
-    };
-    for (const auto& [state, value] : column) {
-      const auto jump = find_discontinuity(model, grid, sweep, value, is_shaken);
-      if (!jump) continue;
-      builder.warn(
-          "stratonovich-jump", {"model.calculus"},
-          fmt::format("the noise of {} jumps at {}. Every scheme misses the Stratonovich drift "
-                      "there and solves the jump as Ito's, however small the step. Smooth the "
-                      "jump, as with tanh, over a width that the steps resolve.",
-                      quote(model.symbols.states[state]), printable(model.formula(*jump), 100)));
-      return;
-    }
   }
 }
 

@@ -10,10 +10,6 @@ namespace stiction::checks {
 void warn_of_friction_in_drift(const model::Builder& builder, const model::Grid& grid,
                                const model::Sweep& sweep);
 
-// The Stratonovich drift of a noise that jumps lies on the jump alone, where no scheme sees it.
-void warn_of_stratonovich_jump(const model::Builder& builder, const model::Grid& grid,
-                               const model::Sweep& sweep);
-
 // `condition` ends a path or gives a first time.
 void warn_of_odd_condition(const model::Builder& builder, expr::Expr condition,
                            const model::Builder::Subject& subject);

@@ -57,8 +57,9 @@ class Probes {
  public:
   static constexpr std::uint32_t count = 210;
 
-  Probes(const Model& model, bool varies_sweep)
+  Probes(const Model& model, bool varies_sweep, double unit = 1)
       : model_(model),
+        unit_(unit),
         varies_sweep_(varies_sweep),
         start_(model.dynamics.initial),
         parameters_(model.parameter_values()),
@@ -68,7 +69,7 @@ class Probes {
 
   // Valid until the next call. Filtered noise is given as Arguments::probe.
   expr::Inputs at(std::uint32_t probe) {
-    const double scale = std::pow(10.0, static_cast<double>(probe % 7) - 3);
+    const double scale = unit_ * std::pow(10.0, static_cast<double>(probe % 7) - 3);
     const std::uint32_t kind = probe % 3;
     for (std::size_t i = 0; varies_sweep_ && i < parameters_.size(); ++i) {
       const Parameter& parameter = model_.symbols.parameters[i];
@@ -93,6 +94,7 @@ class Probes {
 
  private:
   const Model& model_;
+  double unit_;
   bool varies_sweep_;
   expr::Program start_;
   std::vector<double> parameters_;
@@ -122,10 +124,10 @@ std::vector<Expr> probed_values(const Model& model, const std::vector<NoiseRate>
   });
 }
 
-// A bracket whose sides differ at some probe, or exist at none.
+// A bracket whose sides differ at some probe, or that `must_exist` and do at none.
 const Bracket* find_breach(const std::vector<Bracket>& brackets, expr::Program& program,
-                           Probes probes) {
-  std::vector<bool> is_seen(brackets.size(), false);
+                           Probes probes, bool must_exist = true) {
+  std::vector<bool> is_seen(brackets.size(), !must_exist);
   for (std::uint32_t probe = 0; probe < Probes::count; ++probe) {
     const std::span<const double> values = program(probes.at(probe));
     const std::span<const double> sizes = values.subspan(2 * brackets.size());
@@ -143,6 +145,38 @@ const Bracket* find_breach(const std::vector<Bracket>& brackets, expr::Program& 
   const auto unseen = std::find(is_seen.begin(), is_seen.end(), false);
   return unseen == is_seen.end() ? nullptr
                                  : &brackets[static_cast<std::size_t>(unseen - is_seen.begin())];
+}
+
+// Probes span seven decades about their unit. These units reach the model's numbers beyond those.
+std::set<double> far_units(const Model& model, const std::vector<Expr>& values) {
+  std::set<double> units;
+  for (const Expr node : expr::postorder(values)) {
+    if (node.op() != Op::Parameter && !node.is_constant()) continue;
+    const double value =
+        node.is_constant() ? node.value()
+                           : model.symbols.parameters[static_cast<std::size_t>(node.index())].value;
+    const double decades = 7 * std::round(std::log10(std::abs(value)) / 7);
+    if (decades == 0 || !std::isfinite(decades)) continue;
+    units.insert({std::pow(10.0, decades), std::pow(10.0, -decades)});
+  }
+  return units;
+}
+
+// Rounding can mislead a probe so far out, so this does not refuse.
+void warn_of_far_breach(const Request& request, const std::vector<Bracket>& brackets,
+                        const std::vector<Expr>& values, expr::Program& program) {
+  const Model& model = request.model();
+  for (const double unit : far_units(model, values)) {
+    const Bracket* breach = find_breach(brackets, program, Probes(model, false, unit), false);
+    if (breach == nullptr) continue;
+    request.builder.warn(
+        "reduced-order",
+        fmt::format("the noises {} and {} do not commute where the variables are about {:.0e}, so "
+                    "milstein has order 1/2 there. Use euler, which has that order for less work.",
+                    printable(model.symbols.noises[breach->first]),
+                    printable(model.symbols.noises[breach->second]), unit));
+    return;
+  }
 }
 
 }  // namespace
@@ -201,7 +235,9 @@ void require_commuting(const Request& request, const std::vector<NoiseRate>& rat
   if (brackets.empty()) return;
   const std::vector<Expr> values = probed_values(model, rates, brackets);
   expr::Program program(values);
-  if (find_breach(brackets, program, Probes(model, true)) == nullptr) return;
+  if (find_breach(brackets, program, Probes(model, true)) == nullptr) {
+    return warn_of_far_breach(request, brackets, values, program);
+  }
 
   // They may still commute at this sweep point, and then each other point is judged apart.
   for (const Expr node : expr::postorder(values)) {

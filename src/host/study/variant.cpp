@@ -7,6 +7,7 @@
 #include "host/checks/inertial_wall.hpp"
 #include "host/checks/lint.hpp"
 #include "host/checks/matched_increments.hpp"
+#include "host/checks/noise_jump.hpp"
 #include "host/checks/precision.hpp"
 #include "host/checks/step_size.hpp"
 #include "host/study/observables.hpp"

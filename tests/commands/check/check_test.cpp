@@ -24,6 +24,21 @@ TEST(Check, AcceptsAGroundMotionThatOnlySpectrumRuns) {
       {"\"y\""}));
 }
 
+TEST(Check, RefusesBadSettingsOfEveryCommand) {
+  EXPECT_TRUE(refused("estimate.tolerance", "-1", {"estimate.tolerance", "positive"}));
+  EXPECT_TRUE(refused("estimate.max_work", "0", {"estimate.max_work"}));
+  EXPECT_TRUE(accepted({{"estimate.max_work", "1e9"}}));
+  const Settings shaken{
+      {"model.inputs.a", R"({"filter": "kanai-tajimi", "S0": 0.01, "omega": 2, "zeta": 0.6})"},
+      {"spectrum.periods", "[3]"}};
+  EXPECT_TRUE(accepted(shaken));
+  for (const std::string key : {"periods", "damping", "input", "scale"}) {
+    Settings change = shaken;
+    change.emplace_back("spectrum." + key, "[-1]");
+    EXPECT_TRUE(refused(change, {"spectrum." + key}));
+  }
+}
+
 TEST(Check, WarnsOfAStrayResultsKey) {
   const std::string stray = R"({"results": ["x"],)" + std::string(sound_study.substr(1));
   EXPECT_TRUE(mentions(check(make_study(stray)).json,
