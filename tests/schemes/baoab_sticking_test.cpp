@@ -27,6 +27,12 @@ TEST(Baoab, HoldsAStuckMassAgainstADashpot) {
   // Either force alone would move it.
   EXPECT_EQ(observed(run_study(dragged, {{"push", "-1.2"}, {"grip", "0.4"}}), "a/mean"), 0.3);
 
+  const Result stopped = run_study(dragged, {{"model.initial.a_dot", "0.1"}});
+  const Result later = run_study(
+      dragged, {{"model.initial.a_dot", "0.1"}, {"time", R"({"end": 10, "steps": 2000})"}});
+  EXPECT_EQ(observed(stopped, "speed/mean"), 0);
+  EXPECT_EQ(observed(later, "a/mean"), observed(stopped, "a/mean"));
+
   const Result sliding = run_study(dragged, {{"grip", "1"}, {"time.end", "20"}});
   // The momentum grows at 0.5, and the dashpot carries the friction and a's share of that.
   EXPECT_NEAR(observed(sliding, "speed/mean"), (3 * 0.375 + 0.5 * 20 - 3 * 1.2 / 4) / 5, 0.005);

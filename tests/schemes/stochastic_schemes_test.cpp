@@ -55,6 +55,18 @@ TEST(StochasticSchemes, LeaveTheZeroOfARootAsTheEquationDoes) {
 
 // 0.5 of push against 2 of friction stops the mass from the speed 3 at t = 2, after a distance of
 // 3. And z runs into a wall, beyond which its neighbour's equation does not exist.
+// The mean obeys the linear drift, however often the paths reach 0.
+TEST(StochasticSchemes, ReturnFromBelowATruncatedRoot) {
+  const Result result = run_study(R"json({
+    "model": {"equations": ["dr = 0.1*(0.1 - r)*dt + 0.5*sqrt(max(r, 0))*dW"], "initial": {"r": 0.05}},
+    "time": {"end": 10, "steps": 120}, "paths": 10000,
+    "sweep": {"scheme": ["euler", "milstein", "heun"]}
+  })json");
+  for (std::size_t point = 0; point < 3; ++point) {
+    EXPECT_TRUE(has_mean(result, "r", 0.1 - 0.05 * std::exp(-1), point)) << point;
+  }
+}
+
 TEST(StochasticSchemes, StickExactlyAndStayWithinWalls) {
   const Result result = run_study(R"json({
     "model": {"equations": ["dx = v*dt", "dv = 0.5*dt", "dz = -1.5*dt + 0.1*z*dW", "dy = sqrt(z)*dt"],

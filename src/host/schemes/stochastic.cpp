@@ -25,6 +25,19 @@ bool may_be_rough(Expr node) {
 // jump. Both make another equation.
 bool is_rough(Expr noise) { return expr::has_part({noise}, on::state, may_be_rough); }
 
+// The correction from Ito's drift to Stratonovich's offsets the mean of Milstein's term, which is
+// taken at the step's start. One that jumps, as that of sqrt(max(x, 0)) does, must be taken there
+// too: averaged with the predictor's, it would hold a path just below 0 for ever.
+void take_jumping_corrections_at_start(const std::vector<NoiseRate>& rates, Expr step,
+                                       Vector& averaged_drift, Vector& expanded) {
+  for (const NoiseRate& rate : rates) {
+    if (rate.along != rate.of || !expr::has_part({rate.value}, on::state, expr::may_jump)) continue;
+    const Expr correction = 0.5 * rate.value;
+    averaged_drift[rate.state] = expr::plus(averaged_drift[rate.state], correction);
+    expanded[rate.state] = expr::minus(expanded[rate.state], correction * step);
+  }
+}
+
 }  // namespace
 
 Routine euler_prediction(const Model& model, std::vector<Expr> increments) {
@@ -61,15 +74,19 @@ void prepare_heun(const Request& request, Stepper& stepper) {
   }
   Vector averaged = drift_in(model, Calculus::Stratonovich);
   const Expr step = model.arguments().first(model.symbols.noises.size()).then(1)[0];
-  for (Expr& drift : averaged) drift = expr::times(drift, step);
   Vector expanded(averaged.size(), model.constant(0));
+  const std::vector<NoiseRate> rough_rates = noise_rates(model, is_rough);
+  if (model.dynamics.calculus == Calculus::Ito) {
+    take_jumping_corrections_at_start(rough_rates, model.step_size(), averaged, expanded);
+  }
+  for (Expr& drift : averaged) drift = expr::times(drift, step);
   for (std::size_t j = 0; j < model.dynamics.noise.size(); ++j) {
     for (const auto& [state, value] : model.dynamics.noise[j]) {
       Expr& sum = (is_rough(value) ? expanded : averaged)[state];
       sum = expr::plus(sum, value * model.arguments().increment(j));
     }
   }
-  add_second_order_terms(noise_rates(model, is_rough), expanded);
+  add_second_order_terms(rough_rates, expanded);
   for (std::size_t i = 0; i < expanded.size(); ++i) {
     expanded[i] = expr::plus(model.state(i), expanded[i]);
   }

@@ -45,33 +45,42 @@ struct Baoab {
     remember(step.end, x, acceleration);
     kick(half, step.end, acceleration, old, x, later_reactions);
     for (int i = 0; i < Dynamics::reactions; ++i) reactions[i] = reactions[i] + later_reactions[i];
-    if constexpr (Dynamics::bathes_laws) held.restore(x, reactions);
+    if constexpr (Dynamics::bathes_laws) held.restore(old, x, reactions);
   }
 
  private:
   using Bathed = typename Dynamics::Bathed;
 
-  // The velocities that their laws keep unchanged over one step, though the bath would change them.
+  // The velocities that their laws keep fixed over one step, though the bath would change them.
   template <class Real>
   struct Held {
     Real is_held[n];  // 1 or 0
     Real state[states];
     Real reactions[at_least_one<Dynamics::reactions>];
 
-    // `dry` and `wet` are the states before and after the bath.
+    // `dry` and `wet` are the states before and after the bath. A mass is held where it was, or
+    // where the first half kick has stopped it: the bath may never let the second one do so.
     STICTION_INLINE void find(const Step<Real>& step, const Real* acceleration, const Real* old,
                               const Real* dry, const Real* wet) {
-      Real free[n];
-      copy<states>(old, state);
+      Real load[n];
+      Real rest[n];
+      for (int i = 0; i < n; ++i) load[i] = fma(step.h, acceleration[i], wet[n + i] - dry[n + i]);
+      try_holding(step, old, dry + n, load);
+      for (int i = 0; i < n; ++i) rest[i] = chosen(i, dry[n + i], old[n + i]);
+      try_holding(step, old, rest, load);
       for (int i = 0; i < n; ++i) {
-        free[i] = fma(step.h, acceleration[i], old[n + i]) + (wet[n + i] - dry[n + i]);
-        state[n + i] = free[i];
+        is_held[i] = select(wet[n + i] != dry[n + i], is_held[i], zero<Real>());
       }
+    }
+
+    STICTION_INLINE void try_holding(const Step<Real>& step, const Real* old, const Real* rest,
+                                     const Real* load) {
+      copy<states>(old, state);
+      for (int i = 0; i < n; ++i) state[n + i] = rest[i] + load[i];
       Shared::clear(reactions);
       Shared::resolve_velocities(step, old, state, reactions);
       for (int i = 0; i < n; ++i) {
-        const Mask<Real> is_kept = both(state[n + i] == old[n + i], state[n + i] != free[i]);
-        is_held[i] = indicator<Real>(both(is_kept, wet[n + i] != dry[n + i]));
+        is_held[i] = indicator<Real>(both(state[n + i] == rest[i], rest[i] + load[i] != rest[i]));
       }
     }
 
@@ -79,19 +88,25 @@ struct Baoab {
       return select(is_held[i] != zero<Real>(), if_held, otherwise);
     }
 
-    // At the end of the step.
-    STICTION_INLINE void restore(Real* x, Real* all_reactions) const {
+    // At the end of the step. What stopped a mass counts towards its first law.
+    STICTION_INLINE void restore(const Real* old, Real* x, Real* all_reactions) const {
       for (int i = 0; i < n; ++i) x[n + i] = chosen(i, state[n + i], x[n + i]);
       if constexpr (Dynamics::observes_laws) {
         Real by_state[states] = {};
+        Real stopping[states] = {};
         copy<n>(is_held, by_state + n);
+        for (int i = 0; i < n; ++i) stopping[n + i] = state[n + i] - old[n + i];
         for_each(typename Dynamics::Laws{}, [&]<class Use>() STICTION_LAMBDA {
           Real own[Use::On::count];
+          Real extra[Use::On::count];
+          const Real none[Use::On::count] = {};
           Use::On::gather(by_state, own);
+          Use::On::gather(stopping, extra);
+          Use::On::scatter(none, stopping);
           for (int k = 0; k < Use::On::count; ++k) {
             const int place = Use::first_reaction + k;
             all_reactions[place] =
-                select(own[k] != zero<Real>(), reactions[place], all_reactions[place]);
+                select(own[k] != zero<Real>(), reactions[place] + extra[k], all_reactions[place]);
           }
         });
       }

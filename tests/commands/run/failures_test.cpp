@@ -44,7 +44,7 @@ TEST(FailedPaths, AreReportedWithTheFirstOfThemAndItsTime) {
   EXPECT_TRUE(mentions(result.warnings()[0],
                        {std::to_string(result.failed_paths()) + " of 1000 paths failed",
                         "Path " + std::to_string(path - paths.begin()) + " ",
-                        "at t = " + ::testing::PrintToString(time) + ".", "box"}));
+                        "at t = " + ::testing::PrintToString(time) + ".", "sqrt(max(x, 0))"}));
 }
 
 TEST(FailedPaths, AreAvoidedByABox) {
