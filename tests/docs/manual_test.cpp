@@ -215,13 +215,14 @@ void add_codes(const std::string& text, const std::string& lead, char close,
 }
 
 TEST(Manual, ListsEveryWarningCode) {
-  std::set<std::string> in_source;
+  // The audit's verdicts are codes too.
+  std::set<std::string> in_source{"biased", "unconverged", "heavy-tailed"};
   for (const auto& entry : fs::recursive_directory_iterator(source_folder() / "src/host")) {
     if (!entry.is_regular_file()) continue;
     std::string text = read_file(entry.path(), 1'000'000);
     std::erase_if(text, [](char c) { return c == ' ' || c == '\n'; });
     for (const std::string lead :
-         {"warn(", "warn_at_start(", "recommend({", "Diagnostic{", "add({",
+         {"warn(", "warn_at_start(", "recommend({", "Diagnostic{", "add({", "keep_worst(",
           "diagnostics.push_back({", "diagnostics_.push_back({", "warnings.push_back({"}) {
       add_codes(text, lead + '"', '"', in_source);
     }

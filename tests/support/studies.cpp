@@ -23,6 +23,12 @@ Result run_study(std::string_view json, const Settings& settings) {
   return run(make_study(json, settings), test_options());
 }
 
+Result audit_study(std::string_view json, const Settings& settings) {
+  Options options = test_options();
+  options.audit = true;
+  return run(make_study(json, settings), options);
+}
+
 Result converge_study(std::string_view json, const Settings& settings) {
   return converge(make_study(json, settings), test_options());
 }

@@ -23,6 +23,7 @@ Options test_options();
 Study make_study(std::string_view json, const Settings& settings = {});
 
 Result run_study(std::string_view json, const Settings& settings = {});
+Result audit_study(std::string_view json, const Settings& settings = {});
 Result converge_study(std::string_view json, const Settings& settings = {});
 
 // The table that --save-paths writes.

@@ -83,8 +83,9 @@ TEST(Prandtl, AStartBeyondTheThresholdCanBeProjected) {
 // Euler's error is of first order, so two steps give the limit.
 TEST(Prandtl, TheThesissCyclesHaveTheirAmplitudesAndAreas) {
   const auto run_with = [](const char* step) {
-    return run_study(example("prandtl-cycles"),
-                     {{"sweep.case", "[78, 79, 80, 83]"}, {"time.step", step}});
+    return run_study(
+        example("prandtl-cycles"),
+        {{"sweep.case", "[78, 79, 80, 83]"}, {"time.step", step}, {"scheme", "euler"}});
   };
   const Result coarse = run_with("pi/2000");
   const Result fine = run_with("pi/4000");
@@ -104,7 +105,7 @@ TEST(Prandtl, ASofteningSpringBlowsUpAtATimeThatConverges) {
   EXPECT_NEAR(observed(result, "escape/mean", 0), 4.949, 1e-9);
   EXPECT_NEAR(observed(result, "escape/mean", 1), 4.9722, 1e-9);
   EXPECT_NEAR(observed(result, "escape/mean", 2), 4.97436, 1e-9);
-  EXPECT_LT(observed(result, "x/mean", 2), -1e6);
+  EXPECT_EQ(figure(result, "stopped", 2), 1);
 }
 
 TEST(Prandtl, TheThesissNoisyCaseHasItsMoments) {

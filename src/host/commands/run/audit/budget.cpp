@@ -15,8 +15,8 @@ constexpr double share_of_large_run = 0.1;
 
 constexpr double ample_paths = 0x1p16;
 constexpr double fewest_paths = 16;
-// Fewer paths than this leave a vector idle, and are no faster.
-constexpr double fewest_lanes = 4;
+// A step of fewer variables than this, over all lanes, leaves a core idle and is no faster.
+constexpr double fewest_variables = 8;
 
 constexpr double operations_of_a_variable = 12;
 constexpr double operations_of_a_gaussian = 24;
@@ -63,7 +63,9 @@ std::vector<PilotSize> pilot_sizes(const study::Study& study, std::span<const ba
     const bool is_random = is_pooled ? is_any_random : study.variants[i].model.is_random();
     const double fewest = is_random ? fewest_paths : 1;
     const auto places = static_cast<double>(is_pooled ? study.sweep.entries() : points.size());
-    if (affordable[i] * places < std::max(fewest, fewest_lanes)) continue;
+    const auto variables =
+        static_cast<double>(study.variants[is_pooled ? 0 : i].model.symbols.states.size());
+    if (affordable[i] * places < std::max(fewest, fewest_variables / variables)) continue;
     sizes[i].paths = static_cast<std::uint64_t>(is_random ? std::max(affordable[i], fewest) : 1);
     const auto stride = static_cast<std::size_t>(std::ceil(fewest / affordable[i]));
     for (std::size_t place = 0; place < points.size(); ++place) {

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <tuple>
 
+#include "host/model/equations.hpp"
 #include "host/result/text_table.hpp"
 #include "host/support/text.hpp"
 #include "kernels/lanes/elementary.hpp"
@@ -24,9 +25,10 @@ std::string subject_of(const Finding& finding, const std::string& name) {
                      quote(name));
 }
 
-// For a bias of half the tolerance, to two digits. An order above 2 is not counted on.
+// For a bias of half the tolerance, to two digits. The order is taken to be from 1/2 to 2.
 double steps_that_serve(const Finding& finding, double steps) {
-  const double ratio = std::max(finding.refinement.halvings.ratio(), 0.25);
+  const double ratio =
+      std::clamp(finding.refinement.halvings.ratio(), 0.25, 1 / std::numbers::sqrt2);
   const double bias = finding.refinement.bias().value;
   // A bias that swells the figure has swollen its tolerance too.
   const double left = std::clamp(std::abs((finding.value - bias) / finding.value), 0.25, 1.0);
@@ -40,6 +42,11 @@ double steps_that_serve(const Finding& finding, double steps) {
 
 // The scheme of a higher order, where the model can have it.
 std::string better_scheme(const model::Model& model) {
+  // White noise on a law's variable bounds the order of every scheme.
+  for (const model::Law& law : model.dynamics.laws) {
+    const auto is_noisy = [&](std::size_t state) { return !noise_on(model, state).empty(); };
+    if (!model.dynamics.mechanics && std::ranges::any_of(law.on, is_noisy)) return "";
+  }
   const model::DriftRule rule = model.stepping.stepper.drift_rule;
   const bool is_euler =
       rule == model::DriftRule::ExplicitEuler || rule == model::DriftRule::ImplicitEuler;
