@@ -1,5 +1,6 @@
 #include "host/model/experiment.hpp"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -10,6 +11,10 @@ namespace stiction::model {
 
 Grid Variant::finest_grid() const {
   return convergence ? convergence->grids(timing.grid).back() : timing.grid;
+}
+
+bool Variant::misses_forcing(std::size_t point) const {
+  return std::binary_search(points_missing_forcing.begin(), points_missing_forcing.end(), point);
 }
 
 const Convergence& Variant::coupled_grids() const {

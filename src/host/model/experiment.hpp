@@ -21,9 +21,13 @@ struct Variant {
   std::optional<Convergence> convergence;
   std::any command_data;  // what the command that read it keeps for its analysis
   std::vector<std::size_t> points;
-  std::set<std::string> idle_keys;  // the swept parameters that nothing in it uses
+  std::set<std::string> idle_keys;                  // the swept parameters that nothing in it uses
+  std::vector<std::size_t> points_missing_forcing;  // in rising order
 
   [[nodiscard]] Grid finest_grid() const;
+
+  // Whether a pulse falls between the finest grid's points, at this point of the sweep.
+  [[nodiscard]] bool misses_forcing(std::size_t point) const;
 
   // For a command that has coupled its grids.
   [[nodiscard]] const Convergence& coupled_grids() const;

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "host/checks/forcing.hpp"
 #include "host/checks/variants.hpp"
 #include "host/study/pooling.hpp"
 #include "host/study/sweep.hpp"
@@ -161,6 +162,7 @@ Study read_study(const Field& root, const Reading& reading, std::span<const Sect
   const auto paths = root.find("paths");
   study.paths = paths ? paths->count(1, limits::paths) : is_random ? default_paths : 1;
   checks::check_variants(study, root.place(), !reading.chooses_steps, study.diagnostics);
+  checks::check_forcing(study, root.place(), !reading.chooses_steps, study.diagnostics);
   return study;
 } catch (const expr::GraphTooLarge&) {
   refuse_large_graph(root);
