@@ -87,8 +87,8 @@ bool is_curved(const ErrorSeries& series, const std::vector<double>& log_steps,
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array<std::string_view, 6> names{"sound", "too-few-levels", "rounding",
-                                                  "noise", "curved",         "not-converging"};
+  constexpr std::array<std::string_view, 7> names{"sound",  "too-few-levels", "rounding", "noise",
+                                                  "curved", "not-converging", "damped"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 

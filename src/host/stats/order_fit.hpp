@@ -27,6 +27,7 @@ enum class Verdict {
   Noise,          // a mean is within three standard errors of zero
   Curved,         // the order between two neighbouring levels is clearly not the fitted one
   NotConverging,  // the order is clearly below 0.1
+  Damped,         // as Rounding, but only since both grids have come to rest; for callers to tell
 };
 
 std::string_view name_of(Verdict verdict);

@@ -29,6 +29,10 @@ double Halvings::ratio() const {
                     slowest_ratio);
 }
 
+double Halvings::ratio_error() const {
+  return std::sqrt(ratio_variance * (1 - weight_of_measurement(*this)));
+}
+
 Estimate Halvings::bias() const {
   const double rest = 1 - ratio();
   const double doubt = ratio_variance * (1 - weight_of_measurement(*this));
@@ -43,10 +47,11 @@ bool Halvings::fails_to_shrink() const {
          3 * std::sqrt(square(finer.standard_error) + square(shrunk * coarser.standard_error));
 }
 
-bool has_heavy_tail(const kernel::Moments& moments, double rounding) {
+bool has_heavy_tail(const kernel::Moments& moments, double rounding, double strictness) {
+  const double count = moments.count / strictness;
   const double farthest = std::max(moments.greatest - moments.mean, moments.mean - moments.least);
-  return square(farthest) > variance(moments) * std::max(100.0, 0.15 * moments.count) &&
-         farthest > std::max(0.02 * moments.count * std::abs(moments.mean), rounding);
+  return square(farthest) > variance(moments) * std::max(100.0, 0.15 * count) &&
+         farthest > std::max(0.02 * count * std::abs(moments.mean), rounding);
 }
 
 }  // namespace stiction::stats

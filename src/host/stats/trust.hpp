@@ -12,6 +12,7 @@ struct Halvings {
 
   // Richardson's 2^-order. Noise draws it towards what is usual.
   [[nodiscard]] double ratio() const;
+  [[nodiscard]] double ratio_error() const;
 
   // The mean on h less the limit of small steps.
   [[nodiscard]] Estimate bias() const;
@@ -21,7 +22,8 @@ struct Halvings {
 };
 
 // Whether one path holds so much of the variance that the standard error means nothing. `moments`
-// has its range. A value within `rounding` of the mean is no outlier.
-bool has_heavy_tail(const kernel::Moments& moments, double rounding = 0);
+// has its range. A value within `rounding` of the mean is no outlier. `strictness` divides the
+// share that one path may hold.
+bool has_heavy_tail(const kernel::Moments& moments, double rounding = 0, double strictness = 1);
 
 }  // namespace stiction::stats

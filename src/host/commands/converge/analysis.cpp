@@ -1,7 +1,9 @@
 #include "host/commands/converge/analysis.hpp"
 
 #include "host/commands/converge/entry.hpp"
+#include "host/commands/converge/weak_bias.hpp"
 #include "host/commands/shared/jobs.hpp"
+#include "host/expr/smoothness.hpp"
 #include "host/stats/order_fit.hpp"
 #include "kernels/lanes/elementary.hpp"
 
@@ -62,6 +64,23 @@ stats::ErrorSeries error_series(const Ensemble& ensemble, const model::Convergen
   return series;
 }
 
+// Whether the finest two solutions differ on the way, with no law or stop that could truly bring
+// them to the same end.
+bool parts_on_the_way(const Ensemble& ensemble, const stats::ErrorSeries& at_nodes) {
+  const model::Model& model = ensemble.variant.model;
+  return model.dynamics.laws.empty() && !model.observation.stop &&
+         at_nodes.magnitudes.back() > 2 * at_nodes.rounding * at_nodes.step_counts.back();
+}
+
+// Whether a smooth function of the final state is lost in the rounding of the solution's size.
+bool has_vanished(const Ensemble& ensemble, std::size_t observable, double rounding) {
+  const expr::Expr value = ensemble.variant.coupled_grids().observables[observable].value;
+  return value.depends_on(expr::on::state) && !value.depends_on(expr::on::history) &&
+         expr::is_smooth({value}) &&
+         stats::root_mean_square(ensemble.summary.moments[LadderLayout::finest(observable)]) <=
+             rounding;
+}
+
 }  // namespace
 
 std::unique_ptr<result::Entry> analyse_convergence(const Ensemble& ensemble) {
@@ -75,13 +94,20 @@ std::unique_ptr<result::Entry> analyse_convergence(const Ensemble& ensemble) {
   for (std::size_t level = 0; level < layout.levels; ++level) {
     entry->levels.push_back({grids[level].steps(), grids[level].largest_step()});
   }
+  const stats::ErrorSeries at_nodes =
+      error_series(ensemble, convergence, kernel::level_column::nodes);
+  const bool has_parted = parts_on_the_way(ensemble, at_nodes);
   for (std::size_t quantity = 0; quantity < LadderLayout::strong_errors; ++quantity) {
     const stats::ErrorSeries series = error_series(ensemble, convergence, quantity);
     for (std::size_t level = 0; level < layout.levels; ++level) {
       entry->levels[level].strong.at(quantity) = {mean_at(quantity, level),
                                                   series.magnitudes[level]};
     }
-    const stats::OrderFit fit = fit_order(series);
+    stats::OrderFit fit = fit_order(series);
+    if (quantity == kernel::level_column::at_end && fit.verdict == stats::Verdict::Rounding &&
+        has_parted && series.magnitudes.back() <= series.rounding / 16) {
+      fit.verdict = stats::Verdict::Damped;
+    }
     entry->strong_fits.at(quantity) = {reported(fit.slope), reported(fit.order),
                                        reported(fit.log_corrected),
                                        std::string(name_of(fit.verdict))};
@@ -90,9 +116,22 @@ std::unique_ptr<result::Entry> analyse_convergence(const Ensemble& ensemble) {
     if (convergence.observables[i].is_internal) continue;
     const std::string& name = convergence.observables[i].name;
     const std::size_t quantity = LadderLayout::strong_errors + i;
+    const stats::ErrorSeries series = error_series(ensemble, convergence, quantity);
+    stats::OrderFit fit = fit_order(series);
+    if (fit.verdict == stats::Verdict::Rounding && has_parted &&
+        has_vanished(ensemble, i, at_nodes.rounding)) {
+      fit.verdict = stats::Verdict::Damped;
+    }
+    // Grids that agree for the wrong reason say nothing of the limit.
+    const bool is_blind =
+        convergence.against != model::Convergence::Against::Exact &&
+        (fit.verdict == stats::Verdict::Damped || ensemble.variant.misses_forcing(ensemble.point));
+    const std::vector<stats::Estimate> biases =
+        is_blind ? std::vector<stats::Estimate>(layout.levels)
+                 : weak_biases(series, convergence, ensemble.variant.model,
+                               convergence.observables[i].value);
     for (std::size_t level = 0; level < layout.levels; ++level)
-      entry->levels[level].weak.push_back({name, mean_at(quantity, level)});
-    const stats::OrderFit fit = fit_order(error_series(ensemble, convergence, quantity));
+      entry->levels[level].weak.push_back({name, mean_at(quantity, level), biases[level]});
     entry->weak_fits.push_back({name, reported(fit.order), std::string(name_of(fit.verdict))});
   }
   return entry;

@@ -1,9 +1,14 @@
 #include "host/commands/converge/converge.hpp"
 
+#include <fmt/core.h>
+
 #include "host/commands/converge/analysis.hpp"
+#include "host/commands/converge/entry.hpp"
 #include "host/commands/converge/settings.hpp"
 #include "host/commands/shared/jobs.hpp"
 #include "host/commands/shared/study_as_run.hpp"
+#include "host/stats/order_fit.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction::commands {
 namespace {
@@ -19,7 +24,29 @@ std::vector<backend::Job> plan_converge(const study::Study& study) {
   });
 }
 
-result::Entries drive_converge(const Task& task) { return run_entries(task, analyse_convergence); }
+void warn_of_damping(const Task& task, const result::Entries& entries) {
+  for (std::size_t point = 0; point < entries.size(); ++point) {
+    const auto* entry = dynamic_cast<const ConvergeEntry*>(entries[point].get());
+    if (entry == nullptr) continue;
+    for (const WeakFit& fit : entry->weak_fits) {
+      if (fit.verdict != name_of(stats::Verdict::Damped)) continue;
+      task.diagnostics.add(
+          {"damped-to-zero",
+           fmt::format("{} ends at 0 on grids that differ on the way, so their agreement shows "
+                       "nothing: the scheme alone may have damped it. Use more steps, an earlier "
+                       "end, or another scheme.",
+                       quote(fit.name)),
+           point, fit.name});
+      return;
+    }
+  }
+}
+
+result::Entries drive_converge(const Task& task) {
+  result::Entries entries = run_entries(task, analyse_convergence);
+  warn_of_damping(task, entries);
+  return entries;
+}
 
 void fill_converge_defaults(const study::Study& study, result::Json& filled) {
   fill_in(filled["converge"], "levels", study.variants[0].coupled_grids().levels);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,22 @@ struct StrongError {
   }
 };
 
+struct WeakError {
+  std::string name = {};
+  stats::Estimate estimate = {};
+  std::optional<stats::Estimate> bias = {};  // not in results of 0.1
+
+  void describe(result::Fields& fields) {
+    fields.mean(estimate);
+    fields.with_stderr("bias", bias);
+  }
+};
+
 struct LevelErrors {
   std::int64_t steps = 0;
   double step = stats::none;
   std::array<StrongError, strong_errors.size()> strong = {};
-  std::vector<result::NamedMean> weak = {};
+  std::vector<WeakError> weak = {};
 
   void describe(result::Fields& fields) {
     fields.field("steps", steps);

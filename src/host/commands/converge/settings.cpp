@@ -52,14 +52,6 @@ bool follows_from(const Model& model, const std::vector<bool>& known, Expr value
                      [&](int state) { return known[static_cast<std::size_t>(state)]; });
 }
 
-bool follows_the_path(const Model& model, Expr value) {
-  const std::vector<int> slots = expr::leaves({&value, 1}, Op::Memory);
-  return std::any_of(slots.begin(), slots.end(), [&](int slot) {
-    const Tracker::Kind kind = model.observation.tracker_at(slot).kind;
-    return kind != Tracker::Kind::Snapshot && kind != Tracker::Kind::Clock;
-  });
-}
-
 std::vector<bool> read_exact(study::Scope& scope, const study::Field& exact,
                              Convergence& convergence) {
   const Model& model = scope.model();
@@ -129,6 +121,14 @@ void read_compared(study::Scope& scope, Tracking& tracking, const std::optional<
 }
 
 }  // namespace
+
+bool follows_the_path(const Model& model, Expr value) {
+  const std::vector<int> slots = expr::leaves({&value, 1}, Op::Memory);
+  return std::any_of(slots.begin(), slots.end(), [&](int slot) {
+    const Tracker::Kind kind = model.observation.tracker_at(slot).kind;
+    return kind != Tracker::Kind::Snapshot && kind != Tracker::Kind::Clock;
+  });
+}
 
 void read_convergence(const study::Draft& draft) {
   study::Scope& scope = draft.scope;

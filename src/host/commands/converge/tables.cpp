@@ -44,6 +44,10 @@ const std::map<std::string, VerdictAdvice>& advice() {
        {"not converging",
         "the error does not fall with the step. Check any exact solution or reference, or start "
         "from more steps."}},
+      {"damped",
+       {"damped to rest",
+        "the grids differ on the way, and agree at the end only because both have come to rest. "
+        "The scheme alone may have done that. Use more steps, an earlier end, or another scheme."}},
       {"too-few-levels", {"too few levels", "a fit needs at least two."}},
   };
   return table;
@@ -72,15 +76,23 @@ std::string levels_text(const ConvergeEntry& entry) {
   std::vector<Row> strong{{"steps", "step", "sup", "nodes", "final"}};
   std::vector<Row> weak{{"steps"}};
   for (const WeakFit& fit : entry.weak_fits) weak[0].push_back("weak " + printable(fit.name));
+  std::vector<Row> bias{{"steps"}};
+  for (const WeakFit& fit : entry.weak_fits) bias[0].push_back("bias of " + printable(fit.name));
+  bool has_bias = false;
   for (const LevelErrors& level : entry.levels) {
     strong.push_back({std::to_string(level.steps), rounded(level.step, 4)});
     for (const StrongError& error : level.strong) strong.back().push_back(with_error(error.mean));
     weak.push_back({std::to_string(level.steps)});
-    for (const result::NamedMean& error : level.weak)
+    bias.push_back(weak.back());
+    for (const WeakError& error : level.weak) {
       weak.back().push_back(with_error(error.estimate));
+      bias.back().push_back(with_error(error.bias));
+      has_bias = has_bias || (error.bias && std::isfinite(error.bias->value));
+    }
   }
   const bool shows_weak = !entry.weak_fits.empty() && entry.weak_fits.size() <= most_weak_columns;
-  return result::aligned(strong) + (shows_weak ? "\n" + result::aligned(weak) : "");
+  return result::aligned(strong) + (shows_weak ? "\n" + result::aligned(weak) : "") +
+         (shows_weak && has_bias ? "\n" + result::aligned(bias) : "");
 }
 
 std::string point_title(const ShownPoints& points, std::size_t point) {
@@ -124,18 +136,22 @@ std::string converge_text(const result::Result& result) {
 
 void level_rows(const ConvergeEntry& entry, const AddRow& add_row) {
   for (const LevelErrors& level : entry.levels) {
-    const auto add = [&](const std::string& name, const char* kind, const StrongError& error) {
+    const auto add = [&](const std::string& name, const char* kind, const StrongError& error,
+                         stats::Estimate bias = {}) {
       add_row({{"observable", name},
                {"kind", kind},
                {"steps", level.steps},
                {"step", level.step},
                {"mean", error.mean.value},
                {"stderr", error.mean.standard_error},
-               {"error", error.error}});
+               {"error", error.error},
+               {"bias", bias.value},
+               {"bias_stderr", bias.standard_error}});
     };
     for (std::size_t i = 0; i < strong_errors.size(); ++i)
       add(strong_errors.at(i), "strong", level.strong.at(i));
-    for (const auto& [name, error] : level.weak) add(name, "weak", {error});
+    for (const auto& [name, error, bias] : level.weak)
+      add(name, "weak", {error}, bias.value_or(stats::Estimate()));
   }
 }
 
@@ -162,7 +178,8 @@ void fit_rows(const ConvergeEntry& entry, const AddRow& add_row) {
 result::CsvTable converge_table(const result::Result& /*result*/, Table table) {
   if (table == Table::Levels) {
     result::CsvTable levels = result::csv_table(
-        {"observable", "kind", "steps", "step", "mean", "stderr", "error"}, level_rows);
+        {"observable", "kind", "steps", "step", "mean", "stderr", "error", "bias", "bias_stderr"},
+        level_rows);
     levels.note = "For sup, nodes and final, the mean is that of the p-th power of the error.";
     return levels;
   }
