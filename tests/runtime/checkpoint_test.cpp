@@ -193,6 +193,17 @@ TEST_F(Format1, AResultRunsAgain) {
   expect_stored_figures(run(Study::from_file(stored("result.json")), test_options()));
 }
 
+// It has no stage for a pilot.
+TEST_F(Format1, ACheckpointOfEstimateLendsTheStagesThatStillFit) {
+  std::filesystem::copy_file(stored("estimate-checkpoint"), file);
+  Study study = Study::from_file(source_folder() / "tests/package/released/0.1/estimate.json");
+  study.set("estimate.tolerance", "0.01");
+  const Result result = estimate(study, saving());
+  EXPECT_NEAR(result.number("/results/0/observables/x/mean").value_or(-1), 0.7979, 0.03);
+  EXPECT_GT(result.number("/execution/resumed"), 0.5);
+  EXPECT_LT(result.number("/execution/resumed"), 1);
+}
+
 TEST_F(Format1, ACheckpointResumes) {
   std::filesystem::copy_file(stored("checkpoint"), file);
   ASSERT_GT(paused_leaves(file), 0U);

@@ -78,6 +78,23 @@ void require_same_jobs(const std::vector<JobStamp>& then, const std::vector<JobS
   }
 }
 
+// Puts at `place` a later stage that did these jobs, or else a new one.
+void bring_forward(std::vector<Stage>& stages, std::size_t place,
+                   const std::vector<JobStamp>& stamps) {
+  const auto is_part_of = [](const JobStamp& then, const JobStamp& now) {
+    return then.layout == now.layout && then.paths <= now.paths;
+  };
+  const auto first = stages.begin() + static_cast<std::ptrdiff_t>(place);
+  const auto found = std::find_if(first, stages.end(), [&](const Stage& stage) {
+    return std::ranges::equal(stage.stamps, stamps, is_part_of);
+  });
+  if (found == stages.end()) {
+    stages.insert(first, {stamps});
+  } else {
+    std::rotate(first, found, found + 1);
+  }
+}
+
 }  // namespace
 
 std::string snapshot_bytes(const Snapshot& snapshot) {
@@ -141,6 +158,7 @@ Checkpoint::Checkpoint(Snapshot snapshot, std::string name, std::filesystem::pat
 Work& Checkpoint::next_stage(std::span<const Job> jobs, Shard shard) try {
   std::vector<JobStamp> stamps;
   for (const Job& job : jobs) stamps.push_back(stamp_of(job));
+  if (allows_other_stages_) bring_forward(snapshot_.stages, stages_begun_, stamps);
   if (stages_begun_ == snapshot_.stages.size()) snapshot_.stages.push_back({stamps});
   Stage& stage = snapshot_.stages[stages_begun_++];
   require_same_jobs(stage.stamps, stamps, name_);

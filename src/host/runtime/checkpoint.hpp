@@ -49,6 +49,10 @@ class Checkpoint {
   // does not fit them.
   Work& next_stage(std::span<const backend::Job> jobs, Shard shard);
 
+  // For a command that chooses each stage from the ones before, as another version may have done
+  // differently. A stored stage is then used wherever it fits, and one that is missing is run.
+  void allow_other_stages() { allows_other_stages_ = true; }
+
   [[nodiscard]] bool has_file() const { return !file_.empty(); }
   [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
 
@@ -71,6 +75,7 @@ class Checkpoint {
   std::filesystem::path file_;
   Diagnostics diagnostics_;
   FileLock* lock_;
+  bool allows_other_stages_ = false;
   std::size_t stages_begun_ = 0;
   double needed_ = 0;
   double left_ = 0;

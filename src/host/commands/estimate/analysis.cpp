@@ -57,6 +57,7 @@ std::unique_ptr<EstimateEntry> analyse_levels(const Multilevel& multilevel,
   }
   entry->reached = multilevel.shortfall().empty();
   entry->work = multilevel.work();
+  entry->pilot_work = multilevel.pilot_work();
   entry->plain_work = plain_work(sums, multilevel.levels(), tolerance);
   entry->saving = entry->plain_work / entry->work;
   return entry;

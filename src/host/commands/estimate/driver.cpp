@@ -29,6 +29,7 @@ struct Point {
   std::size_t place;  // among the variant's points
   Multilevel multilevel;
   bool is_done = false;
+  std::size_t rounds = 0;  // without its pilots, which so shift no other noise
   std::optional<Failure> failure = {};
 };
 
@@ -46,6 +47,10 @@ Job plan_level(const study::Study& study, const model::Variant& variant, std::in
 
   Job job = plan_coupled_grids(study, refined, *variant.convergence);
   const LadderLayout layout = ladder_layout(*variant.convergence);
+  // Any level may become the first, whose tail is judged.
+  for (std::size_t i = 0; i < layout.observables; ++i) {
+    job.statistics[LadderLayout::finest(i)].needs_range = true;
+  }
   for (const auto& [first, second] : variant.model.observation.covariances) {
     job.statistics.push_back(
         {static_cast<int>(layout.weak(first, 0)), static_cast<int>(layout.weak(second, 0))});
@@ -96,7 +101,7 @@ class Rounds {
       : study_(study), first_levels_(first_levels) {
     for (std::size_t v = 0; v < study.variants.size(); ++v) {
       for (std::size_t place = 0; place < study.variants[v].points.size(); ++place) {
-        points_.push_back({v, place, {study, study.variants[v]}});
+        points_.push_back({v, place, {study, study.variants[v], study.variants[v].points[place]}});
       }
     }
   }
@@ -118,6 +123,7 @@ class Rounds {
         jobs.push_back(job_for(point, request));
         askers.emplace_back(&point, request);
       }
+      if (!point.is_done && !requests[0].is_pilot) ++point.rounds;
     }
     if (jobs.empty()) return false;
 
@@ -135,11 +141,10 @@ class Rounds {
       point->multilevel.add(request,
                             level_of(study_.variants[point->variant], jobs[i], summaries[i]));
       const Moments& failed = summaries[i].moments[failures];
-      if (failed.count > 0 && !point->failure) {
+      if (failed.count > 0 && !point->failure && !request.is_pilot) {
         point->failure = {jobs[i], static_cast<std::uint64_t>(failed.least)};
       }
     }
-    ++round_;
     return true;
   }
 
@@ -152,7 +157,7 @@ class Rounds {
 
  private:
   Job job_for(const Point& point, const Request& request) {
-    const bool is_difference = request.level > 0;
+    const bool is_difference = request.is_difference;
     const auto [planned, is_new] =
         levels_.try_emplace({point.variant, request.refinement, is_difference});
     Job& level = planned->second;
@@ -165,9 +170,11 @@ class Rounds {
     job.point_table = std::vector(own, own + row);
     job.points = std::vector{level.points[point.place]};
     job.paths = request.paths;
-    for (kernel::u64& key : job.keys) {
-      key = model::stream_key(key, fmt::format("level {} round {}", request.level, round_));
-    }
+    const std::string stream =
+        request.is_pilot
+            ? fmt::format("pilot {} on {} grids", request.refinement, is_difference ? 2 : 1)
+            : fmt::format("level {} round {}", request.level, point.rounds);
+    for (kernel::u64& key : job.keys) key = model::stream_key(key, stream);
     return job;
   }
 
@@ -175,7 +182,6 @@ class Rounds {
   std::vector<Job>& first_levels_;
   std::vector<Point> points_;
   std::map<std::tuple<std::size_t, std::int64_t, bool>, Job> levels_;
-  std::size_t round_ = 0;
 };
 
 // One warning of each kind, for the first point that has it.

@@ -55,6 +55,7 @@ struct LevelWork {
 struct EstimateEntry final : result::Entry {
   bool reached = false;
   double work = stats::none;
+  std::optional<double> pilot_work;  // not in results of 0.1
   double plain_work = stats::none;
   double saving = stats::none;
   std::vector<MultilevelMean> observables;
@@ -64,6 +65,7 @@ struct EstimateEntry final : result::Entry {
     describe_paths(fields);
     fields.field("reached", reached);
     fields.field("work", work);
+    fields.field("pilot_work", pilot_work);
     fields.field("plain_work", plain_work);
     fields.field("saving", saving);
     fields.by_name("observables", observables);

@@ -5,8 +5,6 @@
 namespace stiction::commands {
 namespace {
 
-constexpr double enough_for_a_variance = 1000;
-
 void merge_samples(std::vector<TargetSample>& samples, const std::vector<TargetSample>& more) {
   for (std::size_t i = 0; i < samples.size(); ++i) {
     TargetSample& own = samples[i];
@@ -52,15 +50,29 @@ double foreseen_variance(const std::vector<Term>& terms) {
 
 // Of the last term. While few differences have been seen, their own count must not decide its
 // paths: only lucky levels would be thinned, which biases the sum.
-double cautious_variance(const std::vector<Term>& terms, double squared_jump) {
+double cautious_variance(const LevelSum& sum, double squared_jump) {
   constexpr double enough_differences = 30;
+  const std::vector<Term>& terms = sum.terms;
   const Term& term = terms.back();
   const Term& before = terms[terms.size() - 2];
   if (term.variance * term.paths <= enough_differences * squared_jump) {
     return before.cautious_variance > 0 ? foreseen_variance(terms) : term.variance;
   }
-  return term.paths < enough_for_a_variance ? std::max(term.variance, before.cautious_variance / 4)
-                                            : term.variance;
+  return term.paths < std::max(enough_for_a_variance, sum.paths_to_see_rare)
+             ? std::max(term.variance, before.cautious_variance / 4)
+             : term.variance;
+}
+
+// A level's few paths may have missed a rare value that its pilot met. A small gap is only chance.
+double floored_by_pilot(const Term& term) {
+  return term.pilot_variance > 1.2 * term.variance ? term.pilot_variance : term.variance;
+}
+
+double paths_to_see_rare(const kernel::Moments& pilot) {
+  const double farthest = std::max(pilot.greatest - pilot.mean, pilot.mean - pilot.least);
+  // So many paths would have this variance if that one alone differed.
+  const double paths = farthest * farthest / stats::variance(pilot);
+  return paths > enough_for_a_variance ? 5 * paths : 0;
 }
 
 // An event that no path has met may still have a probability of about 1 / paths. This much variance
@@ -97,6 +109,11 @@ LevelSum sum_levels(const std::vector<Level>& levels, std::size_t target, Arithm
   const double probability = !sum.probability ? 1 : exists.value > 0 ? exists.value : stats::none;
   const double ratio = total / probability;
 
+  // An event's variance follows from its mean, and has rules of its own.
+  if (!levels[0].pilot.empty() && !arithmetic.value.is_event) {
+    sum.paths_to_see_rare = paths_to_see_rare(levels[0].pilot[target].value);
+  }
+
   double squared_error = 0;
   std::vector<Difference> differences;
   for (const Level& level : levels) {
@@ -104,14 +121,19 @@ LevelSum sum_levels(const std::vector<Level>& levels, std::size_t target, Arithm
         sum.terms.emplace_back(linearised(level.added[target], ratio, probability, is_random));
     const double paths = term.paths;
     const std::size_t index = sum.terms.size() - 1;
+    if (!level.pilot.empty()) {
+      term.pilot_variance = linearised(level.pilot[target], ratio, probability, is_random).variance;
+    }
     const double squared_jump = arithmetic.value.is_event ? 1
                                 : arithmetic.value.jumps  ? sum.plain_variance
                                                           : 0;
-    term.cautious_variance = index > 1 ? cautious_variance(sum.terms, squared_jump)
-                                       : term.variance + variance_of_unseen(paths, arithmetic);
+    term.cautious_variance = index > 1
+                                 ? cautious_variance(sum, squared_jump)
+                                 : floored_by_pilot(term) + variance_of_unseen(paths, arithmetic);
     squared_error += term.cautious_variance / paths;
     sum.rounding = arithmetic.epsilon * std::sqrt(static_cast<double>(level.steps)) *
                    stats::root_mean_square(level.own[target].value);
+    sum.worst_rounding = sum.rounding * std::sqrt(static_cast<double>(level.steps));
     if (index > 0) {
       // One rare difference among few paths must not pass for a sure mean.
       const double spread = std::max(term.cautious_variance, term.variance);
@@ -119,13 +141,20 @@ LevelSum sum_levels(const std::vector<Level>& levels, std::size_t target, Arithm
     }
     term.own_variance = linearised(level.own[target], ratio, probability, is_random).variance;
     if (&level == levels.data() || level.own[target].value.count >= enough_for_a_variance) {
-      sum.plain_variance = term.own_variance;
+      sum.plain_variance = level.own[target].value.count < sum.paths_to_see_rare
+                               ? std::max(term.own_variance, sum.terms[0].cautious_variance)
+                               : term.own_variance;
     }
   }
   if (sum.probability) sum.terms[0].mean.value += ratio;
   sum.mean = {ratio, std::sqrt(squared_error)};
   sum.bias = fit_bias(differences, arithmetic.value);
   return sum;
+}
+
+double variance_within(const LevelSum& sum, const TargetSample& sample) {
+  return linearised(sample, sum.mean.value, sum.probability ? sum.probability->value : 1, true)
+      .variance;
 }
 
 }  // namespace stiction::commands

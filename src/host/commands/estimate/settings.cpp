@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/checks/discontinuity.hpp"
+#include "host/expr/smoothness.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -21,21 +21,33 @@ double positive(const study::Field& field) {
   return field.number();
 }
 
-bool jumps_between_grids(const Model& model, const Grid& grid, const Sweep& sweep, Expr value) {
-  const auto is_on_path = [](Expr side) { return side.depends_on(on::state | on::history); };
+// From the operations alone, so it may also hold for what is continuous, which only costs paths.
+// A ratio with a kink may be a sign in disguise.
+bool may_be_switch(Expr node) {
+  if (node.op() != expr::Op::Divide || node.operand(1).depends_only_on(on::point)) {
+    return may_jump(node) || node.op() == expr::Op::Atan2;
+  }
+  return expr::has_part({node}, ~on::point, [](Expr part) {
+    const expr::Op op = part.op();
+    return op == expr::Op::Abs || op == expr::Op::Min || op == expr::Op::Max ||
+           is_root_of_square(part);
+  });
+}
+
+bool jumps_between_grids(const Model& model, Expr value) {
   if (model.observation.stop || model.holds_first_time(value) ||
-      checks::find_discontinuity(model, grid, sweep, value, is_on_path)) {
+      expr::has_part({value}, on::state | on::history, may_be_switch)) {
     return true;
   }
   const std::vector<int> slots = expr::leaves({&value, 1}, expr::Op::Memory);
   return std::any_of(slots.begin(), slots.end(), [&](int slot) {
     const Tracker& tracker = model.observation.tracker_at(slot);
-    return tracker.picks_one_input() && jumps_between_grids(model, grid, sweep, tracker.input);
+    return tracker.picks_one_input() && jumps_between_grids(model, tracker.input);
   });
 }
 
 // A window that opens there, or a load that is switched, waits for the next grid point.
-bool has_times_between_points(const Model& model, const Grid& grid, const Sweep& sweep) {
+bool has_times_between_points(const Model& model, const Grid& grid) {
   constexpr std::int64_t first_refinements = 8;
   const Grid finer = grid.refined(first_refinements);
   const auto is_met = [&](double time) { return finer.has_point_at(time); };
@@ -52,10 +64,8 @@ bool has_times_between_points(const Model& model, const Grid& grid, const Sweep&
     terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
   }
   for (const Tracker& tracker : model.observation.trackers) terms.push_back(tracker.input);
-  const auto is_timed = [](Expr side) { return side.depends_only_on(on::point | on::time); };
-  return std::any_of(terms.begin(), terms.end(), [&](Expr term) {
-    return term.depends_on(on::time) &&
-           checks::find_discontinuity(model, grid, sweep, term, is_timed);
+  return expr::has_part(terms, on::time, [](Expr part) {
+    return part.depends_only_on(on::point | on::time) && may_be_switch(part);
   });
 }
 
@@ -84,11 +94,10 @@ MultilevelSettings read_multilevel_settings(const study::Study& checked) {
 // The differences between levels add up only for means over all paths.
 void prepare_levels(const study::Draft& draft) {
   const Grid& grid = draft.timing.grid;
-  const Sweep& sweep = draft.study.sweep;
   std::vector<Target> targets;
   const Model& model = draft.builder.model();
   Observation& observation = draft.builder.observation();
-  const bool stalls = has_times_between_points(model, grid, sweep);
+  const bool stalls = has_times_between_points(model, grid);
   for (const Observable& observable : std::exchange(observation.observables, {})) {
     if (observable.is_tallied()) {
       draft.builder.warn("unused-setting", {.observable = observable.name},
@@ -97,7 +106,7 @@ void prepare_levels(const study::Draft& draft) {
                                      quote(observable.name)));
     }
     Target& target = targets.emplace_back(Target{observable.name, observation.observables.size()});
-    target.jumps = jumps_between_grids(model, grid, sweep, observable.value);
+    target.jumps = jumps_between_grids(model, observable.value);
     target.stalls = stalls;
     if (!observable.is_missing) {
       observation.observables.push_back({observable.name, observable.value});

@@ -28,8 +28,10 @@ std::string corrections_text(const EstimateEntry& entry) {
     for (std::size_t i = 0; i < shown; ++i)
       rows.back().push_back(with_error(level.observables[i].mean));
   }
+  const double pilots = entry.pilot_work.value_or(0);
   return result::aligned(rows) +
-         fmt::format("\n{:.3g} steps in all. A plain run of equal error takes {}.\n\n", entry.work,
+         fmt::format("\n{:.3g} steps in all{}. A plain run of equal error takes {}.\n\n",
+                     entry.work, pilots > 0 ? fmt::format(", after {:.3g} in pilots", pilots) : "",
                      rounded(entry.plain_work, 3));
 }
 

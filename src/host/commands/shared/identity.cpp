@@ -135,7 +135,9 @@ runtime::Checkpoint open_checkpoint(const fs::path& file, const json& identity,
     }
   }
   snapshot.identity = identity.dump();
-  return {std::move(snapshot), name, file, diagnostics, lock};
+  runtime::Checkpoint checkpoint(std::move(snapshot), name, file, diagnostics, lock);
+  if (command_in(identity).driver.is_adaptive) checkpoint.allow_other_stages();
+  return checkpoint;
 }
 
 }  // namespace stiction::commands
