@@ -36,7 +36,8 @@ TEST(Forcing, FindsPulsesOfAnyShape) {
         "x*(t > a)*(t < a + w)", "x + 5*(t > a) - 5*(t > a + w)",
         "if(t < a, 0, if(t < a + w, x, 0))", "x + tanh((t - a)*1e5) - tanh((t - a - w)*1e5)",
         "t + 0.003 - floor(t + 0.003) < w", "sign(sin(40*t)) + 3*(abs(t - a) < w)",
-        "sin(2*pi*400*t)", "x*cos(2*pi*400*t)", "sin(t) + (t > 9)*sin(2*pi*400*t)"}) {
+        "sin(2*pi*400*t)", "pulse(a, w)", "pulse(0.003, 0.005, 0.7)", "log1p(t)*pulse(a, w)",
+        "x*cos(2*pi*400*t)", "sin(t) + (t > 9)*sin(2*pi*400*t)"}) {
     EXPECT_TRUE(mentions(warnings_under(force), {"pulse"})) << force;
   }
 }
@@ -46,7 +47,8 @@ TEST(Forcing, IsQuietWhereTheGridResolvesIt) {
        {"sin(2*pi*20*t)", "t*exp(-t/2)*cos(7*t^2)", "t > a", "(t > a)*exp(-10*(t - a))",
         "t >= 0.3 and t < 0.31", "t - floor(t/0.1)*0.1", "sign(sin(2*pi*t))", "sin(t)^2 + cos(t)^2",
         "exp(-((t - a)/0.03)^2)", "(t >= 0.305) - (t >= 0.1 + 0.205)", "sin(t)/(x + 5 + cos(t))",
-        "sqrt(t)", "x*sin(3*t) + x^2*cos(3*t)", "abs(t - 11) < w"}) {
+        "sqrt(t)", "pulse(0, 0.01, 0.1)", "pulse(0.07, 0.01, 0.03)", "pulse(0.3, 0.2)",
+        "mod(t, 0.1)", "x*sin(3*t) + x^2*cos(3*t)", "abs(t - 11) < w"}) {
     EXPECT_EQ(warnings_under(force), "[]") << force;
   }
 }

@@ -36,6 +36,7 @@ class Intervals : public ::testing::Test {
         static_cast<Op>(first + random() % (static_cast<unsigned>(Op::Erf) + 1 - first));
     const Expr a = random_function(depth - 1);
     if (op == Op::Record || op == Op::RecordSlope) return a * a;
+    if (op == Op::Exprel) return call(op, a, graph.constant(0));
     const Expr b = random_function(depth - 1);
     return graph.apply(op, a, b, random_function(depth - 1));
   }

@@ -44,7 +44,10 @@ std::vector<std::vector<std::size_t>> alike_points(const Model& model, const Swe
   std::vector<const Axis*> axes;
   for (const int leaf : expr::leaves({&function, 1}, expr::Op::Parameter)) {
     const Parameter& parameter = model.symbols.parameters[static_cast<std::size_t>(leaf)];
-    if (parameter.is_swept) axes.push_back(sweep.find(parameter.name));
+    if (!parameter.is_swept) continue;
+    // Zipped axes count once.
+    const Axis* axis = sweep.find(sweep.find(parameter.name)->dimension());
+    if (std::ranges::count(axes, axis) == 0) axes.push_back(axis);
   }
   if (axes.empty()) return {{points.begin(), points.end()}};
   std::vector<std::pair<std::size_t, std::size_t>> keyed;

@@ -127,6 +127,9 @@ Bounds function_bounds(Op op, Interval a) {
     case Op::Sqrt: return {root(a), exactly(0.5) / root(a)};
     case Op::Exp: return {monotone(a), monotone(a)};
     case Op::Log: return {monotone(not_negative(a)), one / a};
+    case Op::Log10: return {monotone(not_negative(a)), exactly(std::numbers::log10e) / a};
+    case Op::Log1p: return {monotone(within(a, -1, Interval().high)), one / (one + a)};
+    case Op::Expm1: return {monotone(a), at_ends(Op::Exp, a)};
     case Op::Sin: return {wave(op, a), wave(Op::Cos, a)};
     case Op::Cos: return {wave(op, a), -wave(Op::Sin, a)};
     case Op::Tan:
@@ -162,6 +165,12 @@ Bounds operation_bounds(Op op, const Bounds& a, const Bounds& b, const Bounds& c
     case Op::Floor: return {at_ends(op, a.value), {}};
     case Op::Min:
     case Op::Max: return extreme_bounds(op, a, b);
+    case Op::Hypot:
+      return {widened(at_corners(op, sizes(a.value), sizes(b.value))),
+              Interval{-1, 1} * (sizes(a.slope) + sizes(b.slope))};
+    case Op::Exprel:
+      return {widened(at_corners(op, a.value, b.value)),
+              at_corners(op, a.value, b.value + exactly(1)) * a.slope};
     case Op::Atan2: return {widened({-std::numbers::pi, std::numbers::pi}), {}};
     default: break;
   }
