@@ -63,10 +63,6 @@ void adapt(PointWork& point, const Job& job, const JobStamp& then, const JobStam
   }
 }
 
-bool can_continue(const JobStamp& then, const JobStamp& now) {
-  return then.layout == now.layout && then.paths <= now.paths;
-}
-
 void require_same_jobs(const std::vector<JobStamp>& then, const std::vector<JobStamp>& now,
                        const std::string& name) {
   if (!std::equal(then.begin(), then.end(), now.begin(), now.end(),
@@ -83,6 +79,23 @@ void require_same_jobs(const std::vector<JobStamp>& then, const std::vector<JobS
         fmt::format("this checkpoint is of {} paths, and cannot give a result for only {}. "
                     "Raise \"paths\", or give another file.",
                     then[job].paths, now[job].paths));
+  }
+}
+
+// Puts at `place` a later stage that did these jobs, or else a new one.
+void bring_forward(std::vector<Stage>& stages, std::size_t place,
+                   const std::vector<JobStamp>& stamps) {
+  const auto is_part_of = [](const JobStamp& then, const JobStamp& now) {
+    return then.layout == now.layout && then.paths <= now.paths;
+  };
+  const auto first = stages.begin() + static_cast<std::ptrdiff_t>(place);
+  const auto found = std::find_if(first, stages.end(), [&](const Stage& stage) {
+    return std::ranges::equal(stage.stamps, stamps, is_part_of);
+  });
+  if (found == stages.end()) {
+    stages.insert(first, {stamps});
+  } else {
+    std::rotate(first, found, found + 1);
   }
 }
 
@@ -150,10 +163,8 @@ Work& Checkpoint::next_stage(std::span<const Job> jobs, Shard shard) try {
   std::vector<JobStamp> stamps;
   for (const Job& job : jobs) stamps.push_back(stamp_of(job));
   // A later stage follows from the earlier ones, which more paths may have changed.
-  if (stages_begun_ > 0 && stages_begun_ < snapshot_.stages.size() &&
-      !std::ranges::equal(snapshot_.stages[stages_begun_].stamps, stamps, can_continue)) {
-    snapshot_.stages.resize(stages_begun_);
-  }
+  if (allows_other_stages_ || stages_begun_ > 0)
+    bring_forward(snapshot_.stages, stages_begun_, stamps);
   if (stages_begun_ == snapshot_.stages.size()) snapshot_.stages.push_back({stamps});
   Stage& stage = snapshot_.stages[stages_begun_++];
   require_same_jobs(stage.stamps, stamps, name_);
