@@ -53,7 +53,8 @@ void judge_without_pilot(const study::Study& study, result::Entries& entries, Fi
             findings.add(variant, point, i, judge_tail(entry, observed, 0));
           findings.add_if_censored(point, observed);
         }
-        // FORCING
+        // The study has warned of it.
+        if (variant.misses_forcing(point)) observed.audit = {{}, Verdict::Unconverged};
       }
     }
   }
