@@ -42,9 +42,9 @@ double time_ranks(const fs::path& folder, int ranks) {
   std::vector<std::string> words = test::as_ordinary_user(folder, program);
   const std::vector<std::string> launcher = test::mpirun(ranks);
   words.insert(words.end(), launcher.begin(), launcher.end());
-  words.insert(words.end(), {"--wdir", folder, "./stiction", "run", "study.json", "--backend",
-                             "cpu", "--threads", "1", "--paths", "3e6", "--set", "time.steps=1000",
-                             "-o", "result.json"});
+  words.insert(words.end(), {"--wdir", folder, "./stiction", "run", "study.json", "--no-audit",
+                             "--backend", "cpu", "--threads", "1", "--paths", "3e6", "--set",
+                             "time.steps=1000", "-o", "result.json"});
   const std::optional<Finished> finished = run_program(words);
   if (!finished || !finished->succeeded) {
     throw MachineError("mpirun failed. " + (finished ? finished->output : ""));
@@ -100,7 +100,7 @@ void cluster_messages(benchmark::State& state) {
   test::ThreadRanks pair(2);
   while (state.KeepRunning()) {
     pair.run([&](Ranks& ranks) {
-      run(study, {.backend = Backend::Cpu, .threads = 1, .ranks = &ranks});
+      run(study, {.backend = Backend::Cpu, .threads = 1, .ranks = &ranks, .audit = false});
     });
   }
   const auto bytes = static_cast<double>(pair.bytes_sent(1));

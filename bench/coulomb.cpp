@@ -111,8 +111,8 @@ BENCHMARK(coulomb_one_path_cpu_only)->Iterations(1)->UseManualTime()->Unit(bench
 void coulomb_cores_cpu_only(benchmark::State& state) {
   if (backend::available_cores() < 2) return state.SkipWithError("needs two cores");
   const auto on = [](unsigned threads) {
-    return integration_seconds(
-        run(end_only(100'000, 1000), {.backend = Backend::Cpu, .threads = threads}));
+    return integration_seconds(run(end_only(100'000, 1000),
+                                   {.backend = Backend::Cpu, .threads = threads, .audit = false}));
   };
   const auto [one, two] = best_of(
       state, [&] { return on(1); }, [&] { return on(2); });

@@ -20,7 +20,7 @@ std::vector<Finding>& findings() {
 }  // namespace
 
 Options& options() {
-  static Options chosen{.backend = Backend::Cpu, .threads = 1};
+  static Options chosen{.backend = Backend::Cpu, .threads = 1, .audit = false};
   return chosen;
 }
 

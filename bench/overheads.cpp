@@ -25,7 +25,7 @@ double time_program(benchmark::State& state, const std::string& command, bool is
     const auto started = std::chrono::steady_clock::now();
     const std::optional<Finished> finished =
         run_program({"env", "STICTION_CACHE=" + cache.string(), program(), command, study,
-                     "--paths", "16", "--backend", on_gpu() ? "cuda" : "cpu"});
+                     "--no-audit", "--paths", "16", "--backend", on_gpu() ? "cuda" : "cpu"});
     if (!finished || !finished->succeeded) {
       throw MachineError(
           fmt::format("{} failed. {}", program().string(), finished ? finished->output : ""));
@@ -78,7 +78,7 @@ void memory(benchmark::State& state) {
   study.set("time.steps", "2").set("time.outputs", "1");
   study.set("paths", std::to_string(state.range(0)));
   forget_peak();
-  while (state.KeepRunning()) run(study, {.backend = options().backend});
+  while (state.KeepRunning()) run(study, {.backend = options().backend, .audit = false});
   state.counters["MB"] = peak_megabytes();
   report_cost(fmt::format("peak memory, {:.0e} paths", static_cast<double>(state.range(0))),
               state.counters["MB"], 200, "MB");
@@ -89,6 +89,18 @@ BENCHMARK(memory)
     ->Arg(1'000'000'000)
     ->Iterations(1)
     ->Unit(benchmark::kMillisecond);
+
+void large_sweep(benchmark::State& state) {
+  Study study = Study::from_json(example("coulomb-oscillator"));
+  study.set("time.steps", "2").set("paths", "1").set("observe", R"({"x": "x"})");
+  study.set("sweep.alpha", R"({"from": 0, "to": 1, "count": 1000000})");
+  const TemporaryFolder folder;
+  forget_peak();
+  while (state.KeepRunning())
+    run(study, {.backend = options().backend}).save(folder.path() / "a.csv");
+  report_cost("peak memory, a sweep of 1e+06 points to CSV", peak_megabytes(), 500, "MB");
+}
+BENCHMARK(large_sweep)->Iterations(1)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace stiction::bench

@@ -8,7 +8,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from peers import own
 from peers.programs import Peer, Setting, Trial
@@ -57,6 +57,7 @@ class Rules:
 class Score:
     compile_seconds: float = math.nan
     nanoseconds: float = math.inf  # for a path-step, in the best turn
+    audited_nanoseconds: float = math.nan  # stiction's, with its audit on
     gap: float = 0  # the largest from stiction's figures, in standard errors
     fault: str = ""
 
@@ -158,6 +159,9 @@ def hold(
             runner.take_turn(workload, rules)
         best = min(best, own_seconds(stiction, workload, paths))
     scores["stiction"].nanoseconds = cost(workload, paths, best)
+    audited = replace(stiction, options=())
+    with_audit = min(own_seconds(audited, workload, paths) for _ in range(2))
+    scores["stiction"].audited_nanoseconds = cost(workload, paths, with_audit)
     for runner in runners:
         runner.judge(own.figures(workload, result), paths)
     return scores

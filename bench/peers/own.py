@@ -23,6 +23,7 @@ class Figure:
 class Stiction:
     program: Path
     setting: Setting
+    options: tuple[str, ...] = ("--no-audit",)  # no peer measures its own bias
 
     @property
     def cache(self) -> Path:
@@ -38,6 +39,7 @@ class Stiction:
 
     def run(self, workload: Workload, paths: int, *options: str) -> str:
         place = ("--backend", "cuda") if self.setting.on_gpu else ("--backend", "cpu")
+        options += self.options
         if workload.is_matched:
             options += ("--set", "increments=matched")
         return self.output(workload.command, workload.file, "--paths", paths, *place, *options)

@@ -36,7 +36,10 @@ def main() -> int:
     rows, ratios, all_agree = [], [], True
     with tempfile.TemporaryDirectory() as scratch:
         setting = Setting(False, Path(scratch))
-        programs = [own.Stiction(p.resolve(), setting) for p in vars(arguments).values()]
+        programs = [
+            own.Stiction(arguments.stiction.resolve(), setting),
+            own.Stiction(arguments.earlier.resolve(), setting, options=()),  # 0.1 has no audit
+        ]
         for workload in GAUSSIAN_WORKLOADS.values():
             paths = workload.study["paths"]
             agrees = agree(workload, programs, paths)

@@ -34,11 +34,13 @@ def speeds(scores: Scores, peers: Sequence[Peer]) -> str:
             workload.title,
             "single" if workload.is_single else "double",
             rounded(found["stiction"].nanoseconds),
+            rounded(found["stiction"].audited_nanoseconds),
             *(ratio_cell(peer, found) for peer in peers),
         ]
         for workload, found in scores.items()
     ]
-    return table(["Workload", "State", "stiction", *(peer.name for peer in peers)], rows)
+    headings = ["Workload", "State", "stiction", "With its audit", *(peer.name for peer in peers)]
+    return table(headings, rows)
 
 
 def aim_row(what: str, ratio: float, aim: float) -> list[str]:

@@ -57,7 +57,11 @@ std::string results_of(const std::string& name, const backend::Backend& backend,
   jit::Cache cache{Diagnostics()};
   const runtime::Engine engine(backend, cache,
                                {.largest_batch = division.batch, .longest_span = division.span});
-  return result::Json::parse(perform_on(engine, command, study).json()).at("results").dump();
+  // Few enough for the emulator.
+  constexpr std::uint64_t pilot_paths = 24;
+  return result::Json::parse(perform_on(engine, command, study, {}, pilot_paths).json())
+      .at("results")
+      .dump();
 }
 
 std::string plain_results_of(const std::string& name) {

@@ -120,6 +120,7 @@ class Reader {
         !has(call.arguments, "--paths")) {
       call.arguments.insert(call.arguments.end(), {"--paths", "256"});
     }
+    call.arguments.push_back(with_audit);
     const Outcome outcome = run_cli(folder_, call.arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     if (!call.redirected_to.empty()) folder_.write(call.redirected_to, outcome.out);

@@ -23,7 +23,7 @@ class Together : public ClusterTest {
     return results;
   }
 
-  const Options cpu{.backend = Backend::Cpu, .threads = 1};
+  const Options cpu{.backend = Backend::Cpu, .threads = 1, .audit = false};
 };
 
 TEST_F(Together, AnyNumberOfRanksGivesTheSameBitsForAnyShapeOfWork) {
@@ -46,6 +46,14 @@ TEST_F(Together, ConvergeAndTemperatureGiveTheSameBits) {
     const Study study = Study::from_json(identity_study_text(name));
     EXPECT_TRUE(same_results(results_in(perform(study, cpu)), on(3, study, cpu, perform)));
   }
+}
+
+TEST_F(Together, TheAuditAndItsDifferencesGiveTheSameBits) {
+  const Study study = make_study(cluster_study, {{"time.steps", "10"}, {"sensitivities", "k"}});
+  const Options audited{.backend = Backend::Cpu, .threads = 1};
+  const std::string expected = results_in(run(study, audited));
+  EXPECT_TRUE(mentions(expected, {"biased", "difference"}));
+  EXPECT_TRUE(same_results(expected, on(3, study, audited)));
 }
 
 TEST_F(Together, EstimateGivesTheSameBits) {

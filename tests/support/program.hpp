@@ -37,6 +37,9 @@ struct Outcome {
   std::string err;
 };
 
+// The audit is turned off, unless this stands among a command's arguments.
+inline const std::string with_audit = "(with the audit)";
+
 // The program, started with no shell. It is killed if it outlives this object.
 class Program {
  public:

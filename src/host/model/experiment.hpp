@@ -41,6 +41,7 @@ struct Experiment {
   Increments increments = Increments::Gaussian;
   bool independent_noise = false;
   bool is_audited = true;
+  std::uint64_t ample_pilot_paths = 65'536;  // a small run's pilot takes no more
   std::vector<Variant> variants = {};
 
   // The point's number in the noise's counter.

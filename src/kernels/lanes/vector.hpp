@@ -58,8 +58,7 @@ struct Lanes<Floats> {
 };
 
 template <class Real>
-concept ManyLanes = Lanes<Real>::width >
-1 && tangents<Real> == 0;
+concept ManyLanes = (tangents<Real> == 0) && (Lanes<Real>::width > 1);
 
 template <class M>
 concept VectorMask = sizeof(M) == vector_bytes;

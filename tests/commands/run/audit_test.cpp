@@ -180,7 +180,8 @@ TEST(Audit, DecidesTheExitStatusUnderStrict) {
   const Folder folder;
   folder.write("study.json", decay);
   const auto status = [&](const Words& more) {
-    Words words{"run", "study.json", "--backend", "cpu", "--strict", "-o", "result.csv"};
+    Words words{"run",      "study.json", "--backend",  "cpu",
+                "--strict", "-o",         "result.csv", with_audit};
     words.insert(words.end(), more.begin(), more.end());
     return run_cli(folder, words).status;
   };
@@ -200,6 +201,7 @@ TEST(Audit, IsTheSameForAnyThreadsShardsAndResumesAndNeedsNoCompilerOnceCompiled
                        "--set",      "time.steps=8"};
   const auto outcome = [&](Words words, const Words& variables) {
     if (words[0] != "merge") words.insert(words.begin() + 1, settings.begin(), settings.end());
+    words.push_back(with_audit);
     const Outcome ended = run_cli(folder, words, variables);
     EXPECT_EQ(ended.status, 0) << ended.err;
     return ended.out;

@@ -102,10 +102,11 @@ TEST_F(RecordSuite, HasAllItsBatchesOnOneGpuAtOnce) {
                              [&] { return launching.size() == records; });
   };
   emulator::reset(machine);
-  const Result result = run(study, {.backend = Backend::Cuda});
+  const Result result = run(study, {.backend = Backend::Cuda, .audit = false});
   EXPECT_EQ(launching.size(), records);
   EXPECT_EQ(result.number("/execution/threads"), 1);
-  EXPECT_TRUE(same_results(results_in(run(study, {.backend = Backend::Cpu})), results_in(result)));
+  EXPECT_TRUE(same_results(results_in(run(study, {.backend = Backend::Cpu, .audit = false})),
+                           results_in(result)));
   // Work in the legacy default stream would make every other stream wait. This is the only call.
   cudaStreamSynchronize(cudaStreamLegacy);
   EXPECT_EQ(emulator::counts()["legacy_stream_calls"], 1U);

@@ -132,7 +132,8 @@ TEST_F(ChoiceInProcess, OfARankWhoseGpuIsBusyIsItsCoresUnlessAllAreBusy) {
     const Result result = run(make_study(cluster_study, settings),
                               {.backend = Backend::Cuda,
                                .on_warning = [&](const std::string& warning) { warned = warning; },
-                               .ranks = &ranks});
+                               .ranks = &ranks,
+                               .audit = false});
     if (ranks.leads()) results = results_in(result);
   };
   emulator::Settings machine = two_gpus();

@@ -27,8 +27,9 @@ void reset_gpus(const std::function<bool(int gpu)>& before_launch) {
 class SeveralDevices : public ClusterTest {
  protected:
   [[nodiscard]] std::string resumed_on_cpu() const {
-    return results_in(run(make_study(cluster_study),
-                          {.backend = Backend::Cpu, .threads = 3, .checkpoint = file}));
+    return results_in(
+        run(make_study(cluster_study),
+            {.backend = Backend::Cpu, .threads = 3, .checkpoint = file, .audit = false}));
   }
 
   const std::string file = folder / "work";

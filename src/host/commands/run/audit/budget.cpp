@@ -13,7 +13,6 @@ constexpr double small_budget = 0x1p27;
 constexpr double largest_budget = 0x1p40;
 constexpr double share_of_large_run = 0.1;
 
-constexpr double ample_paths = 0x1p16;
 constexpr double fewest_paths = 16;
 // A step of fewer variables than this, over all lanes, leaves a core idle and is no faster.
 constexpr double fewest_variables = 8;
@@ -40,8 +39,9 @@ double affordable_paths(const study::Study& study, const model::Variant& variant
       load.steps * operations + load.noise_steps * operations_of_a_gaussian * gaussians;
   const double share =
       share_of_large_run * static_cast<double>(study.paths) * run_step / pilot_step;
-  return std::max(std::min(small_budget / path_at_every_point, ample_paths),
-                  std::min(share, largest_budget / path_at_every_point));
+  return std::max(
+      std::min(small_budget / path_at_every_point, static_cast<double>(study.ample_pilot_paths)),
+      std::min(share, largest_budget / path_at_every_point));
 }
 
 }  // namespace
