@@ -85,6 +85,14 @@ double variance_of_unseen(double paths, const Arithmetic& arithmetic) {
 
 }  // namespace
 
+bool Level::is_broken() const {
+  const auto overflows = [](const TargetSample& sample) {
+    return !std::isfinite(stats::root_mean_square(sample.value));
+  };
+  return 2 * failed > static_cast<double>(paths) ||
+         std::any_of(added.begin(), added.end(), overflows);
+}
+
 void Level::merge(const Level& more) {
   paths += more.paths;
   failed += more.failed;

@@ -33,6 +33,8 @@ struct Level {
   bool has_failed_pilot = false;
 
   [[nodiscard]] double work() const { return cost * static_cast<double>(paths); }
+  // Most of its paths have failed, or its values overflow.
+  [[nodiscard]] bool is_broken() const;
   // Takes in more paths of the same level.
   void merge(const Level& more);
 };

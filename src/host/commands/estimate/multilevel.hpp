@@ -38,6 +38,15 @@ class Multilevel {
  private:
   using Requests = std::vector<Request>;
 
+  static constexpr std::uint64_t least_first_paths = 32;
+  static constexpr std::size_t first_levels = 4;
+  // A grid this many halvings finer than the study's should have shown any convergence that there
+  // is.
+  static constexpr std::size_t patient_levels = 14;
+  static constexpr std::int64_t most_steps = std::int64_t{1} << 30U;
+  // A second or so, which may be spent on a pilot or on a doubt.
+  static constexpr double spare_work = 0x1p27;
+
   [[nodiscard]] Request paths_of(std::size_t level, double paths) const;
   [[nodiscard]] Request first_paths(std::size_t level) const;
   [[nodiscard]] Request pilot_of(std::size_t level, bool is_difference) const;
