@@ -43,6 +43,118 @@ TEST(InMemory, AStudyGivesItsJson) {
             run(study, test_options()).csv());
 }
 
+constexpr const char* driven_study = R"json({
+  "model": {"inputs": {"ground": {"file": "r.txt", "scale": 2}}, "equations": ["dx = ground*dt"]},
+  "time": {"end": 1, "steps": 4}})json";
+
+TimeSeries level_record() { return {{0, 1}, {5, 5}}; }
+
+double final_x(const Study& study) { return observed(run(study, test_options()), "x/mean"); }
+
+TEST(InMemory, ARecordThatNothingUsesIsRefused) {
+  const auto with = [](std::string_view text, const std::string& name, const Settings& settings) {
+    return make_study(text, settings).set_record(name, level_record());
+  };
+  EXPECT_TRUE(refuses(
+      [&] {
+        check(with(driven_study, "Ground", {{"model.inputs.ground.file", "Ground.txt"}}));
+      },
+      {"model.inputs.Ground", "nothing in the study uses it", R"(Did you mean "ground"?)"}));
+  EXPECT_TRUE(refuses([&] { run(with(sound_study, "ground", {})); }, {"add it to them"}));
+
+  const Settings none{{"model.inputs", "{}"}};
+  EXPECT_EQ(final_x(with(driven_study, "ground", none)), 5);
+  EXPECT_EQ(final_x(with(driven_study, "g2", none).set("model.equations.0", "dx = g[2]*dt")), 5);
+  EXPECT_NO_THROW(check(with(R"({"time": {"end": 1, "steps": 1000}})", "lone", {})));
+}
+
+TEST(InMemory, ARecordReplacesAFilterAndKeepsAScale) {
+  EXPECT_EQ(final_x(make_study(driven_study).set_record("ground", level_record())), 10);
+  const char* filter = R"({"filter": "kanai-tajimi", "S0": 1, "omega": 15, "zeta": 0.6})";
+  Study filtered = make_study(driven_study, {{"model.inputs.ground", filter}});
+  EXPECT_EQ(final_x(filtered.set_record("ground", level_record())), 5);
+}
+
+TEST(InMemory, AStudysJsonNamesTheSameRecords) {
+  const Folder folder;
+  folder.write("s.json", driven_study);
+  folder.write("r.txt", "0 7\n1 7\n");
+  Study study = Study::from_file(folder / "s.json");
+  EXPECT_EQ(final_x(Study::from_json(study.json())), 14);
+  const Study of_result = Study::from_json(run(study, test_options()).json());
+  EXPECT_EQ(final_x(Study::from_json(of_result.json())), 14);
+  study.set("model.inputs.ground.file", R"(["r.txt"])");
+  EXPECT_EQ(final_x(Study::from_json(study.json())), 14);
+  EXPECT_EQ(json_at(make_study(driven_study).json(), "/model/inputs/ground/file"), R"("r.txt")");
+  EXPECT_NE(study.set("model.inputs", "3").json(), "");
+}
+
+TEST(InMemory, ErrorsGiveTheirLine) {
+  const InputError in_json = error_of([] { Study::from_json("{\n \"é\": 3,,\n}", "s.json"); });
+  EXPECT_EQ(in_json.place().line, 2U);
+  EXPECT_EQ(in_json.place().column, 9U);
+  EXPECT_TRUE(
+      mentions(in_json.what(), {"s.json: line 2, column 9: this is not valid JSON: syntax"}));
+
+  const Folder folder;
+  folder.write("s.json", driven_study);
+  folder.write("r.txt", "0 1\n2 1\n1 1\n");
+  const InputError in_record = error_of([&] { check(Study::from_file(folder / "s.json")); });
+  EXPECT_EQ(in_record.place().key, "model.inputs.ground.file");
+  EXPECT_EQ(in_record.place().line, 3U);
+  EXPECT_TRUE(mentions(in_record.what(), {"ground.file: " + folder / "r.txt" + ": line 3: "}));
+}
+
+TEST(InMemory, TimesAreExplained) {
+  Options options = test_options();
+  options.deadline = std::chrono::steady_clock::now();
+  try {
+    run(make_study(sound_study), options);
+    ADD_FAILURE() << "the deadline was ignored";
+  } catch (const Interrupted& error) {
+    EXPECT_TRUE(mentions(error.what(), {"deadline has passed", "no checkpoint"}));
+  }
+  EXPECT_TRUE(refuses([] { run(make_study(sound_study), {.checkpoint_seconds = -1}); },
+                      {"`checkpoint_seconds`", "-1"}));
+}
+
+TEST(InMemory, AStudyOfInputsAloneIsSentToSpectrum) {
+  Study study = make_study(R"({"time": {"end": 1, "steps": 4}})");
+  EXPECT_TRUE(refuses([&] { run(study.set_record("g", level_record())); }, {R"("spectrum")"}));
+}
+
+TEST(InMemory, WarningsPastTheLimitAreMentioned) {
+  const auto last_code_of = [](int warnings) {
+    Study study = make_study(sound_study);
+    for (int i = 0; i < warnings; ++i)
+      study.set(fmt::format("observe.a{}", i), fmt::format("at(x, {})", 0.001 * (i + 1)));
+    std::string code;
+    check(study.set("time.outputs", "0"),
+          {.on_diagnostic = [&](const Diagnostic& diagnostic) { code = diagnostic.code; }});
+    return code;
+  };
+  EXPECT_NE(last_code_of(3), "more-warnings");
+  EXPECT_EQ(last_code_of(30), "more-warnings");
+}
+
+TEST(InMemory, TextNamesNoFlagAndTheCommandLineDoes) {
+  const Folder folder;
+  folder.write(
+      "s.json",
+      make_study(sound_study,
+                 {{"paths", "2"},
+                  {"sweep.k", R"({"from": 1, "to": 2, "count": 201})"},
+                  {"observe.`x`", R"({"value": "x", "histogram": {"range": [0, 1], "bins": 2}})"}})
+          .json());
+  const std::string text = run(Study::from_file(folder / "s.json"), test_options()).text();
+  EXPECT_TRUE(mentions(text, {"`table=histogram`", "`save=result.csv`"}));
+  EXPECT_FALSE(mentions(text, {" --"}));
+  EXPECT_TRUE(mentions(run_cli(folder, {"run", "s.json", "--no-audit"}).out,
+                       {"add --table histogram.\n", "add -o result.csv.\n", "`x`"}));
+  folder.write("g.csv", "t,a (g)\n0,0\n1,1\n2,0\n");
+  EXPECT_TRUE(mentions(run_cli(folder, {"spectrum", "g.csv"}).out, {"add --scale 9.81."}));
+}
+
 TEST(InMemory, PathsAreThoseOfTheFile) {
   const Settings settings{{"sweep", R"({"k": [3, 5]})"}};
   const Paths paths = sample_paths(make_study(sound_study, settings), 3, test_options());

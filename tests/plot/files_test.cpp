@@ -7,6 +7,7 @@
 #include "host/api/internals.hpp"
 #include "host/plot/gnuplot.hpp"
 #include "host/plot/script.hpp"
+#include "host/support/text.hpp"
 #include "plot/samples.hpp"
 #include "stiction/stiction.hpp"
 #include "support/checks.hpp"
@@ -53,12 +54,59 @@ TEST(Plot, TheReportIsWholeAndHoldsTheNumbers) {
   result::Json result = sample_result("run");
   result["warnings"].push_back("3 paths failed");
   const std::string html = plotted(result, "r.html");
-  EXPECT_TRUE(mentions(html, {"<li>3 paths failed</li>", "<td>3.00 ± 0.25</td>", "<th>q0.95</th>",
+  EXPECT_TRUE(mentions(html, {"<li>3 paths failed</li>", "<td>3.00 ± 0.25</td>", "<td>0.95</td>",
                               "<td>-2.00 ± 0.50</td>", "probability density"}));
   for (const char* outside : {"<script", "<link", " src=", "href=\"http", "url(http"}) {
     EXPECT_FALSE(has(html, outside)) << outside;
   }
   EXPECT_TRUE(mentions(plotted(sample_result("spectrum"), "r.html"), {"<td>8.00 ± 0.50</td>"}));
+}
+
+// The report without its figures and line breaks, and with "|" between the cells.
+std::string tables_in(const result::Json& result) {
+  std::string html = report_of("", &Internals::data(Result::from_json(result.dump())), {});
+  std::erase(html, '\n');
+  return replaced(replaced(html, "</th><th>", "|"), "</td><td>", "|");
+}
+
+TEST(Plot, TheReportHasEveryField) {
+  EXPECT_TRUE(mentions(tables_in(sample_result("estimate")),
+                       {">paths|failed|stopped|reached|work|plain_work|saving<",
+                        ">steps|paths|failed|work<", ">8|x|-0.500 ± 0.050|0.25<"}));
+  EXPECT_TRUE(
+      mentions(tables_in(sample_result("converge")), {"|stopped<", ">weak x|", "p-th power"}));
+  EXPECT_TRUE(
+      mentions(tables_in(sample_result("spectrum")), {"|points|", ">period|displacement|"}));
+  EXPECT_TRUE(mentions(tables_in(sample_result("identify")),
+                       {"Identified model", ">prandtl|0|0<", ">3|2<", "|largest_slip<"}));
+
+  result::Json result = sample_result("run");
+  result::Json& entry = result["results"][0];
+  entry["fallbacks"] = 17;
+  entry["point"] = {{"mean", 99}};
+  entry["observables"]["x"].update({{"bias", 0.5},
+                                    {"bias_stderr", 0.1},
+                                    {"verdict", "biased"},
+                                    {"interval", {{"lower", 0.25}, {"upper", 0.75}}}});
+  EXPECT_TRUE(
+      mentions(tables_in(result),
+               {">mean|observable|mean|bias|verdict|", ">99|x|3.00 ± 0.25|0.50 ± 0.10|biased|",
+                "|95% Wilson interval|", "|0.25 to 0.75|", "|fallbacks<", "|17<"}));
+}
+
+TEST(Plot, TheReportGivesATemperatureOneRow) {
+  result::Json result = sample_result("temperature");
+  result::Json entry = result["results"][0];
+  for (std::size_t i = 0; i < 200; ++i) {
+    entry["point"] = {{"k", i}};
+    result["results"][i] = entry;
+  }
+  const std::string tables = tables_in(result);
+  EXPECT_TRUE(
+      mentions(tables, {">k|target|kinetic|drift|verdict<",
+                        ">199|0.5|0.700 ± 0.010|0.010 ± 0.020|hot<", ">199|q|0.80 ± 0.10<"}));
+  EXPECT_FALSE(has(tables, "cut short"));
+  EXPECT_TRUE(has(tables_in(sample_sweep(1, 2001)), "cut short"));
 }
 
 TEST(Plot, NamesStayTextInEveryPlace) {

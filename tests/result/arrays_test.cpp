@@ -54,6 +54,24 @@ TEST(Arrays, PadShorterListsAndHoldText) {
             json_at(orders.json(), "/results/0/fits/sup/verdict"));
 }
 
+TEST(Arrays, HoldTheWordsOfChoices) {
+  using Json = nlohmann::ordered_json;
+  Json file = Json::parse(run_study(ramps, {{"sweep", R"({"a": [1, 2, 3]})"}}).json());
+  const Words verdicts{"heavy-tailed", "sound", "biased"};
+  const Words methods{"", "difference", "pathwise"};
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    Json& x = file["results"][i]["observables"]["x"];
+    x["verdict"] = verdicts[i];
+    if (i > 0) x["sensitivities"]["a"] = {{"mean", 1}, {"stderr", 0}, {"method", methods[i]}};
+  }
+  const Result read = Result::from_json(file.dump());
+  EXPECT_EQ(read.array("observables/x/verdict").labels, verdicts);
+  EXPECT_EQ(read.array("observables/x/sensitivities/a/method").labels, methods);
+  EXPECT_EQ(std::ranges::count(read.array_names(), "observables/x/sensitivities/a/method"), 1);
+  for (const char* name : {"", "observables/x", "observables/x/mean/", "paths/x"})
+    EXPECT_TRUE(refuses([&] { static_cast<void>(read.array(name)); }, {"no array"})) << name;
+}
+
 TEST(Arrays, HoldEveryNumberOfTheJson) {
   const Result result = run_study(ramps);
   const nlohmann::json fields = nlohmann::json::parse(result.json())["results"].flatten();

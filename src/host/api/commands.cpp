@@ -136,6 +136,13 @@ std::string_view command_name(Command command) { return commands::definition_of(
 
 Result perform(Command command, const Study& study, const Options& options) {
   const commands::Definition& definition = commands::definition_of(command);
+  if (!(options.checkpoint_seconds >= 0)) {
+    throw InputError(
+        {.option = "checkpoint_seconds"},
+        fmt::format(
+            "an interval of {} is not possible. Give a positive one, or 0 to have it chosen.",
+            options.checkpoint_seconds));
+  }
   if (options.shard) require_shardable(*options.shard, definition);
   study::Study checked = checked_study(study, command);
   checked.is_audited = checked.is_audited && options.audit;

@@ -74,16 +74,8 @@ Figures figures_of(const result::Result& result, const PlotAxes& axes) {
 
 std::string report_of(const std::string& title, const result::Result* result,
                       const Figures& figures) {
-  std::vector<ReportTable> tables;
-  // Series and histograms are drawn instead.
-  for (const auto& [table, name] :
-       {std::pair(Table::Summary, "summary"), {Table::Levels, "levels"}}) {
-    if (result == nullptr) break;
-    const commands::Views& views = views_of(*result);
-    if (std::count(views.tables.begin(), views.tables.end(), table) == 0) continue;
-    tables.push_back(report_table(name, *result, views.table(*result, table)));
-  }
-  return report(title, result, figures, tables, carried_warnings(result));
+  const std::string_view note = result == nullptr ? "" : views_of(*result).report_note;
+  return report(title, result, figures, note, carried_warnings(result));
 }
 
 void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,

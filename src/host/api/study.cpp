@@ -29,7 +29,7 @@ Study& Study::set_record(const std::string& name, const TimeSeries& record) {
   return *this;
 }
 
-std::string Study::json() const { return result::to_text(data_->file.document.root().json()); }
+std::string Study::json() const { return result::to_text(data_->file.standing_alone()); }
 
 study::Study checked_study(const Study& study, Command command) {
   return Internals::file(study).read(commands::definition_of(command).driver.reading);

@@ -122,14 +122,16 @@ void precompile_for_cpu(const std::string& source, const jit::CpuTarget& target,
 }
 
 std::string cpu_name(const jit::CpuTarget& target) {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    const std::size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) {
-      return line.substr(colon + 2) + ", " + target.name;
+  static const std::string processor = []() -> std::string {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+      const std::size_t colon = line.find(": ");
+      if (line.starts_with("model name") && colon != std::string::npos)
+        return line.substr(colon + 2);
     }
-  }
-  return "CPU, " + target.name;
+    return "CPU";
+  }();
+  return processor + ", " + target.name;
 }
 
 std::unique_ptr<Backend> make_cpu_backend(std::size_t threads, const jit::CpuTarget& target) {

@@ -7,7 +7,7 @@
 namespace stiction::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 22> flags{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 24> flags{{
     {"backend", "--backend"},
     {"checkpoint", "--checkpoint"},
     {"column", "--column"},
@@ -15,7 +15,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 22> flags{{
     {"damping", "--damping"},
     {"estimate.tolerance", "--tolerance"},
     {"force", "--force"},
+    {"json", "--json"},
     {"periods", "--periods"},
+    {"save", "-o"},
     {"save_paths", "--save-paths"},
     {"scale", "--scale"},
     {"set", "--set"},
@@ -46,6 +48,14 @@ std::string with_flags(std::string message) {
     }
   }
   return message;
+}
+
+std::string with_flags_in_hints(std::string text) {
+  for (std::size_t at = 0; (at = text.find(", add `", at)) != std::string::npos; ++at) {
+    const std::size_t length = text.find('\n', at) - at;
+    text.replace(at, length, with_flags(text.substr(at, length)));
+  }
+  return text;
 }
 
 }  // namespace stiction::cli

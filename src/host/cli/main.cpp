@@ -94,7 +94,7 @@ void print_result(const Result& result, const Arguments& arguments) {
   } else if (arguments.table != Table::Default && !is_csv(arguments.output)) {
     print(result.csv(arguments.table));
   } else if (!arguments.quiet || !arguments.output) {
-    print(result.text());
+    print(with_flags_in_hints(result.text()));
   }
 }
 

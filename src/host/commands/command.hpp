@@ -55,6 +55,8 @@ struct Views {
 
   // The most telling first; some may have no panel. Throws InputError for axes that it lacks.
   plotting::Figures (*figures)(const result::Result& result, const PlotAxes& axes) = nullptr;
+
+  std::string_view report_note = {};  // on what the fields mean
 };
 
 struct Definition {

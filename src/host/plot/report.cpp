@@ -6,6 +6,7 @@
 
 #include "host/plot/gnuplot.hpp"
 #include "host/plot/points.hpp"
+#include "host/plot/report_tables.hpp"
 #include "host/result/json_writer.hpp"
 #include "host/support/text.hpp"
 
@@ -78,8 +79,7 @@ std::string settings(const std::string& title, const Json& object) {
 }
 
 std::string table_html(const ReportTable& table) {
-  std::string html = element("h3", table.title) + (table.note.empty() ? "" : aside(table.note)) +
-                     R"(<div class="numbers"><table><tr>)";
+  std::string html = element("h3", table.title) + R"(<div class="numbers"><table><tr>)";
   for (const std::string& heading : table.headings) html += element("th", heading);
   for (const result::Row& row : table.rows) {
     html += "</tr><tr>";
@@ -127,8 +127,7 @@ std::string sources(const result::Result& result) {
 }  // namespace
 
 std::string report(const std::string& title, const result::Result* result, const Figures& figures,
-                   const std::vector<ReportTable>& tables,
-                   const std::vector<Diagnostic>& warnings) {
+                   std::string_view note, const std::vector<Diagnostic>& warnings) {
   std::string html = head + element("title", title) + element("h1", title);
   html += aside(result == nullptr ? "Paths saved by stiction"
                                   : fmt::format("The result of stiction {}, version {}",
@@ -143,7 +142,8 @@ std::string report(const std::string& title, const result::Result* result, const
   for (const Figure& figure : figures) html += figure_html(figure);
   if (result != nullptr) {
     html += element("h2", "Tables") + aside("Each ± is one standard error.");
-    for (const ReportTable& table : tables) html += table_html(table);
+    if (!note.empty()) html += aside(note);
+    for (const ReportTable& table : report_tables(*result)) html += table_html(table);
     html += provenance("Execution", *result, "execution");
   }
   return html + "</html>\n";

@@ -15,9 +15,9 @@
 namespace stiction::result {
 namespace {
 
-// One number or word of an entry.
+// One number or word of an entry. Its path and word last only while it is being visited.
 struct Leaf {
-  std::string name;
+  std::vector<Fields::Key> path;
   std::vector<Fields::Key> dimensions;  // of the lists that hold it
   std::vector<std::size_t> indices;
   double value = 0;
@@ -25,27 +25,40 @@ struct Leaf {
 };
 
 std::string escaped(std::string_view key) {
-  if (key.find_first_of("~/") == std::string_view::npos) return std::string(key);
   return replaced(replaced(std::string(key), "~", "~0"), "/", "~1");
 }
 
+std::string name_of_path(const std::vector<Fields::Key>& path) {
+  std::string name;
+  for (const Fields::Key key : path) name += '/' + escaped(key);
+  return name.substr(1);
+}
+
+std::vector<std::string> path_of_name(const std::string& name) {
+  std::vector<std::string> path(1);
+  for (const char byte : name) byte == '/' ? path.push_back("") : path.back().push_back(byte);
+  for (std::string& key : path) key = replaced(replaced(key, "~1", "/"), "~0", "~");
+  return path;
+}
+
+// It builds no text, since a sweep may have a million entries.
 class LeafWalker final : public Fields {
  public:
-  // Skips the groups that cannot hold `wanted`, unless that is empty.
-  LeafWalker(std::string wanted, std::function<void(const Leaf&)> on_leaf)
+  // Skips all that is off the path `wanted`, unless that is empty.
+  LeafWalker(std::vector<std::string> wanted, std::function<void(const Leaf&)> on_leaf)
       : wanted_(std::move(wanted)), on_leaf_(std::move(on_leaf)) {}
 
   void field(Key key, double& real) override {
-    group(key, [&] { emit(real); });
+    enter(key, [&] { emit(real); });
   }
   void field(Key key, std::int64_t& count) override {
-    group(key, [&] { emit(static_cast<double>(count)); });
+    enter(key, [&] { emit(static_cast<double>(count)); });
   }
   void field(Key key, bool& flag) override {
-    group(key, [&] { emit(flag ? 1 : 0); });
+    enter(key, [&] { emit(flag ? 1 : 0); });
   }
   void field(Key key, std::string& word) override {
-    group(key, [&] { emit(0, &word); });
+    enter(key, [&] { emit(0, &word); });
   }
 
   void field(Key key, Key dimension, std::vector<double>& reals) override {
@@ -57,16 +70,20 @@ class LeafWalker final : public Fields {
           [&](std::size_t i) { emit(static_cast<double>(counts[i])); });
   }
 
-  void group(Key key, const Visit& visit) override {
-    const std::size_t outer = leaf_.name.size();
-    leaf_.name += (outer == 0 ? "" : "/") + escaped(key);
-    if (wanted_.empty() || wanted_.starts_with(leaf_.name)) visit();
-    leaf_.name.resize(outer);
-  }
+  void group(Key key, const Visit& visit) override { enter(key, visit); }
 
  private:
+  template <class Action>
+  void enter(Key key, const Action& action) {
+    const std::size_t depth = leaf_.path.size();
+    if (!wanted_.empty() && (depth == wanted_.size() || key != wanted_[depth])) return;
+    leaf_.path.push_back(key);
+    action();
+    leaf_.path.pop_back();
+  }
+
   void items(Key key, Key dimension, std::size_t count, const VisitItem& visit) override {
-    group(key, [&] {
+    enter(key, [&] {
       leaf_.dimensions.push_back(dimension);
       for (leaf_.indices.push_back(0); leaf_.indices.back() < count; ++leaf_.indices.back()) {
         visit(leaf_.indices.back());
@@ -79,13 +96,35 @@ class LeafWalker final : public Fields {
   void emit(double value, const std::string* word = nullptr) {
     leaf_.value = std::isfinite(value) ? value + 0.0 : stats::none;
     leaf_.word = word;
-    if (wanted_.empty() || leaf_.name == wanted_) on_leaf_(leaf_);
+    if (leaf_.path.size() >= wanted_.size()) on_leaf_(leaf_);
   }
 
-  std::string wanted_;
+  std::vector<std::string> wanted_;
   std::function<void(const Leaf&)> on_leaf_;
   Leaf leaf_;
 };
+
+// What one field is like, over all entries.
+struct Extent {
+  std::vector<Fields::Key> dimensions;
+  std::vector<std::size_t> sizes;  // of its longest lists
+  bool is_text = false;
+};
+
+std::optional<Extent> extent_of(const Result& result, const std::vector<std::string>& path) {
+  std::optional<Extent> extent;
+  LeafWalker walker(path, [&](const Leaf& leaf) {
+    if (!extent) extent = Extent{leaf.dimensions, leaf.indices, leaf.word != nullptr};
+    for (std::size_t i = 0; i < leaf.indices.size(); ++i)
+      extent->sizes[i] = std::max(extent->sizes[i], leaf.indices[i] + 1);
+  });
+  for (const auto& entry : result.entries) {
+    entry->describe(walker);
+    // Outside a list, one entry tells all.
+    if (extent && extent->sizes.empty()) break;
+  }
+  return extent;
+}
 
 std::string array_name(const Coordinate& coordinate) { return "point/" + escaped(coordinate.key); }
 
@@ -124,10 +163,22 @@ std::vector<std::string> array_names(const Result& result) {
   std::vector<std::string> names;
   for (const Coordinate& coordinate : result.coordinates) names.push_back(array_name(coordinate));
   std::set<std::string> seen;
-  LeafWalker walker("", [&](const Leaf& leaf) {
-    if (seen.insert(leaf.name).second) names.push_back(leaf.name);
+  // Entries mostly have the same fields in the same order, so few paths need to be made into names.
+  std::vector<std::vector<std::string>> previous;
+  std::size_t position = 0;
+  LeafWalker walker({}, [&](const Leaf& leaf) {
+    if (position > 0 && std::ranges::equal(previous[position - 1], leaf.path)) return;
+    if (position == previous.size()) previous.emplace_back();
+    std::vector<std::string>& known = previous[position++];
+    if (std::ranges::equal(known, leaf.path)) return;
+    known.assign(leaf.path.begin(), leaf.path.end());
+    if (std::string name = name_of_path(leaf.path); seen.insert(name).second)
+      names.push_back(std::move(name));
   });
-  for (const auto& entry : result.entries) entry->describe(walker);
+  for (const auto& entry : result.entries) {
+    position = 0;
+    entry->describe(walker);
+  }
   return names;
 }
 
@@ -135,23 +186,19 @@ Array array_of(const Result& result, const std::string& name) {
   for (const Coordinate& coordinate : result.coordinates) {
     if (name == array_name(coordinate)) return coordinate_array(coordinate);
   }
-  std::optional<Leaf> last;  // with the largest of each index
-  LeafWalker measure(name, [&](const Leaf& leaf) {
-    std::vector<std::size_t>& largest = (last ? *last : last.emplace(leaf)).indices;
-    for (std::size_t i = 0; i < largest.size(); ++i)
-      largest[i] = std::max(largest[i], leaf.indices[i]);
-  });
-  for (const auto& entry : result.entries) entry->describe(measure);
-  if (!last || name.empty()) {
+  const std::vector<std::string> path = path_of_name(name);
+  const std::optional<Extent> found = extent_of(result, path);
+  if (!found) {
     throw InputError(fmt::format("the result has no array {}. {}", quote(name),
                                  suggestion(name, array_names(result))));
   }
 
+  const Extent& extent = *found;
   Array array = sweep_shape(result);
   std::size_t size = result.entries.size();
-  for (std::size_t i = 0; i < last->indices.size(); ++i) {
-    array.dimensions.emplace_back(last->dimensions[i]);
-    array.shape.push_back(last->indices[i] + 1);
+  for (std::size_t i = 0; i < extent.sizes.size(); ++i) {
+    array.dimensions.emplace_back(extent.dimensions[i]);
+    array.shape.push_back(extent.sizes[i]);
     size *= array.shape.back();
   }
   if (size > limits::saved_values) {
@@ -159,12 +206,12 @@ Array array_of(const Result& result, const std::string& name) {
         "with its gaps filled, {} has more numbers than the limit of {}. Run the sweep in parts.",
         quote(name), limits::saved_values));
   }
-  last->word != nullptr ? array.labels.resize(size) : array.values.resize(size, stats::none);
+  extent.is_text ? array.labels.resize(size) : array.values.resize(size, stats::none);
   std::size_t entry = 0;
-  LeafWalker fill(name, [&](const Leaf& leaf) {
+  LeafWalker fill(path, [&](const Leaf& leaf) {
     std::size_t place = entry;
     for (std::size_t i = 0; i < leaf.indices.size(); ++i) {
-      place = place * (last->indices[i] + 1) + leaf.indices[i];
+      place = place * extent.sizes[i] + leaf.indices[i];
     }
     if (leaf.word != nullptr) {
       array.labels[place] = *leaf.word;
@@ -178,7 +225,7 @@ Array array_of(const Result& result, const std::string& name) {
 
 bool is_finite(Entry& entry) {
   bool holds = true;
-  LeafWalker walker("", [&](const Leaf& leaf) { holds = holds && !std::isnan(leaf.value); });
+  LeafWalker walker({}, [&](const Leaf& leaf) { holds = holds && !std::isnan(leaf.value); });
   entry.describe(walker);
   return holds;
 }

@@ -32,7 +32,6 @@ using AddRow = std::function<void(const Cells& cells)>;
 struct CsvTable {
   std::vector<std::string> headings;
   std::function<void(const Entry& entry, const AddRow& add_row)> rows_of;
-  std::string note = {};  // on what the columns mean, for a report
 };
 
 // `Own` is the command's type of entry.

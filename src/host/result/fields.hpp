@@ -85,12 +85,13 @@ class Fields {
   // An enumerator, as its word among `words`.
   template <class Choice>
   void choice(Key key, Choice& chosen, std::span<const std::string_view> words) {
-    std::string word(words[static_cast<std::size_t>(chosen)]);
+    const std::string_view own = words[static_cast<std::size_t>(chosen)];
+    std::string word(own);
     field(key, word);
+    if (word == own) return;
     const auto found = std::find(words.begin(), words.end(), word);
     require(found != words.end(), std::string(key) + " is none of those that this version knows");
-    if (found != words.begin() + static_cast<int>(chosen))
-      chosen = static_cast<Choice>(found - words.begin());
+    chosen = static_cast<Choice>(found - words.begin());
   }
 
   // As "mean" and "stderr".

@@ -53,7 +53,7 @@ Row ShownPoints::cells(std::size_t entry, const Row& own) const {
 
 std::string ShownPoints::note_of_omitted() const {
   if (size_ == result_.entries.size()) return "";
-  return fmt::format("\nThese are the first {} points. For all of them, add -o result.csv.\n",
+  return fmt::format("\nThese are the first {} points. For all of them, add `save=result.csv`.\n",
                      size_);
 }
 

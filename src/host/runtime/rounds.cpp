@@ -83,7 +83,13 @@ class Leader {
         pool.give(chunk);
         if (scheduler_.empty()) pool.close();
       }
-      is_stopping_ = is_stopping_ || control_.is_interrupted() || Clock::now() >= control_.deadline;
+      const bool is_late = Clock::now() >= control_.deadline;
+      if (is_late && !saves_) {
+        throw Interrupted(
+            "the deadline has passed, and with no checkpoint the work so far is lost. Allow more "
+            "time, or give a `checkpoint` to resume from.");
+      }
+      is_stopping_ = is_stopping_ || control_.is_interrupted() || is_late;
       if (is_stopping_ && !saves_) throw Interrupted();
       if (saves_ && !paused_at && (is_stopping_ || now() >= due)) {
         paused_at = now();

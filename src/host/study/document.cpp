@@ -26,7 +26,8 @@ using nlohmann::json;
 // each object in it.
 class JsonBuilder {
  public:
-  JsonBuilder(json& root, const Place& place) : place_(place), member_(&root) {}
+  JsonBuilder(json& root, std::string_view text, const Place& place)
+      : text_(text), place_(place), member_(&root) {}
 
   bool null() { return add(nullptr); }
   bool boolean(bool value) { return add(value); }
@@ -60,15 +61,21 @@ class JsonBuilder {
     return true;
   }
 
-  [[noreturn]] bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
+  [[noreturn]] bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
                                 const json::exception& error) const {
-    const std::string_view what = error.what();
+    std::string_view what = error.what();
+    what.remove_prefix(what.find(']') + 2);
+    if (what.starts_with("parse error")) what.remove_prefix(what.find(':') + 2);
+    const std::string_view before = text_.substr(0, std::max<std::size_t>(bytes_read, 1) - 1);
+    Place place = place_;
+    place.line = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n')) + 1;
+    place.column = character_count(before.substr(before.rfind('\n') + 1)) + 1;
     throw InputError(
-        place_,
+        place,
         fmt::format(
             "this is not valid JSON: {}. Save it as UTF-8, with straight double quotes, decimals "
             "such as 0.5, and commas between items but none after the last.",
-            printable(what.substr(what.find(']') + 2), 240)));
+            printable(what, 240)));
   }
 
  private:
@@ -125,6 +132,7 @@ class JsonBuilder {
                     cause));
   }
 
+  std::string_view text_;
   const Place& place_;
   json* member_;
   std::vector<Open> open_;
@@ -137,7 +145,7 @@ class JsonBuilder {
 
 json parse(std::string_view text, const Place& place) {
   json root;
-  JsonBuilder builder(root, place);
+  JsonBuilder builder(root, text, place);
   json::sax_parse(text, &builder, json::input_format_t::json, true, true);
   return root;
 }
@@ -245,9 +253,12 @@ void Document::set_record(const std::string& name, const TimeSeries& record) {
             "a study holds at most {} numbers, and these are more. Put the record in a file.",
             limits::json_values));
   }
-  set_path({"model", "inputs", name, "t"}, record.times, place);
-  set_path({"model", "inputs", name, "values"}, record.values, place);
-  for (const char* rival : {"file", "column", "dt"}) json_["model"]["inputs"][name].erase(rival);
+  const json::json_pointer input("/model/inputs/" + name);
+  const bool is_new = !json_.contains(input);
+  json samples{{"t", record.times}, {"values", record.values}};
+  if (json_.contains(input / "scale")) samples["scale"] = json_[input / "scale"];
+  set_path({"model", "inputs", name}, std::move(samples), place);
+  if (is_new) added_inputs_.push_back(name);
   json_ = parse(json_.dump(), place);
 }
 

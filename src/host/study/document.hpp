@@ -22,8 +22,11 @@ class Document {
   void set(const std::string& key, const std::string& value,
            const std::vector<std::string>& study_keys);
 
-  // Gives the input `name` these samples, in place of any that it has.
+  // Gives the input `name` these samples, in place of all that it has but its scale.
   void set_record(const std::string& name, const TimeSeries& record);
+
+  // Those that set_record did not find in the study.
+  [[nodiscard]] const std::vector<std::string>& added_inputs() const { return added_inputs_; }
 
   // About what was left out in reading it.
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
@@ -50,6 +53,7 @@ class Document {
   nlohmann::json json_;
   std::map<std::string, Provenance> provenances_;
   std::vector<Diagnostic> diagnostics_;
+  std::vector<std::string> added_inputs_;
 };
 
 }  // namespace stiction::study

@@ -142,4 +142,13 @@ void read_inputs(ModelReader& reader, const Field& inputs) {
   }
 }
 
+bool has_only_inputs(const Field& root) {
+  const auto model = root.find("model");
+  if (!model || !model->is_object() || !model->find("inputs")) return false;
+  return std::ranges::all_of(model->keys(), [](const std::string& key) {
+    return key == "inputs" || key == "parameters" || key == "overrides" || key == "define" ||
+           key == "type";
+  });
+}
+
 }  // namespace stiction::study

@@ -18,7 +18,9 @@ LoadedRecord RecordStore::from_file(const Field& file, const std::optional<Field
     files_[name] = {name, record.path, record.hash};
     return record;
   } catch (const InputError& error) {
-    file.fail(error.what());
+    Place place = file.place();
+    place.line = error.place().line;
+    throw InputError(place, error.what());
   }
 }
 

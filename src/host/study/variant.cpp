@@ -9,6 +9,7 @@
 #include "host/checks/matched_increments.hpp"
 #include "host/checks/noise_jump.hpp"
 #include "host/checks/precision.hpp"
+#include "host/study/inputs.hpp"
 #include "host/study/observables.hpp"
 #include "host/study/path_functions.hpp"
 #include "host/study/pulse.hpp"
@@ -106,6 +107,10 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
   Reading::Finish finish_own_model;
   if (reading.read_own_model != nullptr) {
     finish_own_model = reading.read_own_model(reader, study);
+  } else if (has_only_inputs(root)) {
+    root.at("model").fail(
+        R"(this model has inputs but no dynamics. For an input's response spectrum, use the )"
+        R"(command "spectrum". Otherwise add "equations", or the keys of the model's "type".)");
   } else {
     read_model(reader, root.at("model"));
   }

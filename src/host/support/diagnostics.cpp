@@ -1,5 +1,7 @@
 #include "host/support/diagnostics.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -22,7 +24,13 @@ void Diagnostics::add(Diagnostic diagnostic) const {
   const std::scoped_lock lock(state_->mutex);
   std::vector<Diagnostic>& all = state_->all;
   const auto is_same = [&](const Diagnostic& old) { return old.message == diagnostic.message; };
-  if (all.size() >= state_->most || std::any_of(all.begin(), all.end(), is_same)) return;
+  if (all.size() > state_->most || std::any_of(all.begin(), all.end(), is_same)) return;
+  if (all.size() == state_->most) {
+    diagnostic = Diagnostic{
+        "more-warnings",
+        fmt::format("there are more warnings than these {}. Deal with these to see the rest.",
+                    state_->most)};
+  }
   all.push_back(std::move(diagnostic));
   if (state_->listener) state_->listener(all.back());
 }

@@ -13,7 +13,8 @@ std::string located(const Place& place, const std::string& text) {
   } else if (!place.key.empty()) {
     add(place.key);
   }
-  if (place.line > 0) add(fmt::format("line {}", place.line));
+  // Under a key, the line is one of the record that the key names, and `text` gives both.
+  if (place.line > 0 && place.key.empty()) add(fmt::format("line {}", place.line));
   if (place.column > 0) all += fmt::format(", column {}", place.column);
   add(text);
   return all;

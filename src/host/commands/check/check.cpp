@@ -1,23 +1,11 @@
 #include "host/commands/check/check.hpp"
 
-#include <algorithm>
-
 #include "host/commands/check/description.hpp"
 #include "host/commands/registry.hpp"
+#include "host/study/inputs.hpp"
 
 namespace stiction::commands {
 namespace {
-
-// Such a study is of a ground motion alone, and only "spectrum" can run it.
-bool has_only_inputs(const study::Field& root) {
-  const auto model = root.find("model");
-  if (!model || !model->is_object() || !model->find("inputs")) return false;
-  const std::vector<std::string> keys = model->keys();
-  return std::all_of(keys.begin(), keys.end(), [](const std::string& key) {
-    return key == "inputs" || key == "parameters" || key == "overrides" || key == "define" ||
-           key == "type";
-  });
-}
 
 // Planning finds what is past the limits on size.
 study::Study read_for_run(const study::Field& root, const ReadStudy& read) {
@@ -57,7 +45,7 @@ void check_other_sections(const study::Field& root, const ReadStudy& read) {
 
 Report check_study(const study::Field& root, const ReadStudy& read,
                    const Diagnostics& diagnostics) {
-  const bool is_motion = has_only_inputs(root);
+  const bool is_motion = study::has_only_inputs(root);
   const Driver& driver = definition_of(is_motion ? Command::Spectrum : Command::Run).driver;
   const study::Study study = is_motion ? read(driver.reading) : read_for_run(root, read);
   if (is_motion) driver.plan(study);

@@ -161,10 +161,8 @@ void fit_rows(const ConvergeEntry& entry, const AddRow& add_row) {
 
 result::CsvTable converge_table(const result::Result& /*result*/, Table table) {
   if (table == Table::Levels) {
-    result::CsvTable levels = result::csv_table(
-        {"observable", "kind", "steps", "step", "mean", "stderr", "error"}, level_rows);
-    levels.note = "For sup, nodes and final, the mean is that of the p-th power of the error.";
-    return levels;
+    return result::csv_table({"observable", "kind", "steps", "step", "mean", "stderr", "error"},
+                             level_rows);
   }
   return result::csv_table({"observable", "kind", "order", "order_stderr", "slope", "slope_stderr",
                             "log_corrected", "log_corrected_stderr", "verdict", "paths", "failed"},
@@ -183,7 +181,8 @@ Views converge_views() {
           converge_text,
           {Table::Levels, Table::Summary},
           converge_table,
-          converge_figures};
+          converge_figures,
+          "A level's sup, nodes and final are means of the p-th power of the error."};
 }
 
 }  // namespace stiction::commands

@@ -29,7 +29,7 @@ std::string identify_text(const result::Result& result) {
       {rounded(entry.r_squared), rounded(entry.rms_residual, 3), rounded(entry.measured_work),
        rounded(entry.fitted_work), fmt::format("{} of {}", entry.samples_fitted, entry.samples)}};
   return fmt::format(
-      "{}\n{}\n{}\nFor the model as a study takes it, add --json or -o result.json.\n",
+      "{}\n{}\n{}\nFor the model as a study takes it, add `json` or `save=result.json`.\n",
       aligned(terms), elements.size() > 1 ? aligned(elements) : "No element was found.\n",
       aligned(quality));
 }

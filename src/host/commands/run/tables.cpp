@@ -128,7 +128,7 @@ std::string observables_text(const ShownPoints& points) {
     }
   }
   return result::aligned(rows) + sensitivities_text(points) +
-         (has_histogram ? "\nFor the histograms, add --table histogram.\n" : "");
+         (has_histogram ? "\nFor the histograms, add `table=histogram`.\n" : "");
 }
 
 std::vector<std::string> run_headings(const result::Result& result, Table table) {

@@ -7,6 +7,7 @@
 #include "host/commands/registry.hpp"
 #include "host/expr/signal.hpp"
 #include "host/records/record.hpp"
+#include "host/study/added_inputs.hpp"
 #include "host/support/files.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -78,6 +79,7 @@ StudyFile StudyFile::open(const fs::path& path) {
 }
 
 study::Study StudyFile::read(const study::Reading& reading) const {
+  require_added_inputs_used(document, reading);
   struct Loaded {
     study::LoadedRecord record;
     records::Record label;  // what the file says of itself, without its samples
@@ -112,6 +114,22 @@ std::vector<fs::path> StudyFile::sources() const {
     }
   }
   return files;
+}
+
+// The study has not been checked, so any part of it may have the wrong type.
+nlohmann::json StudyFile::standing_alone() const {
+  nlohmann::json whole = document.root().json();
+  const nlohmann::json::json_pointer inputs("/model/inputs");
+  const bool is_plain_text = path.empty() && document.provenances().empty();
+  if (is_plain_text || !whole.contains(inputs)) return whole;
+  for (nlohmann::json& input : whole[inputs]) {
+    if (!input.contains("file")) continue;
+    // A lone name iterates as a list of one.
+    for (nlohmann::json& file : input["file"]) {
+      if (file.is_string()) file = locate(document, path, file.get<std::string>()).string();
+    }
+  }
+  return whole;
 }
 
 }  // namespace stiction::commands

@@ -23,6 +23,9 @@ struct StudyFile {
 
   // Its own file, and those of its records.
   [[nodiscard]] std::vector<std::filesystem::path> sources() const;
+
+  // The study, naming its records so that they are found without its own file.
+  [[nodiscard]] nlohmann::json standing_alone() const;
 };
 
 }  // namespace stiction::commands

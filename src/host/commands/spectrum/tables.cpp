@@ -31,7 +31,7 @@ std::string notes_on_record(const result::Result& result) {
   };
   std::string notes;
   if (result.record.contains("unit") && setting("scale") == 1) {
-    notes += "\nThe record is in g, so displacements are in g s². For metres, add --scale 9.81.";
+    notes += "\nThe record is in g, so displacements are in g s². For metres, add `scale=9.81`.";
   }
   const double resolved = steps_to_resolve_a_period * setting("spacing");
   const std::vector<double>& periods = result.at<SpectrumEntry>(0).periods;
