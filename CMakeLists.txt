@@ -84,13 +84,16 @@ else()
 endif()
 stiction_add_sources(stiction_library ${host_sources})
 
+# A target of its own, or make would not start on it until the library was finished.
+add_library(stiction_cli OBJECT)
+stiction_add_sources(stiction_cli ${cli_sources})
+target_link_libraries(stiction_cli PRIVATE stiction_settings CLI11::CLI11)
 add_executable(stiction)
-stiction_add_sources(stiction ${cli_sources})
-target_link_libraries(stiction PRIVATE stiction_library stiction_settings CLI11::CLI11)
+target_link_libraries(stiction PRIVATE stiction_cli stiction_library stiction_settings)
 
 # g++ 12 sees overlaps in std::string's own operator+ (GCC bug 105651).
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
-  foreach(target stiction_library stiction)
+  foreach(target stiction_library stiction_cli)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
   endforeach()
 endif()

@@ -24,7 +24,7 @@ target_link_libraries(stiction_emulator PUBLIC
   "$<TARGET_FILE:stiction_library>" stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(stiction_emulator INTERFACE LINKER:--wrap=dlsym)
 
-add_executable(stiction-emulated "$<TARGET_OBJECTS:stiction>")
+add_executable(stiction-emulated "$<TARGET_OBJECTS:stiction_cli>")
 target_link_libraries(stiction-emulated PRIVATE stiction_emulator)
 set_target_properties(stiction-emulated PROPERTIES
   LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -18,10 +18,10 @@ using expr::ExpressionError;
 using expr::Lowering;
 using expr::Statement;
 
-using Body = std::function<void(const Field& item, const std::string& variable,
-                                const expr::Syntax& right, Lowering&)>;
+using EquationBody = std::function<void(const Field& item, const std::string& variable,
+                                        const expr::Syntax& right, Lowering&)>;
 
-void each_equation(Scope& scope, const Field& equations, const Body& body) {
+void each_equation(Scope& scope, const Field& equations, const EquationBody& body) {
   for (const Field& item : equations.one_or_more()) {
     scope.each_statement(
         item, item.text(), on::dynamics | on::differentials, {},

@@ -117,17 +117,17 @@ class ShardSet {
   }
 
   void require_all() const {
-    std::vector<std::string> missing;
+    std::vector<std::string> absent;
     for (std::uint64_t index = 0; index < whole_.shard.count; ++index) {
       if (!names_.contains(index)) {
-        missing.push_back(fmt::format("{}/{}", index, whole_.shard.count));
+        absent.push_back(fmt::format("{}/{}", index, whole_.shard.count));
       }
     }
-    if (missing.empty()) return;
-    const bool is_one = missing.size() == 1;
+    if (absent.empty()) return;
+    const bool is_one = absent.size() == 1;
     throw InputError(fmt::format("merge: {} {} {} missing. Run {} with `shard`, and merge again.",
-                                 is_one ? "shard" : "shards", listed(missing),
-                                 is_one ? "is" : "are", is_one ? "it" : "them"));
+                                 is_one ? "shard" : "shards", listed(absent), is_one ? "is" : "are",
+                                 is_one ? "it" : "them"));
   }
 
   [[nodiscard]] const json& identity() const { return whole_.identity; }
