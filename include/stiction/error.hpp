@@ -15,8 +15,8 @@ struct Place {
   std::string file = {};
   std::string key = {};     // in a study, such as model.laws[0].threshold
   std::string option = {};  // of the call, such as threads
-  std::size_t line = 0;     // of a record
-  std::size_t column = 0;   // in an expression
+  std::size_t line = 0;     // of a record, or of a study that is not JSON
+  std::size_t column = 0;   // in an expression, or in that line of a study
 };
 
 class Error : public std::runtime_error {
@@ -53,13 +53,13 @@ class MachineError : public Error {
   using Error::Error;
 };
 
-// Options::interrupt was set during a run.
+// Options::interrupt was set during a run, or Options::deadline has passed.
 class Interrupted : public Error {
  public:
   explicit Interrupted(const std::string& message = "interrupted") : Error(message) {}
 };
 
-// The same, or Options::deadline has passed, and there is a checkpoint to resume from.
+// The same, and there is a checkpoint to resume from.
 class Stopped : public Interrupted {
  public:
   using Interrupted::Interrupted;

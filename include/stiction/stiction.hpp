@@ -34,11 +34,11 @@ class Study {
   // `key` is a parameter's name or a dotted key, and `value` is JSON or plain text.
   Study& set(const std::string& key, const std::string& value);
 
-  // Makes `record` the samples of the model's input `name`, in place of any file. The input keeps
-  // its scale. The samples become part of the study, and so of its results.
+  // Makes `record` the samples of the input `name`, in place of any file or filter. It keeps its
+  // scale. They become part of the study, which is refused if it has no use for a new input.
   Study& set_record(const std::string& name, const TimeSeries& record);
 
-  // With all that has been set, and without its comments.
+  // With all that has been set, and without comments. A file's records get absolute paths.
   [[nodiscard]] std::string json() const;
 
  private:

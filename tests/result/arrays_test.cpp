@@ -77,7 +77,8 @@ TEST(Arrays, HoldEveryNumberOfTheJson) {
   const nlohmann::json fields = nlohmann::json::parse(result.json())["results"].flatten();
   std::size_t numbers = 0;
   for (const std::string& name : result.array_names()) {
-    numbers += name.starts_with("point/") ? 6 : result.array(name).values.size();
+    const Array array = result.array(name);
+    numbers += name.starts_with("point/") ? 6 : array.values.size() + array.labels.size();
   }
   EXPECT_EQ(numbers, fields.size());
 }
