@@ -100,10 +100,9 @@ TEST(Library, PassesOnEachWarningAndKeepsIt) {
   Options options = test_options();
   options.on_warning = [&](const std::string& warning) { heard.push_back(warning); };
   const Result result = run(make_study(sound_study, {{"k", "1e200"}}), options);
-  ASSERT_EQ(heard.size(), 3U);
-  EXPECT_TRUE(mentions(heard[0], {"oscillates"}));
-  EXPECT_TRUE(mentions(heard[1], {"paths failed"}));
-  EXPECT_TRUE(mentions(heard[2], {"variance overflows"}));
+  ASSERT_EQ(heard.size(), 2U);
+  EXPECT_TRUE(mentions(heard[0], {"paths failed"}));
+  EXPECT_TRUE(mentions(heard[1], {"variance overflows"}));
   EXPECT_EQ(result.warnings(), heard);
 }
 

@@ -37,8 +37,25 @@ TEST(Forcing, FindsPulsesOfAnyShape) {
         "if(t < a, 0, if(t < a + w, x, 0))", "x + tanh((t - a)*1e5) - tanh((t - a - w)*1e5)",
         "t + 0.003 - floor(t + 0.003) < w", "sign(sin(40*t)) + 3*(abs(t - a) < w)",
         "sin(2*pi*400*t)", "pulse(a, w)", "pulse(0.003, 0.005, 0.7)", "log1p(t)*pulse(a, w)",
-        "x*cos(2*pi*400*t)", "sin(t) + (t > 9)*sin(2*pi*400*t)"}) {
+        "x*cos(2*pi*400*t)", "sin(t) + (t > 9)*sin(2*pi*400*t)",
+        "9.81*sin(2*pi*t) + 2*cos(2*pi*400*t)", "10*t + 4*pulse(0.0003, 0.002, 0.01)"}) {
     EXPECT_TRUE(mentions(warnings_under(force), {"pulse"})) << force;
+  }
+}
+
+TEST(Forcing, FindsAnAliasedWaveOfRandomPhase) {
+  EXPECT_TRUE(
+      mentions(warnings_under("cos(2*pi*400*t + a)", {{"a", "uniform(0, 2*pi)"}}), {"pulse"}));
+}
+
+// Steps of 0.01, 0.005 and 0.0025 all hold it for 0.02.
+TEST(Forcing, NamesAPulseThatEveryGridHoldsTooLong) {
+  EXPECT_TRUE(mentions(warnings_under("100*pulse(0.5, 0.018)"),
+                       {"pulse(0.5, 0.018)", "0.018 wide", "length wrong"}));
+  EXPECT_TRUE(mentions(warnings_under("t < 0.018"), {"length wrong"}));
+  for (const char* force :
+       {"pulse(0.5, 0.02)", "pulse(0.503, 1.004)", "t > 0.018", "min(t/0.018, 1)"}) {
+    EXPECT_EQ(warnings_under(force), "[]") << force;
   }
 }
 

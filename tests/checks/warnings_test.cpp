@@ -85,35 +85,6 @@ TEST(Warnings, ForABlowUpThatStaysFinite) {
   EXPECT_TRUE(mentions(result.warnings().back(), {"variance overflows", "smaller steps"}));
 }
 
-// h omega^2 T is 0.25 * 1.5 * 2, and a damping c remembers for only 1/c.
-TEST(Warnings, ForAnOscillationThatEulersStepsWouldHeat) {
-  const std::pair<std::string, std::string> coarse{"time.steps", "8"};
-  EXPECT_TRUE(mentions(warnings_of({coarse}), {"oscillates", "heun", "about 75%."}));
-  EXPECT_EQ(warnings_of({coarse, {"scheme", "heun"}}), "[]");
-  const std::string swept = warnings_of({{"sweep.steps", "[64, 16, 8]"}});
-  EXPECT_TRUE(mentions(swept, {"38% (at steps = 16). Take"}));
-  EXPECT_FALSE(mentions(swept, {"steps = 8"}));
-  EXPECT_EQ(warnings_of({coarse, {"model.equations.1", "dv = -(1.5*x + 2*v)*dt + dW"}}), "[]");
-}
-
-TEST(Warnings, ForHeatingOnlyWhereNothingElseTakesTheEnergyAway) {
-  const Settings::value_type late{"time", R"({"end": 200, "step": 0.005})"};
-  const Settings::value_type no_law{"model.laws", "[]"};
-  EXPECT_TRUE(mentions(warnings_of({late, no_law}), {"oscillates", "about 150%."}));
-  EXPECT_EQ(warnings_of({late}), "[]");
-  EXPECT_EQ(warnings_of({late, no_law, {"stop", "x > 1"}}), "[]");
-  EXPECT_EQ(
-      warnings_of({late, no_law, {"model.equations", R"json(["dx = v*dt", "dv = (z - 1.5*x)*dt",
-                                                     "dz = -(v + 2*z)*dt + dW"])json"}}),
-      "[]");
-}
-
-TEST(Warnings, ForADecayThatTheStepOvershoots) {
-  const std::pair<std::string, std::string> stiff{"model.equations.1", "dv = -80*v*dt + dW"};
-  EXPECT_TRUE(mentions(warnings_of({stiff}), {"unstable", "is 2.5."}));
-  EXPECT_EQ(warnings_of({stiff, {"scheme", "implicit-euler"}}), "[]");
-}
-
 TEST(Warnings, ForMistakesThatWouldRunToAMeaninglessNumber) {
   const Settings::value_type no_law{"model.laws", "[]"};
   EXPECT_TRUE(mentions(warnings_of({{"time.step", "100"}}), {"time.step", "only one"}));
@@ -153,7 +124,6 @@ TEST(Warnings, HaveACodeAndSayWhatTheyAreAbout) {
   EXPECT_EQ(diagnostics_of({{"observe.a.first_time", "x - 1"}}), Words{"odd-condition a"});
   EXPECT_EQ(diagnostics_of({{"observe", R"json({"a": "2*b", "b": "at(x, 0.1)"})json"}}),
             Words{"off-grid-time b"});
-  EXPECT_EQ(diagnostics_of({{"sweep.steps", "[64, 16, 8]"}}), Words{"energy-error 1"});
   EXPECT_EQ(diagnostics_of({{"observe.a", "at(x, 0.1)"}, {"sweep.steps", "[80, 64]"}}),
             Words{"off-grid-time 1 a"});
   EXPECT_EQ(diagnostics_of({{"stop", "x - 1"}, {"sweep.steps", "[80, 64]"}}),

@@ -117,7 +117,7 @@ TEST(MatchedIncrements, WarnWhereFewOfThemMakeUpAVariable) {
     return warnings(
         {{"model.laws", R"([{"law": "friction", "on": "x", "threshold": )" + threshold + "}]"}});
   };
-  EXPECT_TRUE(mentions(with_friction("3"), {"increments", "so few", "0.5625"}));
+  EXPECT_TRUE(mentions(with_friction("3"), {"increments", "so few", "56%"}));
   EXPECT_EQ(with_friction("1.2"), "[]");
 
   EXPECT_TRUE(mentions(with_friction(R"("0.3*t")"), {"so few", "at t = 4.25"}));
@@ -125,17 +125,17 @@ TEST(MatchedIncrements, WarnWhereFewOfThemMakeUpAVariable) {
       warnings(
           {{"model.laws",
             R"([{"law": "graph", "on": "x", "points": [[-1, -3], [0, -3], [0, 3], [1, 3]]}])"}}),
-      {"so few", "0.5625"}));
+      {"so few", "56%"}));
 
   const std::pair<std::string, std::string> damped{"model.equations", R"(["dx = -2*x*dt + dW"])"};
-  EXPECT_TRUE(mentions(warnings({damped, {"observe.peak", R"({"max": "x"})"}}), {"so few", "0.5"}));
+  EXPECT_TRUE(mentions(warnings({damped, {"observe.peak", R"({"max": "x"})"}}), {"so few", "50%"}));
   EXPECT_TRUE(mentions(warnings({damped, {"observe.high", "x^8"}}), {"so few"}));
   EXPECT_TRUE(mentions(warnings({{"model.equations", R"(["dx = -3*(x + x^3)*dt + dW"])"}}),
-                       {"so few", "below 0.5"}));
+                       {"so few", "below 50%"}));
   EXPECT_EQ(warnings({damped, {"observe.square", R"({"average": "x^2"})"}}), "[]");
   EXPECT_TRUE(
       mentions(warnings({{"time", R"({"end": 1, "steps": 4})"}, {"observe.size", "abs(x)"}}),
-               {"so few", "0.25"}));
+               {"so few", "25%"}));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "host/api/internals.hpp"
 #include "support/refusals.hpp"
 
 namespace stiction::test {
@@ -141,44 +142,42 @@ TEST(Sensitivities, PassThroughAConstraint) {
   expect_differences(on_ellipse, "T", "T", 0.6, {"y", "energy"});
 }
 
-Verdict has_no_derivative(Settings change, Words words) {
+// Whether any observable is known to need a finite difference.
+bool is_known_to_jump(Settings change) {
   change.emplace_back("sensitivities", R"(["k"])");
-  words.insert(words.end(), {"sensitivities", "Sweep"});
-  return refused(change, words);
+  const Study study = make_study(sound_study, change);
+  const study::Study checked = checked_study(study, Command::Run);
+  return std::ranges::any_of(checked.variants[0].model.observation.observables,
+                             &model::Observable::jumps);
 }
 
-TEST(Sensitivities, AreRefusedWhereAPathJumps) {
-  EXPECT_TRUE(has_no_derivative({{"observe.above", "x > 0"}}, {"above", "jumps"}));
-  EXPECT_TRUE(has_no_derivative({{"observe.far", "x*(x > 400)"}}, {"far", "jumps"}));
-  EXPECT_TRUE(has_no_derivative({{"observe.stuck", R"({"average": "v == 0"})"}}, {"stuck"}));
-  EXPECT_TRUE(has_no_derivative({{"observe.cell", "floor(x)"}}, {"cell"}));
-  EXPECT_TRUE(has_no_derivative({{"observe.angle", "atan2(v, x)"}}, {"angle"}));
-  EXPECT_TRUE(
-      has_no_derivative({{"observe.when", R"({"first_time": "x > 1"})"}}, {"when", "hitting"}));
-  EXPECT_TRUE(has_no_derivative({{"stop", "x > 1"}}, {"stop"}));
-  EXPECT_TRUE(has_no_derivative({{"model.equations.1", "dv = -k*sign(v)*dt + dW"}},
-                                {"drift", "sign", "friction"}));
-  EXPECT_TRUE(
-      has_no_derivative({{"model.equations.1", "dv = if(t < k/2, 1, 0)*dt + dW"}}, {"drift"}));
-  EXPECT_TRUE(has_no_derivative({{"model.laws.0.threshold", "if(v == 0, 2, 1)"}}, {"law"}));
-  for (const std::string sign : {"v/abs(v)", "v/sqrt(v^2)", "max(v, 0)/v"}) {
-    EXPECT_TRUE(
-        has_no_derivative({{"model.equations.1", "dv = -k*" + sign + "*dt + dW"}}, {"drift"}))
-        << sign;
+TEST(Sensitivities, AreNotPathwiseWhereAPathJumps) {
+  for (const char* observable : {"x > 0", "x*(x > 400)", R"({"average": "v == 0"})", "floor(x)",
+                                 "atan2(v, x)", R"({"first_time": "x > 1"})"}) {
+    EXPECT_TRUE(is_known_to_jump({{"observe.a", observable}})) << observable;
   }
-  EXPECT_TRUE(has_no_derivative(
-      {{"sweep.mass", "[0, 1]"}, {"model.equations.1", "dv = (k - mass*sign(v))*dt + dW"}},
-      {"drift"}));
-  EXPECT_TRUE(has_no_derivative({{"time.end", "k"}}, {"fixed before the run"}));
+  EXPECT_TRUE(is_known_to_jump({{"stop", "x > 1"}}));
+  EXPECT_TRUE(is_known_to_jump({{"model.laws.0.threshold", "if(v == 0, 2, 1)"}}));
+  for (const std::string force :
+       {"sign(v)", "if(t < k/2, 1, 0)", "v/abs(v)", "v/sqrt(v^2)", "max(v, 0)/v"}) {
+    EXPECT_TRUE(is_known_to_jump({{"model.equations.1", "dv = -k*" + force + "*dt + dW"}}))
+        << force;
+  }
+  EXPECT_TRUE(is_known_to_jump(
+      {{"sweep.mass", "[0, 1]"}, {"model.equations.1", "dv = (k - mass*sign(v))*dt + dW"}}));
 }
 
-TEST(Sensitivities, AreAllowedWhereAChoiceIsContinuousOrDoesNotMove) {
+TEST(Sensitivities, ArePathwiseWhereAChoiceIsContinuousOrDoesNotMove) {
   for (const std::string equation :
        {"dv = -if(x > k, x - k, 0)*dt + dW", "dv = -k*v^2*sign(v)*dt + dW",
         "dv = if(t < 1, k, 0)*dt + dW", "dv = -k*v/(0.1 + abs(v))*dt + dW"}) {
-    EXPECT_TRUE(accepted({{"sensitivities", R"(["k"])"}, {"model.equations.1", equation}}))
-        << equation;
+    EXPECT_FALSE(is_known_to_jump({{"model.equations.1", equation}})) << equation;
   }
+}
+
+TEST(Sensitivities, AreRefusedForAValueThatFixesTheGrid) {
+  EXPECT_TRUE(refused({{"time.end", "k"}, {"sensitivities", "k"}},
+                      {"sensitivities", "fixed before the run", "Sweep"}));
 }
 
 constexpr std::string_view bowl = R"json({
@@ -188,21 +187,6 @@ constexpr std::string_view bowl = R"json({
             "initial": {"y": -2}},
   "time": {"end": 2, "steps": 4000}, "scheme": "geodesic", "sensitivities": ["push"]
 })json";
-
-TEST(Sensitivities, WarnOfFrictionThatReversesOnAllPathsAtOnce) {
-  const auto warns = [](const std::string& equation, const std::string& start) -> bool {
-    const Settings settings{{"sensitivities", "k"},
-                            {"time.steps", "1000"},
-                            {"model.equations.1", equation},
-                            {"model.initial.x", start}};
-    return mentions(check(make_study(sound_study, settings)).json, {"friction reverses"});
-  };
-  EXPECT_TRUE(warns("dv = -k*x*dt", "2"));
-  EXPECT_TRUE(warns("dv = -k*x*dt", "normal(2, 0.1)"));
-  EXPECT_TRUE(warns("dv = -k*x*dt + 0.001*dW", "2"));
-  EXPECT_FALSE(warns("dv = -k*x*dt + 0.1*dW", "2"));
-  EXPECT_TRUE(mentions(check(make_study(bowl, {{"mu", "0.05"}})).json, {"friction reverses"}));
-}
 
 TEST(Sensitivities, OfAMassAtRestVanishOnlyIfFrictionHoldsIt) {
   const double omega = std::sqrt(9.8 / 2);

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "host/checks/forcing_terms.hpp"
+#include "host/checks/pulse_length.hpp"
 #include "host/checks/pulse_search.hpp"
+#include "host/expr/smoothness.hpp"
 #include "host/support/place.hpp"
 #include "host/support/text.hpp"
 
@@ -31,6 +33,12 @@ MissedPulse described(const std::string& name, const Pulse& pulse) {
                       "points {3:.{5}g} and {4:.{5}g}",
                       name, pulse.time, pulse.width, pulse.from, pulse.to, digits),
           pulse.width / 4};
+}
+
+MissedPulse described(const std::string& name, const MistimedPulse& pulse) {
+  return {fmt::format("{} has a pulse at t = {:.6g}, {:.4g} wide, whose edges are not on the grid",
+                      name, pulse.start, pulse.length),
+          pulse.length / 50, true};
 }
 
 std::string record_name(const Model& model, std::size_t record) {
@@ -74,9 +82,14 @@ struct Miss {
 
 class ForcingJudge {
  public:
+  // The lengths of pulses are judged only on a `finest` grid, beyond which no bias is measured.
   ForcingJudge(const Model& model, const Sweep& sweep, std::span<const std::size_t> points,
-               Grid grid)
-      : model_(model), sweep_(sweep), points_(points), grid_(std::move(grid)) {}
+               Grid grid, std::optional<Grid> finest = {})
+      : model_(model),
+        sweep_(sweep),
+        points_(points),
+        grid_(std::move(grid)),
+        finest_(std::move(finest)) {}
 
   void judge(const ForcingTerms& terms, std::size_t operations) {
     for (const std::size_t record : terms.records) {
@@ -112,13 +125,23 @@ class ForcingJudge {
         std::clamp(affordable / searches, least_evaluations, most_evaluations));
 
     const std::size_t known = missing_.size();
-    std::optional<Pulse> narrowest;
+    const std::string name = "the forcing " + quote(model_.formula(term.source));
+    expr::Program values({&term.value, 1});
+    const bool has_edges = expr::has_part({term.value}, on::time, expr::may_jump);
+    const auto find = [&](std::span<const double> own) -> std::optional<MissedPulse> {
+      if (const auto pulse = search.find(grid_, steps_, own, evaluations))
+        return described(name, *pulse);
+      if (!has_edges || !finest_) return std::nullopt;
+      const auto pulse = find_mistimed_pulse(values, own, grid_, *finest_, 4 * evaluations);
+      return pulse ? std::optional(described(name, *pulse)) : std::nullopt;
+    };
+    std::optional<MissedPulse> narrowest;
     std::size_t where = 0;
     bool previous_misses = false;
     for (std::size_t i = 0, next = 0; i < searches; ++i) {
       const std::size_t group = i == 0 ? 0 : i * (groups.size() - 1) / (searches - 1);
-      const auto pulse = search.find(grid_, steps_, parameters.at(groups[group][0]), evaluations);
-      if (pulse && (!narrowest || pulse->width < 0.9 * narrowest->width)) {
+      const auto pulse = find(parameters.at(groups[group][0]));
+      if (pulse && (!narrowest || pulse->step < 0.9 * narrowest->step)) {
         narrowest = pulse;
         where = groups[group][0];
       }
@@ -132,14 +155,14 @@ class ForcingJudge {
       std::sort(missing_.begin(), missing_.end());
     missing_.erase(std::unique(missing_.begin(), missing_.end()), missing_.end());
     if (!narrowest || missing_.size() == known) return;
-    misses_.push_back({described("the forcing " + quote(model_.formula(term.source)), *narrowest),
-                       where, groups.size() > 1});
+    misses_.push_back({*narrowest, where, groups.size() > 1});
   }
 
   const Model& model_;
   const Sweep& sweep_;
   std::span<const std::size_t> points_;
   Grid grid_;
+  std::optional<Grid> finest_;
   expr::Interval steps_;
   std::vector<Miss> misses_;
   std::vector<std::size_t> missing_;
@@ -183,16 +206,18 @@ void check_forcing(Experiment& experiment, const Place& place, bool judges_step,
       warn("record-outside-run", *why, variant.points[0], has_variants);
     }
     if (!judges_step) continue;
-    ForcingJudge judge(variant.model, experiment.sweep, variant.points, variant.finest_grid());
+    ForcingJudge judge(variant.model, experiment.sweep, variant.points, variant.finest_grid(),
+                       variant.finest_grid().refined(variant.convergence ? 1 : 4));
     judge.judge(terms, search_operations / experiment.variants.size());
     variant.points_missing_forcing = judge.missing();
     for (const auto& [pulse, point, differs_by_point] : judge.misses()) {
       if (++pulses > most_pulse_warnings) break;
       const bool names_point = has_variants || differs_by_point;
       warn("missed-pulse",
-           fmt::format("{}{}, so {} misses it. Take a step of at most {:.2g}{}.", pulse.description,
+           fmt::format("{}{}, so {} {}. Take a step of at most {:.2g}{}.", pulse.description,
                        names_point ? experiment.where(point) : "",
-                       variant.convergence ? "even the finest grid" : "the run", pulse.step,
+                       variant.convergence ? "even the finest grid" : "the run",
+                       pulse.is_only_mistimed ? "gets its length wrong" : "misses it", pulse.step,
                        variant.convergence ? " there" : ""),
            point, names_point);
     }

@@ -11,6 +11,7 @@ namespace stiction::checks {
 struct MissedPulse {
   std::string description;  // a clause that names the forcing and the time
   double step;              // that would resolve it
+  bool is_only_mistimed = false;
 };
 
 // On any grid, at one sweep point.

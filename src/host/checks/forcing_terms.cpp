@@ -48,6 +48,12 @@ bool only_combines(Op op, const Still& second) {
          op == Op::And || op == Op::Or || op == Op::Not || op == Op::If;
 }
 
+bool hides_its_terms(Expr node) {
+  const Op op = node.op();
+  return op != Op::Add && op != Op::Subtract && op != Op::Negate && op != Op::Multiply &&
+         op != Op::Divide;
+}
+
 // Nodes get different values, so that they do not cancel. A condition lets through what it is
 // joined with.
 Still held_still(Expr node, expr::Graph& graph) {
@@ -60,6 +66,8 @@ Still still_leaf(Expr node, expr::Graph& graph) {
     case Op::Constant: return {graph.constant(node.value())};
     case Op::Time: return {graph.leaf(Op::Time), true, 1};
     case Op::StepSize: return {graph.leaf(Op::StepSize)};
+    // One path stands for all, so that a wave with a random phase is still a wave.
+    case Op::Draw: return {graph.constant(node.index() % 2 == 1 ? 0.382 : 0.3)};
     case Op::Parameter:
       return {node.depends_on(on::sweep) ? graph.swept_parameter(node.index())
                                          : graph.leaf(Op::Parameter, node.index())};
@@ -88,11 +96,22 @@ ForcingTerms::ForcingTerms(const Model& model) {
   std::unordered_map<std::uint32_t, Still> stills;
   std::set<std::uint32_t> taken;
   std::vector<ForcingTerm> combined;
-  const auto take = [&](Expr node) {
+  const auto take_whole = [&](Expr node) {
     const Still& still = stills.at(node.id());
     if (still.terms < (still.is_own ? 1 : 2) || node.op() == Op::Time) return;
     if (!taken.insert(still.value.id()).second) return;
     (still.is_own ? expressions : combined).push_back({still.value, node});
+  };
+  // A slow term's range would hide the pulses of a smaller one that is added to it.
+  const auto take = [&](Expr node) {
+    take_whole(node);
+    if (!stills.at(node.id()).is_own) return;
+    for (const Expr part : expr::postorder({&node, 1}, hides_its_terms)) {
+      if (part.op() != Op::Add && part.op() != Op::Subtract) continue;
+      if (!part.operand(0).depends_on(on::time) || !part.operand(1).depends_on(on::time)) continue;
+      take_whole(part.operand(0));
+      take_whole(part.operand(1));
+    }
   };
 
   const std::vector<Expr> roots = read_at_every_step(model);

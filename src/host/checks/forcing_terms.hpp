@@ -20,8 +20,8 @@ struct ForcingTerms {
 
   // Its own, so that looking changes nothing in the model.
   std::unique_ptr<expr::Graph> graph = std::make_unique<expr::Graph>();
-  // The largest subexpressions of time, and then what several of them make together, as the two
-  // switches of x * (t > a) * (t < b) do.
+  // The largest subexpressions of time and their summands, and then what several of them make
+  // together, as the two switches of x * (t > a) * (t < b) do.
   std::vector<ForcingTerm> expressions;
   std::vector<std::size_t> records;  // by their numbers in the model
 };

@@ -26,6 +26,11 @@ std::string Experiment::where(std::size_t point) const {
   return sweep.axes().empty() ? "" : " (at " + sweep.label(point) + ")";
 }
 
+std::string Experiment::where_entry(std::size_t point) const {
+  const std::string label = sweep.label(point, false);
+  return label.empty() ? "" : " (at " + label + ")";
+}
+
 // The Gaussian source had its keys before there were others.
 std::vector<kernel::u64> Experiment::stream_keys(const Model& model) const {
   const bool is_gaussian = increments == Increments::Gaussian;

@@ -52,6 +52,8 @@ struct Experiment {
 
   // " (at a = 1, b = 2)", to end a message with; "" without a sweep.
   [[nodiscard]] std::string where(std::size_t point) const;
+  // The same, without the pooled keys.
+  [[nodiscard]] std::string where_entry(std::size_t point) const;
 
   // As Launch::keys. A seed keeps its noise, so none of them may ever change.
   [[nodiscard]] std::vector<kernel::u64> stream_keys(const Model& model) const;

@@ -24,6 +24,12 @@ std::vector<double> Model::parameter_values() const {
   return values;
 }
 
+std::vector<double> Model::median_draws() const {
+  std::vector<double> draws;
+  for (std::size_t i = 0; i < symbols.draws.size(); ++i) draws.insert(draws.end(), {0, 0.5});
+  return draws;
+}
+
 std::size_t Model::filter_states() const {
   std::size_t count = 0;
   for (const Filter& filter : dynamics.filters) count += filter.initial.size();

@@ -46,6 +46,8 @@ struct Model {
   }
   [[nodiscard]] std::size_t filter_states() const;
   [[nodiscard]] std::vector<double> parameter_values() const;
+  // The Draw leaves of a path whose random values are all at their medians.
+  [[nodiscard]] std::vector<double> median_draws() const;
   [[nodiscard]] bool has_noise() const {
     return !symbols.noises.empty() || !dynamics.filters.empty();
   }

@@ -37,9 +37,10 @@ const Axis* Sweep::find(const std::string& key) const {
   return nullptr;
 }
 
-std::string Sweep::label(std::size_t point) const {
+std::string Sweep::label(std::size_t point, bool with_pooled) const {
   std::string text;
   for (const Axis& axis : axes_) {
+    if (axis.is_pooled && !with_pooled) continue;
     const std::string value = axis.choices.empty() ? fmt::format("{}", axis.value(point))
                                                    : axis.choices[axis.position(point)];
     text +=

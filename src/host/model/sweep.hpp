@@ -49,7 +49,7 @@ class Sweep {
   [[nodiscard]] bool is_pooled() const;
 
   // "a = 1, b = 2", or "" without a sweep.
-  [[nodiscard]] std::string label(std::size_t point) const;
+  [[nodiscard]] std::string label(std::size_t point, bool with_pooled = true) const;
 
  private:
   [[nodiscard]] std::size_t index_along(std::size_t point, bool pooled) const;

@@ -48,7 +48,12 @@ void add_pulse(Scope& scope, const Place& model_place) {
               "single pulse, leave it out.",
               arguments[2]);
     }
-    return pulse_of(builder, arguments);
+    const Expr pulse = pulse_of(builder, arguments);
+    std::string label;
+    for (const Expr argument : arguments)
+      label += (label.empty() ? "pulse(" : ", ") + builder.model().formula(argument);
+    if (!pulse.is_constant()) builder.add_label(pulse, label + ")");
+    return pulse;
   });
 }
 

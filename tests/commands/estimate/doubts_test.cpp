@@ -39,6 +39,8 @@ TEST(Reached, OnlyOnceAVibrationIsNoLongerDampedAway) {
   EXPECT_NEAR(observed(resolved, "energy/mean"), 1.44, 0.3);
   EXPECT_EQ(resolved.warnings(), Words());
   EXPECT_TRUE(falls_short(doubted(spring, {{"w", "1e5"}}), {"energy", "damped to 0"}));
+  EXPECT_TRUE(falls_short(doubted(spring, {{"w", "1e5"}, {"observe.energy", "v^2 + 1"}}),
+                          {"damps a vibration"}));
 }
 
 TEST(Reached, OnlyOnceAPulseIsResolved) {

@@ -56,7 +56,7 @@ TEST_F(Shards, MoreShardsThanLeavesAndFailedPathsMergeToo) {
                                    Settings{{"sweep.sigma", "[1, 1.5e308]"}}}) {
     const Study study = make_study(cluster_study, settings);
     const Result whole = run(study, test_options());
-    const Result merged = merge(cut(study, 7));
+    const Result merged = merge(cut(study, 7), test_options());
     EXPECT_TRUE(same_results(results_in(whole), results_in(merged)));
     EXPECT_EQ(merged.warnings(), whole.warnings());
     EXPECT_EQ(merged.failed_paths() > 0, settings.size() == 1);
@@ -68,7 +68,7 @@ TEST_F(Shards, ConvergeAndTemperatureMerge) {
        {std::pair("halving", &converge), {"mechanical", &temperature}}) {
     const Study study = Study::from_json(identity_study_text(name));
     EXPECT_TRUE(same_results(results_in(perform(study, test_options())),
-                             results_in(merge(cut(study, 7, perform)))));
+                             results_in(merge(cut(study, 7, perform), test_options()))));
   }
 }
 
@@ -81,9 +81,10 @@ TEST_F(Shards, PooledRecordsMergeAndAChangedRecordIsNoticed) {
     "observe": {"x": {"value": "x", "quantiles": [0.2], "histogram": {"range": [0, 1], "bins": 2}}}
   })json");
   const Study study = Study::from_file(folder / "pool.json");
-  const Options saving{.checkpoint = folder / "work"};
+  const Options saving{.checkpoint = folder / "work", .audit = false};
   const Files before = cut(study, 7);
-  EXPECT_TRUE(same_results(results_in(run(study, saving)), results_in(merge(before))));
+  EXPECT_TRUE(
+      same_results(results_in(run(study, saving)), results_in(merge(before, test_options()))));
 
   folder.write("b.csv", "t,a\n0,1\n1,-4\n2,0.5\n");
   EXPECT_TRUE(refuses([&] { run(study, saving); }, {"work", "record", "changed"}));
@@ -99,7 +100,8 @@ TEST_F(Shards, AShardResumesFromItsOwnCheckpointOnly) {
   EXPECT_THROW(run(study, options), Stopped);
   options.deadline.reset();
   run(study, options).save(files[1]);
-  EXPECT_TRUE(same_results(results_in(run(study, test_options())), results_in(merge(files))));
+  EXPECT_TRUE(same_results(results_in(run(study, test_options())),
+                           results_in(merge(files, test_options()))));
   options.shard = {0, 2};
   EXPECT_TRUE(refuses([&] { run(study, options); }, {"shard 1/2, not shard 0/2"}));
 }

@@ -101,6 +101,43 @@ TEST(Audit, CallsGrowingChangesUnconverged) {
   EXPECT_TRUE(std::isnan(observed(result, "square/bias")));
 }
 
+TEST(Audit, JudgesADecayByItsLateSizeUntilItHasDiedAway) {
+  EXPECT_EQ(verdict_on(audit_study(decay, {{"sigma", "0"}, {"k", "6"}, {"time.steps", "40"}}), "x"),
+            "biased");
+  EXPECT_EQ(
+      verdict_on(audit_study(decay, {{"sigma", "0"}, {"k", "20"}, {"time.steps", "400"}}), "x"),
+      "sound");
+}
+
+TEST(Audit, KnowsThatEveryGridDampsAStiffVibrationAway) {
+  constexpr std::string_view stiff = R"json({
+    "model": {"parameters": {"v0": 2}, "equations": ["dx = v*dt", "dv = (sin(t) - 1e8*x)*dt"],
+              "initial": {"v": "v0"}},
+    "time": {"end": 1, "steps": 100}, "scheme": "implicit-euler", "observe": {"e": "v^2/2 + 5e7*x^2"},
+    "sweep": {"v0": [2, 0]}
+  })json";
+  const Result result = audit_study(stiff);
+  EXPECT_EQ(verdict_on(result, "e", 0), "unconverged");
+  EXPECT_EQ(verdict_on(result, "e", 1), "sound");
+  EXPECT_TRUE(mentions(warning_with_code(result, "numerical-damping"), {"v0 = 2"}));
+}
+
+// The records' spread is no noise, and excuses no bias.
+TEST(Audit, IsExactOnPooledRecordsWithNoNoise) {
+  const Folder folder;
+  folder.write("a.csv", "0,1\n2,1\n");
+  folder.write("b.csv", "0,9\n2,9\n");
+  const std::string inputs =
+      R"({"f": {"file": [")" + folder / "a.csv" + R"(", ")" + folder / "b.csv" + R"("]}})";
+  const Result result = audit_study(R"json({
+    "model": {"equations": ["dx = (f + 2*x)*dt"]}, "time": {"end": 1, "steps": 50}, "pool": ["f"]
+  })json",
+                                    {{"model.inputs", inputs}});
+  EXPECT_EQ(verdict_on(result, "x"), "biased");
+  EXPECT_NEAR(observed(result, "x/bias"), 2.5 * (std::pow(1.04, 50) - std::exp(2)), 0.02);
+  EXPECT_FALSE(mentions(warning_with_code(result, "biased"), {"a.csv"}));
+}
+
 TEST(Audit, TellsAHeavyTailFromARareEvent) {
   const Result mild = audit_study(free_walk);
   EXPECT_EQ(verdict_on(mild, "weight"), "sound");

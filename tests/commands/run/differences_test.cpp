@@ -50,6 +50,40 @@ TEST(Differences, ReplaceAPathwiseDerivativeThatMissesAJump) {
   EXPECT_TRUE(mentions(result.json(), {"sensitivity-replaced"}));
 }
 
+TEST(Differences, FindTheirScaleWhateverTheValue) {
+  constexpr std::string_view scaled = R"json({
+    "model": {"parameters": {"a": 0, "size": 1, "far": 50}, "equations": ["dx = a*dt + size*dW"]},
+    "time": {"end": 4, "steps": 2, "outputs": 0}, "paths": 50000,
+    "observe": {"above": "x > size", "behind": "x + if(x > far*size, 1, 0)"},
+    "sensitivities": ["a", "far"]
+  })json";
+  for (const auto& [a, size] : {std::pair("1e-9", "3"), {"0", "2e9"}, {"0", "4e-21"}}) {
+    const Result result = run_study(scaled, {{"a", a}, {"size", size}});
+    EXPECT_TRUE(has_derivative(result, "above", "a", 2 * normal_density(0.5) / std::stod(size),
+                               "difference"))
+        << size;
+    EXPECT_EQ(observed(result, "above/sensitivities/far/mean"), 0);
+    EXPECT_EQ(observed(result, "behind/sensitivities/far/mean"), 0);
+    EXPECT_EQ(result.warnings(), Words());
+  }
+}
+
+TEST(Differences, MoveASwitchByWholeSteps) {
+  const Result result = run_study(R"json({
+    "model": {"parameters": {"on": 0.1}, "equations": ["dx = if(t >= on, 3, 0)*dt + 0.2*dW"]},
+    "time": {"end": 1, "steps": 64}, "paths": 100, "sensitivities": ["on"]
+  })json");
+  EXPECT_TRUE(has_derivative(result, "x", "on", -3, "difference"));
+}
+
+TEST(Differences, SayWhereThereIsNoDerivative) {
+  const Result result = audit_study(R"json({
+    "model": {"parameters": {"D": 0}, "equations": ["dx = sqrt(2*D)*dW"]},
+    "time": {"end": 3, "steps": 2}, "observe": {"size": "abs(x)"}, "sensitivities": ["D"]
+  })json");
+  EXPECT_TRUE(mentions(result.json(), {"sensitivity-unsettled"}));
+}
+
 // By Wald's identity, the mean time is the level plus the overshoot, over the drift.
 TEST(Differences, ServeAFirstTimeUnderStop) {
   const Result result = run_study(R"json({

@@ -124,12 +124,9 @@ TEST(StructureInput, AModelWithNoTypeIsToldItsOwn) {
   EXPECT_TRUE(is_refused(chain, {{".model", R"({"thresholds": [1]})"}}, {R"("type": "chain")"}));
 }
 
-TEST(StructureInput, ACoarseStepWarns) {
+TEST(StructureInput, AStepLongerThanARelaxationTimeWarns) {
   EXPECT_EQ(warnings(prandtl, {}), "[]");
-  EXPECT_TRUE(mentions(warnings(prandtl, {{"time.steps", "5"}}), {"shorter steps"}));
   EXPECT_TRUE(mentions(warnings(prandtl, {{"model.elements.0.dashpot", "0.003"}}), {"relaxation"}));
-  EXPECT_EQ(warnings(chain, {{"time.steps", "1"}}), "[]");
-  EXPECT_TRUE(mentions(warnings(chain, {{"m", "1e-5"}}), {"shorter steps"}));
 }
 
 }  // namespace

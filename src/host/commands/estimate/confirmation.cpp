@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "host/checks/forcing.hpp"
+#include "host/checks/numerical_damping.hpp"
 #include "host/commands/estimate/doubts.hpp"
 #include "host/commands/estimate/multilevel.hpp"
 #include "host/expr/evaluate.hpp"
@@ -133,6 +134,16 @@ std::vector<Request> Multilevel::confirm(const LevelSum& sum, std::size_t target
         "{} is damped to 0 even with {} steps, which the scheme alone may have done. If the model "
         "vibrates, use a scheme that does not damp, such as \"heun\".",
         name_of(target), levels_.back().steps));
+  }
+  const model::Grid grid =
+      variant_->timing.grid.refined(levels_.back().steps / variant_->timing.grid.steps());
+  if (checks::NumericalDamping(variant_->model)
+          .damps_away(model::PointParameters(*sweep_, variant_->model).at(point_), grid.start(),
+                      grid.largest_step())) {
+    return give_up(fmt::format(
+        "implicit-euler damps a vibration of the model away, even with {} steps. Use a scheme that "
+        "does not damp, such as \"implicit-midpoint\" or \"baoab\".",
+        levels_.back().steps));
   }
   Requests more = confirm_tail(target);
   return more.empty() && shortfall_.empty() ? confirm_order(sum, target) : more;

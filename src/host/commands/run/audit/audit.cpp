@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "host/checks/numerical_damping.hpp"
 #include "host/commands/run/audit/differences.hpp"
 #include "host/commands/run/audit/findings.hpp"
 #include "host/commands/run/audit/pilot.hpp"
@@ -15,6 +17,34 @@ namespace {
 
 // Of the progress bar.
 constexpr double share_of_run = 0.9;
+
+// By entry: whether all the pilot's grids would be wrong alike.
+std::vector<bool> find_unresolved(const Task& task) {
+  const study::Study& study = task.study;
+  std::vector<bool> unresolved(study.sweep.entries());
+  bool has_warned = false;
+  for (const model::Variant& variant : study.variants) {
+    checks::NumericalDamping damping(variant.model);
+    model::PointParameters parameters(study.sweep, variant.model);
+    const double step = variant.timing.grid.largest_step() / 4;
+    for (const std::size_t point : variant.points) {
+      const std::size_t entry = study.sweep.entry_of(point);
+      const bool is_damped =
+          damping.damps_away(parameters.at(point), variant.timing.grid.start(), step);
+      // The study has warned of its forcing.
+      if (is_damped || variant.misses_forcing(point)) unresolved[entry] = true;
+      if (!is_damped || std::exchange(has_warned, true)) continue;
+      task.diagnostics.add(
+          {"numerical-damping",
+           fmt::format("implicit-euler damps a vibration of the model away{}, even with four times "
+                       "the steps. Use a scheme that does not damp, such as \"heun\" or \"baoab\", "
+                       "with at least 20 steps in its period.",
+                       study.where(point)),
+           entry});
+    }
+  }
+  return unresolved;
+}
 
 void run_pilots(const Task& task, const runtime::Engine& engine, const OwnMeasures& own,
                 result::Entries& entries, Findings& findings) {
@@ -53,8 +83,7 @@ void judge_without_pilot(const study::Study& study, result::Entries& entries, Fi
             findings.add(variant, point, i, judge_tail(entry, observed, 0));
           findings.add_if_censored(point, observed);
         }
-        // The study has warned of it.
-        if (variant.misses_forcing(point)) observed.audit = {{}, Verdict::Unconverged};
+        if (findings.is_unresolved(index)) observed.audit = {{}, Verdict::Unconverged};
       }
     }
   }
@@ -72,7 +101,7 @@ result::Entries run_audited(const Task& task, Summarise summarise, const OwnMeas
   const double pilot_end = differentiates ? 0.5 : 1;
   result::Entries entries = run_entries(
       {study, task.jobs, task.engine.for_part(0, run_end), task.diagnostics}, summarise);
-  Findings findings(study);
+  Findings findings(study, study.is_audited ? find_unresolved(task) : std::vector<bool>());
   try {
     if (study.is_audited)
       run_pilots(task, task.engine.for_part(run_end, pilot_end), own, entries, findings);

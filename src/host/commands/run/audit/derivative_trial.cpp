@@ -10,10 +10,11 @@
 namespace stiction::commands {
 namespace {
 
-constexpr std::uint64_t most_quarterings = 8;
 constexpr double significant_errors = 4;
-// Of the derivative.
-constexpr double tolerated_truncation = 0.1;
+constexpr double enough_jumps = 100;
+constexpr double ample_share_of_jumps = 0.04;
+// Of the derivative. A square root, which has none, would show 0.098.
+constexpr double tolerated_truncation = 0.08;
 constexpr double tolerated_gap = 0.02;
 // Of the observable. A change below this is rounding.
 constexpr double smallest_change = 0x1p-36;
@@ -52,6 +53,8 @@ DerivativeTrial::DerivativeTrial(const model::Variant& variant, RunEntry& entry,
                            (is_audited && needs_difference(i));
     if (std::isnan(entry.observables[i].mean.value) || !(checks || is_needed)) continue;
     progress_[i].awaits = DifferenceStep();
+    progress_[i].search =
+        SpacingSearch(is_needed && variant.model.is_random() && entry.observables[i].variance != 0);
     wanted_.emplace();
   }
 }
@@ -65,27 +68,34 @@ std::optional<DifferenceStep> DerivativeTrial::take_next() {
   return wanted_.extract(wanted_.begin()).value();
 }
 
-std::optional<DifferenceStep> DerivativeTrial::after_pilot(std::size_t observable,
-                                                           std::uint64_t quarterings,
+SpacingSearch::Outcome DerivativeTrial::outcome_of(std::size_t observable, const Slope& slope,
+                                                   double rounding) const {
+  using enum SpacingSearch::Outcome;
+  if (!std::isfinite(slope.value.value + slope.truncation.value)) return Failed;
+  if (!has_settled(slope, rounding)) return Unsettled;
+  if (std::abs(slope.value.value) + slope.value.standard_error <= rounding) return Still;
+  const double paths = std::min(slope.paths, static_cast<double>(entry_->paths));
+  const bool is_sparse =
+      slope.share_of_jumps < std::min(enough_jumps / paths, ample_share_of_jumps);
+  return is_sparse && needs_difference(observable) ? Sparse : Good;
+}
+
+std::optional<DifferenceStep> DerivativeTrial::after_pilot(std::size_t observable, int level,
                                                            const Slope& slope, double spacing) {
   Progress& own = progress_[observable];
   const Observed& observed = entry_->observables[observable];
   const double rounding =
       smallest_change * std::max(std::abs(observed.min), std::abs(observed.max)) / spacing;
-  const bool is_usable = std::isfinite(slope.value.value + slope.truncation.value);
-  // On a fine enough spacing, what moves in steps does not move at all.
-  const bool has_collapsed = own.first_usable && slope.value.value == 0;
-  if (is_usable && !own.first_usable) own.first_usable = quarterings;
-  if (is_usable && !has_collapsed && has_settled(slope, rounding)) {
-    const stats::Estimate pathwise = derivative(observable).estimate;
-    if (refutes(slope, pathwise, rounding)) own.refuted = pathwise.value;
-    if (!own.refuted && !needs_difference(observable)) return std::nullopt;
-    return DifferenceStep{quarterings, 1};
-  }
-  if (quarterings < most_quarterings && !has_collapsed) return DifferenceStep{quarterings + 1, 0};
-  if (!own.first_usable || !std::isnan(derivative(observable).estimate.value)) return std::nullopt;
-  own.is_unsettled = true;
-  return DifferenceStep{*own.first_usable, 1};
+  const stats::Estimate pathwise = derivative(observable).estimate;
+  own.refutes[level] = refutes(slope, pathwise, rounding);
+  if (const auto next = own.search.add(level, outcome_of(observable, slope, rounding)))
+    return DifferenceStep{*next, 0};
+  const std::optional<int> chosen = own.search.chosen();
+  if (!chosen || (!own.search.has_settled() && !std::isnan(pathwise.value))) return std::nullopt;
+  own.is_unsettled = !own.search.has_settled();
+  if (own.refutes[*chosen]) own.refuted = pathwise.value;
+  if (!own.refuted && !needs_difference(observable)) return std::nullopt;
+  return DifferenceStep{*chosen, 1};
 }
 
 void DerivativeTrial::report(std::size_t observable, const Slope& slope, double spacing) {
@@ -110,8 +120,8 @@ void DerivativeTrial::add(DifferenceStep step, const std::function<Slope(std::si
     if (own.awaits != step) continue;
     const Slope slope = has_failed ? Slope() : slope_of(i);
     if (step.is_final != 0) report(i, slope, spacing);
-    own.awaits =
-        step.is_final != 0 ? std::nullopt : after_pilot(i, step.quarterings, slope, spacing);
+    own.awaits = step.is_final != 0 ? std::nullopt
+                                    : after_pilot(i, static_cast<int>(step.level), slope, spacing);
     if (own.awaits) wanted_.insert(*own.awaits);
   }
 }

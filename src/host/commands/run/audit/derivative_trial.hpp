@@ -4,17 +4,19 @@
 
 #include <compare>
 #include <functional>
+#include <map>
 #include <set>
 #include <vector>
 
+#include "host/commands/run/audit/spacing_search.hpp"
 #include "host/commands/run/audit/stencil.hpp"
 #include "host/commands/run/entry.hpp"
 
 namespace stiction::commands {
 
 struct DifferenceStep {
-  std::uint64_t quarterings = 0;  // of the first spacing
-  std::uint64_t is_final = 0;     // over the run's own paths, and not a pilot's
+  std::int64_t level = 0;      // of its spacing
+  std::uint64_t is_final = 0;  // over the run's own paths, and not a pilot's
 
   auto operator<=>(const DifferenceStep&) const = default;
 };
@@ -38,17 +40,20 @@ class DerivativeTrial {
  private:
   struct Progress {
     std::optional<DifferenceStep> awaits;
-    std::optional<std::uint64_t> first_usable;  // quarterings
-    std::optional<double> refuted;              // the pathwise derivative
+    SpacingSearch search;
+    std::map<int, bool> refutes;    // by level
+    std::optional<double> refuted;  // the pathwise derivative
     bool is_unsettled = false;
   };
 
   [[nodiscard]] Derivative& derivative(std::size_t observable) const {
     return entry_->observables[observable].sensitivities[sensitivity_];
   }
+  [[nodiscard]] SpacingSearch::Outcome outcome_of(std::size_t observable, const Slope& slope,
+                                                  double rounding) const;
   [[nodiscard]] bool needs_difference(std::size_t observable) const;
-  std::optional<DifferenceStep> after_pilot(std::size_t observable, std::uint64_t quarterings,
-                                            const Slope& slope, double spacing);
+  std::optional<DifferenceStep> after_pilot(std::size_t observable, int level, const Slope& slope,
+                                            double spacing);
   void report(std::size_t observable, const Slope& slope, double spacing);
 
   const model::Variant* variant_;

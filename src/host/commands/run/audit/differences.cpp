@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <tuple>
 
 #include "host/commands/run/audit/budget.hpp"
@@ -13,6 +14,7 @@ namespace stiction::commands {
 namespace {
 
 constexpr double stencil_runs = 4;
+constexpr std::size_t most_derivative_warnings = 12;
 // To choose a spacing for a difference that is needed, where no pilot can be afforded.
 constexpr std::uint64_t fewest_trial_paths = 256;
 
@@ -106,7 +108,8 @@ class Trials {
     std::vector<DifferenceRequest> requests;
     for (auto& [place, own] : all_) {
       while (const std::optional<DifferenceStep> step = own.trial.take_next()) {
-        const auto stencil = choices_[own.variant].at(own.point, place.second, step->quarterings);
+        const auto stencil =
+            choices_[own.variant].at(own.point, place.second, static_cast<int>(step->level));
         if (!stencil) {
           own.trial.add(*step, {}, 1, 0);
           continue;
@@ -129,17 +132,18 @@ class Trials {
                    std::abs(request.stencil.spacing));
   }
 
-  // Of each kind, the first.
+  // For each derivative, at the first point that has it.
   void warn(const Diagnostics& diagnostics) const {
-    std::map<std::string, Diagnostic> first;
+    std::set<std::tuple<std::string, std::string, std::size_t>> given;
     for (const auto& [place, own] : all_) {
       if (!own.trial.has_warnings()) continue;
-      for (Diagnostic& warning : own.trial.warnings(study_.where(own.point))) {
+      for (Diagnostic& warning : own.trial.warnings(study_.where_entry(own.point))) {
+        if (given.size() == most_derivative_warnings) return;
         warning.point = place.first;
-        first.emplace(warning.code, warning);
+        if (given.emplace(warning.code, warning.observable, place.second).second)
+          diagnostics.add(warning);
       }
     }
-    for (const auto& kind : first) diagnostics.add(kind.second);
   }
 
  private:

@@ -119,13 +119,13 @@ void Findings::keep_worst(const std::string& code, const std::string& observable
 
 void Findings::add(const model::Variant& variant, std::size_t point, std::size_t observable,
                    const Finding& finding) {
-  if (finding.verdict <= Verdict::Unchecked) return;
+  if (finding.verdict <= Verdict::Unchecked || unresolved_[study_.sweep.entry_of(point)]) return;
   const std::string& name = variant.model.observation.observables[observable].name;
   const double severity = finding.verdict == Verdict::HeavyTailed
                               ? finding.largest_share
                               : std::abs(finding.refinement.bias().value) / finding.tolerance;
   keep_worst(name_of(finding.verdict), name, point, std::fmax(severity, 0), [&] {
-    const std::string subject = subject_of(finding, name) + study_.where(point);
+    const std::string subject = subject_of(finding, name) + study_.where_entry(point);
     return finding.verdict == Verdict::Biased        ? bias_message(finding, subject, variant)
            : finding.verdict == Verdict::Unconverged ? unconverged_message(finding, subject)
                                                      : tail_message(finding, subject);
@@ -141,7 +141,7 @@ void Findings::add_if_censored(std::size_t point, const Observed& observed) {
         "{:.3g}% of the paths have no {}{}, so its mean is only that of the paths that arrived, "
         "and "
         "not the mean first time. Read its rate and its probability, or give a later end.",
-        100 * lacking, quote(observed.name), study_.where(point));
+        100 * lacking, quote(observed.name), study_.where_entry(point));
   });
 }
 

@@ -14,7 +14,11 @@ namespace stiction::commands {
 // What it gives does not depend on the order of the calls, which may come from several threads.
 class Findings {
  public:
-  explicit Findings(const study::Study& study) : study_(study), judged_(study.sweep.entries()) {}
+  // What a pilot finds at an `unresolved` entry means nothing, and is not warned of.
+  Findings(const study::Study& study, std::vector<bool> unresolved)
+      : study_(study), unresolved_(std::move(unresolved)), judged_(study.sweep.entries()) {}
+
+  [[nodiscard]] bool is_unresolved(std::size_t entry) const { return unresolved_[entry]; }
 
   // Of the variant's observable of that number, in the entry that `point` is the first of.
   void add(const model::Variant& variant, std::size_t point, std::size_t observable,
@@ -40,6 +44,7 @@ class Findings {
   };
 
   const study::Study& study_;
+  std::vector<bool> unresolved_;
   std::mutex mutex_;
   std::vector<bool> judged_;
   std::map<std::string, std::map<std::string, Worst>> worst_;  // by code, then observable

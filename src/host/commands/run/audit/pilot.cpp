@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "host/commands/run/rate.hpp"
 #include "host/commands/shared/kernel_plan.hpp"
@@ -85,6 +86,16 @@ std::vector<backend::Job> refined_runs(const study::Study& study, const model::T
   return runs;
 }
 
+// A mean that passes through 0 at the end is judged by its size before. One that decays is judged
+// by its late size, until it has died away.
+double usual_size(const std::vector<double>& sizes) {
+  if (sizes.empty()) return 0;
+  const double average =
+      std::accumulate(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size());
+  const double late = std::max(sizes.back(), sizes[std::max<std::size_t>(sizes.size(), 2) - 2]);
+  return std::clamp(10 * late, average / 1000, average);
+}
+
 }  // namespace
 
 Pilot::Steps Pilot::add_steps(CoupledRuns& runs, const Measure& measure) const {
@@ -95,9 +106,13 @@ Pilot::Steps Pilot::add_steps(CoupledRuns& runs, const Measure& measure) const {
   return steps;
 }
 
-Refinement Pilot::Steps::read(const stats::PointSummary& summary) const {
-  return {precision ? precision->estimate(summary) : stats::Estimate{0, 0},
-          {coarser.estimate(summary), finer.estimate(summary)}};
+// Pooled records differ, but where nothing is random the pilot has them all, and is exact.
+Refinement Pilot::Steps::read(const stats::PointSummary& summary, bool is_random) const {
+  const auto of = [&](const RunDifference& difference) {
+    const stats::Estimate found = difference.estimate(summary);
+    return is_random ? found : stats::Estimate{found.value, 0};
+  };
+  return {precision ? of(*precision) : stats::Estimate{0, 0}, {of(coarser), of(finer)}};
 }
 
 Pilot::Pilot(const study::Study& study, const model::Variant& variant, const PilotSize& size,
@@ -135,25 +150,28 @@ PilotReport Pilot::read(std::size_t point, const stats::PointSummary& summary) c
   model::PointParameters parameters(study_->sweep, variant_->model);
   const std::vector<double> floors = rounding_.at(parameters.at(point), state);
 
+  const bool is_random = variant_->model.is_random();
   PilotReport report;
   for (const OfObservable& one : observables_) {
-    Evidence evidence{.mean = one.mean.read(summary),
+    Evidence evidence{.mean = one.mean.read(summary, is_random),
                       .rounding = floors[report.observables.size()],
                       .pilot_variance = stats::variance(summary.moments[one.at_end]),
                       .pilot_paths = static_cast<double>(summary.paths),
-                      .failed_share = failed_share(summary)};
-    if (one.variance) evidence.variance = one.variance->read(summary);
-    if (one.probability) evidence.probability = one.probability->read(summary);
+                      .failed_share = failed_share(summary),
+                      .is_random = is_random};
+    if (one.variance) evidence.variance = one.variance->read(summary, is_random);
+    if (one.probability) evidence.probability = one.probability->read(summary, is_random);
     if (one.rate) evidence.rate = reported(one.rate->estimate(summary));
+    std::vector<double> sizes;
     for (const std::size_t statistic : one.along_run) {
       const double mean = stats::mean(summary.moments[statistic]).value;
-      if (std::isfinite(mean))
-        evidence.usual_size += std::abs(mean) / static_cast<double>(one.along_run.size());
+      sizes.push_back(std::isfinite(mean) ? std::abs(mean) : 0);
     }
+    evidence.usual_size = usual_size(sizes);
     evidence.rounding = std::max(evidence.rounding, rounding_.share() * evidence.usual_size);
     report.observables.push_back(evidence);
   }
-  for (const Steps& steps : own_) report.own.push_back(steps.read(summary));
+  for (const Steps& steps : own_) report.own.push_back(steps.read(summary, is_random));
   return report;
 }
 

@@ -35,7 +35,7 @@ class Pilot {
     RunDifference coarser;
     RunDifference finer;
 
-    [[nodiscard]] Refinement read(const stats::PointSummary& summary) const;
+    [[nodiscard]] Refinement read(const stats::PointSummary& summary, bool is_random) const;
   };
 
   struct OfObservable {

@@ -36,12 +36,6 @@ std::vector<Expr> without_history(const model::Model& model) {
 
 }  // namespace
 
-std::vector<double> median_draws(const model::Model& model) {
-  std::vector<double> draws;
-  for (std::size_t i = 0; i < model.symbols.draws.size(); ++i) draws.insert(draws.end(), {0, 0.5});
-  return draws;
-}
-
 RoundingFloor::RoundingFloor(const model::Variant& variant, model::Precision precision)
     : variant_(&variant),
       values_(without_history(variant.model)),
@@ -50,7 +44,7 @@ RoundingFloor::RoundingFloor(const model::Variant& variant, model::Precision pre
 std::vector<double> RoundingFloor::at(std::span<const double> parameters,
                                       std::span<const double> state) const {
   const model::Grid& grid = variant_->timing.grid;
-  const std::vector<double> draws = median_draws(variant_->model);
+  const std::vector<double> draws = variant_->model.median_draws();
   expr::Program program = values_;
   // Scaling all variables alike would leave a conserved x - y at 0, so they also move by the bits
   // of their numbers.

@@ -28,7 +28,4 @@ class RoundingFloor {
   double share_;
 };
 
-// Each random parameter at its median.
-std::vector<double> median_draws(const model::Model& model);
-
 }  // namespace stiction::commands

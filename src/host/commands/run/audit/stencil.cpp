@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
-#include "host/commands/run/audit/rounding.hpp"
+#include "host/expr/smoothness.hpp"
 #include "host/stats/trust.hpp"
 
 namespace stiction::commands {
@@ -41,6 +42,27 @@ std::vector<expr::Expr> conditions_on_parameters(const model::Model& model) {
   return conditions;
 }
 
+// What changes its sign where the equations switch at a given time.
+std::vector<expr::Expr> timed_switches(const model::Model& model) {
+  std::vector<expr::Expr> terms = model.dynamics.drift;
+  for (const auto& column : model.dynamics.noise) {
+    for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
+  }
+  for (const model::Law& law : model.dynamics.laws)
+    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
+  for (const model::Tracker& tracker : model.observation.trackers) terms.push_back(tracker.input);
+  std::vector<expr::Expr> sides;
+  for (const expr::Expr node : expr::postorder(terms)) {
+    if (!expr::may_jump(node) || !node.depends_on(expr::on::time) ||
+        !node.depends_only_on(expr::on::path | expr::on::time)) {
+      continue;
+    }
+    sides.push_back(info(node.op()).arity == 1 ? node.operand(0)
+                                               : node.operand(0) - node.operand(1));
+  }
+  return sides;
+}
+
 }  // namespace
 
 KernelPlan difference_kernel(const study::Study& study, const model::Variant& variant) {
@@ -52,7 +74,8 @@ StencilChoice::StencilChoice(const study::Study& study, const model::Variant& va
     : variant_(variant),
       parameters_(study.sweep, variant.model),
       requirements_(conditions_on_parameters(variant.model)),
-      constants_(kernel.source().point_constants) {}
+      constants_(kernel.source().point_constants),
+      switches_(timed_switches(variant.model)) {}
 
 double StencilChoice::scale(const model::Sensitivity& sensitivity,
                             std::span<const double> values) const {
@@ -65,8 +88,31 @@ double StencilChoice::scale(const model::Sensitivity& sensitivity,
   }
   const double size = std::abs(expr::evaluate(
       *sensitivity.value,
-      {.parameters = values, .time = grid.start(), .draws = median_draws(variant_.model)}));
+      {.parameters = values, .time = grid.start(), .draws = variant_.model.median_draws()}));
   return size > 0 && std::isfinite(size) ? size : 1;
+}
+
+// It is one if it moves a switch as fast as the time does.
+bool StencilChoice::is_time_of_switch(std::size_t sensitivity, std::span<double> values) {
+  const model::Sensitivity& wanted = variant_.model.observation.sensitivities[sensitivity];
+  if (!wanted.value || switches_.size() == 0) return false;
+  const model::Grid& grid = variant_.timing.grid;
+  const double time = std::lerp(grid.start(), grid.end(), 0.382);
+  const double nudge = grid.smallest_step() / 1000;
+  const std::vector<double> draws = variant_.model.median_draws();
+  const auto sides = [&](double later, double shift) {
+    const double unshifted = std::exchange(values[offset_of(wanted)], shift);
+    const auto found = switches_({.parameters = values, .time = time + later, .draws = draws});
+    values[offset_of(wanted)] = unshifted;
+    return std::vector(found.begin(), found.end());
+  };
+  const std::vector<double> own = sides(0, 0);
+  const std::vector<double> later = sides(nudge, 0);
+  const std::vector<double> shifted = sides(0, nudge);
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (std::abs(std::abs((shifted[i] - own[i]) / (later[i] - own[i])) - 1) < 0.01) return true;
+  }
+  return false;
 }
 
 bool StencilChoice::allows(std::span<double> values, std::size_t offset, double shift) {
@@ -82,12 +128,16 @@ bool StencilChoice::allows(std::span<double> values, std::size_t offset, double 
   return holds;
 }
 
-std::optional<Stencil> StencilChoice::at(std::size_t point, std::size_t sensitivity,
-                                         std::uint64_t quarterings) {
+std::optional<Stencil> StencilChoice::at(std::size_t point, std::size_t sensitivity, int level) {
   const model::Sensitivity& wanted = variant_.model.observation.sensitivities[sensitivity];
   const std::span<double> values = parameters_.at(point);
-  const double spacing =
-      std::ldexp(first_spacing * scale(wanted, values), -2 * static_cast<int>(quarterings));
+  double spacing = std::ldexp(first_spacing * scale(wanted, values), -2 * level);
+  if (is_time_of_switch(sensitivity, values)) {
+    // A switch moves in whole steps, and at the finest by one.
+    const double step = variant_.timing.grid.largest_step();
+    if (level > 0 && spacing < step / 4) return std::nullopt;
+    spacing = step * std::max(std::round(spacing / step), 1.0);
+  }
   for (const Stencil stencil : {Stencil{spacing, 0}, Stencil{spacing, 1}, Stencil{-spacing, 1}}) {
     const auto is_allowed = [&](double place) {
       return !wanted.value || allows(values, offset_of(wanted), place * stencil.spacing);
@@ -136,10 +186,12 @@ Slope DifferenceJob::read(std::size_t observable, Stencil stencil,
     const auto [value, error] = difference.estimate(summary);
     return stats::Estimate{value / length, error / std::abs(length)};
   };
+  const kernel::Moments& by_path = slopes_[observable].by_path(summary);
+  const double farthest = std::max(by_path.greatest - by_path.mean, by_path.mean - by_path.least);
   // Twice the spacing has four times the error.
   return {over(slopes_[observable], 4 * stencil.spacing),
-          over(truncations_[observable], 3 * 4 * stencil.spacing),
-          stats::has_heavy_tail(slopes_[observable].by_path(summary))};
+          over(truncations_[observable], 3 * 4 * stencil.spacing), stats::has_heavy_tail(by_path),
+          by_path.count, farthest > 0 ? stats::variance(by_path) / farthest / farthest : 1};
 }
 
 }  // namespace stiction::commands

@@ -25,23 +25,27 @@ class StencilChoice {
   StencilChoice(const study::Study& study, const model::Variant& variant, const KernelPlan& kernel);
 
   // Nothing, if the model allows no values on either side.
-  std::optional<Stencil> at(std::size_t point, std::size_t sensitivity, std::uint64_t quarterings);
+  std::optional<Stencil> at(std::size_t point, std::size_t sensitivity, int level);
 
  private:
   [[nodiscard]] double scale(const model::Sensitivity& sensitivity,
                              std::span<const double> values) const;
+  [[nodiscard]] bool is_time_of_switch(std::size_t sensitivity, std::span<double> values);
   bool allows(std::span<double> values, std::size_t offset, double shift);
 
   const model::Variant& variant_;
   model::PointParameters parameters_;
   expr::Program requirements_;
   expr::Program constants_;
+  expr::Program switches_;
 };
 
 struct Slope {
   stats::Estimate value;
   stats::Estimate truncation;  // what the spacing adds to it
   bool has_heavy_tail = false;
+  double paths = 0;
+  double share_of_jumps = 1;  // of the paths, were all that differ as far out as the farthest
 };
 
 class DifferenceJob {

@@ -81,12 +81,13 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
                            double tolerance) {
     return Finding{refinement.verdict(tolerance), measure, value, tolerance, refinement};
   };
-  const bool is_uncertain_event = observed.interval && observed.variance > 0;
+  const bool is_uncertain_event = evidence.is_random && observed.interval && observed.variance > 0;
   const Refinement mean = is_uncertain_event
                               ? with_unseen_differences(evidence.mean, evidence.pilot_paths)
                               : evidence.mean;
   const double size = std::max(std::abs(observed.mean.value), evidence.usual_size);
-  const double error = std::sqrt(std::fmax(variance, observed.variance) / count);
+  const double error =
+      evidence.is_random ? std::sqrt(std::fmax(variance, observed.variance) / count) : 0;
   Finding worst = finding(Measure::Kind::Mean, mean, observed.mean.value,
                           std::max(tolerance_of(error, size), evidence.rounding));
   // The other statistics may spoil a verdict only where they are surely wrong.
@@ -98,9 +99,9 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
   };
   if (evidence.probability && observed.probability) {
     const auto [value, standard_error] = *observed.probability;
-    const double unseen = evidence.pilot_paths > 1 ? 1 / static_cast<double>(entry.paths) : 0;
+    const double least = std::fmax(standard_error, 1 / static_cast<double>(entry.paths));
     consider(finding(Measure::Kind::Probability, *evidence.probability, value,
-                     tolerance_of(std::fmax(standard_error, unseen), value)));
+                     tolerance_of(evidence.is_random ? least : 0, value)));
   }
   if (evidence.variance && std::isfinite(observed.variance)) {
     consider(finding(

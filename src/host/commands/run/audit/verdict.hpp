@@ -34,6 +34,7 @@ struct Evidence {
   double pilot_variance = stats::none;
   double pilot_paths = 0;
   double failed_share = 0;
+  bool is_random = true;
 };
 
 // Why a verdict was given.
