@@ -1,4 +1,4 @@
-// The PTX of the models and of the reducer gives the bits that were recorded on a CPU.
+// The PTX of the models and of the reducer gives the bits of a CPU.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -22,18 +22,26 @@ class EmulatedStudy : public EmulatedTest, public ::testing::WithParamInterface<
     }
   }
 
-  static void expect_recorded_hash(int architecture) {
+  static void expect_bits_of_cpu(int architecture) {
     const Folder folder;
     const std::string text = identity_study_text(GetParam());
     folder.write("study.json", text);
+    const auto on = [&](const char* backend) {
+      return Words{std::string(command_name(command_of(text))),
+                   "study.json",
+                   "--backend",
+                   backend,
+                   "--json",
+                   "--allow-failed"};
+    };
     EmulatedOutcome outcome =
-        run_emulated(folder,
-                     {std::string(command_name(command_of(text))), "study.json", "--backend",
-                      "cuda", "--json", "--allow-failed"},
+        run_emulated(folder, on("cuda"),
                      {"STICTION_EMULATOR_GPUS=architecture=" + std::to_string(architecture)});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_TRUE(has_recorded_hash(GetParam(),
-                                  nlohmann::ordered_json::parse(outcome.out).at("results").dump()));
+    const auto results = [](const Outcome& ended) {
+      return nlohmann::ordered_json::parse(ended.out).at("results").dump();
+    };
+    EXPECT_TRUE(same_results(results(run_cli(folder, on("cpu"))), results(outcome)));
     EXPECT_GT(outcome.counts["kernel.stiction_advance.instructions"], 0U);
     for (const char* name : {"violations", "inexact_instructions", "bytes_in_use"}) {
       EXPECT_EQ(outcome.counts[name], 0U) << name;
@@ -42,12 +50,13 @@ class EmulatedStudy : public EmulatedTest, public ::testing::WithParamInterface<
 };
 
 // NVRTC has one compiler for these, and another from Blackwell on.
-TEST_P(EmulatedStudy, HasItsRecordedHashOnHopper) { expect_recorded_hash(90); }
+TEST_P(EmulatedStudy, HasTheBitsOfTheCpuOnHopper) { expect_bits_of_cpu(90); }
 
-TEST_P(EmulatedStudy, HasItsRecordedHashOnTheNewestArchitecture) {
-  expect_recorded_hash(future_architecture);
+TEST_P(EmulatedStudy, HasTheBitsOfTheCpuOnTheNewestArchitecture) {
+  expect_bits_of_cpu(future_architecture);
 }
 
+// The hash includes a small pilot of the audit.
 TEST_P(EmulatedStudy, HasItsRecordedHashForAnyBatchesAndSpans) {
   const auto gpu = first_gpu();
   for (const Division& division : {divisions.at(1), divisions.at(2)}) {
