@@ -22,6 +22,8 @@ namespace stiction {
 
 std::string_view version();
 
+struct [[gnu::visibility("hidden")]] Internals;
+
 // A study file, or the study inside a result file. Its meaning is checked when it is used.
 class Study {
  public:
@@ -43,7 +45,7 @@ class Study {
 
  private:
   friend struct Internals;
-  struct Data;
+  struct [[gnu::visibility("hidden")]] Data;
 
   explicit Study(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
@@ -66,7 +68,7 @@ class Context {
 
  private:
   friend struct Internals;
-  struct Data;
+  struct [[gnu::visibility("hidden")]] Data;
 
   std::shared_ptr<Data> data_;
 };
@@ -139,7 +141,7 @@ class Result {
 
  private:
   friend struct Internals;
-  struct Data;
+  struct [[gnu::visibility("hidden")]] Data;
 
   explicit Result(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 

@@ -49,7 +49,8 @@ bool is_spring(const Model& model, const Law& law, std::size_t state, std::size_
   const double lower = fixed_value(model, *law.lower);
   const double upper = fixed_value(model, *law.upper);
   const bool is_one_sided = std::isinf(lower) != std::isinf(upper);
-  return !is_one_sided && !(lower >= 0 && upper > 0) && !(upper <= 0 && lower < 0);
+  const bool misses_rest = (lower >= 0 && upper > 0) || (upper <= 0 && lower < 0);
+  return !is_one_sided && !misses_rest;
 }
 
 }  // namespace
