@@ -27,7 +27,7 @@ fs::path default_folder() {
   if (const fs::path shared = environment("XDG_CACHE_HOME"); shared.is_absolute()) {
     return shared / "stiction";
   }
-  const fs::path home = environment("HOME");
+  fs::path home = environment("HOME");
   return home.empty() ? home : home / ".cache" / "stiction";
 }
 

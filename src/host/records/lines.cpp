@@ -28,9 +28,9 @@ Lines::Lines(std::string_view bytes, std::string_view name) : name_(name), rest_
 
 bool Lines::advance() {
   if (rest_.empty()) return false;
-  const char* end = rest_.data();
-  for (const char* last = end + rest_.size(); end != last && *end != '\n' && *end != '\r';) ++end;
-  line_ = {rest_.data(), end};
+  const auto* const end =
+      std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; });
+  line_ = {rest_.begin(), end};
   rest_.remove_prefix(line_.size());
   if (!rest_.empty()) {
     const bool is_lf = *end == '\n';

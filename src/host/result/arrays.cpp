@@ -36,7 +36,13 @@ std::string name_of_path(const std::vector<Fields::Key>& path) {
 
 std::vector<std::string> path_of_name(const std::string& name) {
   std::vector<std::string> path(1);
-  for (const char byte : name) byte == '/' ? path.push_back("") : path.back().push_back(byte);
+  for (const char byte : name) {
+    if (byte == '/') {
+      path.emplace_back();
+    } else {
+      path.back().push_back(byte);
+    }
+  }
   for (std::string& key : path) key = replaced(replaced(key, "~1", "/"), "~0", "~");
   return path;
 }

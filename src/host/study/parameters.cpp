@@ -52,7 +52,8 @@ void read_parameters(ModelReader& reader, const Field& parameters,
       });
     }
   }
-  for (const std::string& name : overrides ? overrides->keys() : std::vector<std::string>()) {
+  if (!overrides) return;
+  for (const std::string& name : overrides->keys()) {
     if (table.is_parameter(name)) continue;
     overrides->at(name).fail(fmt::format("{} is not a parameter of the model. {}", quote(name),
                                          suggestion(name, table.parameter_names())));

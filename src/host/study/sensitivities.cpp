@@ -75,10 +75,9 @@ const std::vector<std::string>& Perturbations::names() {
 // An item such as a[1..n] is written out only for a name that it could give. So making n, which
 // asks whether n is listed, does not need n.
 bool Perturbations::is_listed(const std::string& name) {
+  if (!list_) return false;
   if (!unread_items_) {
-    unread_items_ = !list_             ? std::vector<Field>()
-                    : list_->is_list() ? list_->items()
-                                       : std::vector{*list_};
+    unread_items_ = list_->is_list() ? list_->items() : std::vector{*list_};
     if (unread_items_->size() > limits::sensitivities) refuse_long_list(*list_);
   }
   const auto could_give = [&](const Field& item) {
@@ -90,7 +89,7 @@ bool Perturbations::is_listed(const std::string& name) {
   };
   for (auto item = std::ranges::find_if(*unread_items_, could_give); item != unread_items_->end();
        item = std::ranges::find_if(*unread_items_, could_give)) {
-    const Field field = *item;
+    const Field field = std::move(*item);
     unread_items_->erase(item);
     scope_.each_name(field, field.text(), {}, [&](const auto& names, const Locals& /*own*/) {
       listed_.insert(names.begin(), names.end());

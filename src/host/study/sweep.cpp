@@ -97,7 +97,10 @@ void require_short_ranges(const Field& study) {
     const std::size_t values = count->count(1, limits::sweep_points);
     if (!followers.contains(plain_name(key))) {
       require_few_points(points *= values, sweep.place());
-    } else if ((following += values) > most_zipped_values) {
+      continue;
+    }
+    following += values;
+    if (following > most_zipped_values) {
       sweep.fail(
           fmt::format("the zipped ranges have more values than the limit of {}. Sweep fewer.",
                       most_zipped_values));
@@ -109,7 +112,8 @@ void require_short_ranges(const Field& study) {
 std::vector<Axis> record_axes(const Field& model) {
   std::vector<Axis> axes;
   const auto inputs = model.find("inputs");
-  for (const std::string& name : inputs ? inputs->keys() : std::vector<std::string>()) {
+  if (!inputs) return axes;
+  for (const std::string& name : inputs->keys()) {
     const auto files = inputs->at(name).find("file");
     const auto scales = inputs->at(name).find("scale");
     const bool has_files = files && files->is_list();
@@ -167,8 +171,10 @@ Sweep read_sweep(const Field& study) {
   const auto sweep = study.find("sweep");
   if (sweep) require_short_ranges(study);
   std::vector<Axis> axes = record_axes(study.at("model"));
-  for (const std::string& key : sweep ? sweep->keys() : std::vector<std::string>()) {
-    axes.push_back(read_axis(plain_name(key), sweep->at(key)));
+  if (sweep) {
+    for (const std::string& key : sweep->keys()) {
+      axes.push_back(read_axis(plain_name(key), sweep->at(key)));
+    }
   }
   std::stable_sort(axes.begin(), axes.end(),
                    [](const Axis& a, const Axis& b) { return a.key < b.key; });

@@ -33,7 +33,7 @@ class PtxKernel {
   Values run(unsigned threads, cudaStream_t stream = nullptr) {
     Values values(threads);
     void* array = nullptr;
-    std::array<void*, 1> arguments{&array};
+    std::array<void*, 1> arguments{static_cast<void*>(&array)};
     if (status == cudaSuccess) status = cudaMalloc(&array, 8 * values.size());
     if (status == cudaSuccess)
       status = cudaLaunchKernel(entry, 1, threads, arguments.data(), 0, stream);

@@ -36,7 +36,7 @@ void write_report() {
   // In one write, as several ranks may share the file.
   std::FILE* file = std::fopen(path, "a");
   if (file == nullptr) return std::perror(path);
-  std::setbuf(file, nullptr);
+  std::setvbuf(file, nullptr, _IONBF, 0);
   std::fwrite(text.data(), 1, text.size(), file);
   std::fclose(file);
 }

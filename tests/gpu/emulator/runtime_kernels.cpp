@@ -240,7 +240,7 @@ void** __cudaRegisterFatBinary(void* wrapper) {
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 char __cudaInitModule(void** /*handle*/) { return 1; }  // named only by an unoptimised build
-void __cudaUnregisterFatBinary(void** handle) { remove_library(handle); }
+void __cudaUnregisterFatBinary(void** handle) { remove_library(static_cast<void*>(handle)); }
 
 // No function here lets the host reach a module's variables.
 void __cudaRegisterVar(void** /*handle*/, char* /*host*/, char* /*device*/, const char* /*name*/,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/model/convergence.hpp"
+#include "host/model/model.hpp"
 #include "host/stats/order_fit.hpp"
 
 namespace stiction::commands {

@@ -222,8 +222,8 @@ void warn_of_points(const Task& task, const Rounds& rounds, const result::Entrie
     std::string message =
         fmt::format("{} paths failed{} and are left out of their levels, which may bias the sum.",
                     entry.failed, study.where(number));
-    if (point.failure) {
-      auto [job, path] = *point.failure;
+    if (auto failure = point.failure) {
+      auto& [job, path] = *failure;
       rounds.attach_kernel(point, job);
       message += fmt::format(" With {} steps: {}", job.schedule.steps(),
                              explain_failure(task.engine, variant, job, number, path));

@@ -15,7 +15,7 @@ struct MultilevelSettings {
 };
 
 // Throws InputError.
-MultilevelSettings read_multilevel_settings(const study::Study& study);
+MultilevelSettings read_multilevel_settings(const study::Study& checked);
 void check_multilevel_values(const study::Field& section);
 
 // The mean of one observable, or where that may be missing, its ratio to the mean of another that

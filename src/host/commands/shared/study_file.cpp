@@ -107,7 +107,8 @@ std::vector<fs::path> StudyFile::sources() const {
   std::vector<fs::path> files{path};
   const auto described = document.root().find("model");
   const auto inputs = described ? described->find("inputs") : std::nullopt;
-  for (const std::string& name : inputs ? inputs->keys() : std::vector<std::string>()) {
+  if (!inputs) return files;
+  for (const std::string& name : inputs->keys()) {
     const auto named = inputs->at(name).find("file");
     for (const study::Field& file : named ? named->one_or_more() : std::vector<study::Field>()) {
       files.push_back(locate(document, path, file.text()));

@@ -47,16 +47,20 @@ struct Oscillator {
 // With lists or loops for its values, one entry of "elements" stands for several.
 std::size_t count_elements(const std::vector<Column>& columns) {
   const Column* first = nullptr;
+  std::size_t count = 1;
   for (const Column& column : columns) {
-    if (!column.size()) continue;
-    if (first == nullptr) first = &column;
-    if (column.size() != first->size()) {
+    const auto size = column.size();
+    if (!size) continue;
+    if (first == nullptr) {
+      first = &column;
+      count = *size;
+    } else if (*size != count) {
       column.field().fail(
           fmt::format("there are {} values here, but {} in {}. Give as many, or one for all.",
-                      *column.size(), *first->size(), first->field().path()));
+                      *size, count, first->field().path()));
     }
   }
-  return first == nullptr ? 1 : *first->size();
+  return count;
 }
 
 void read_element(Scope& scope, const Field& entry, std::vector<Element>& elements) {

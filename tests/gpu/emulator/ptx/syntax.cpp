@@ -23,9 +23,8 @@ u64 literal(std::string_view word) {
     digits.remove_prefix(base == 8 ? 1 : 2);
   }
   u64 value = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [reached, error] = std::from_chars(digits.data(), end, value, base);
-  if (error != std::errc{} || reached != end) {
+  const auto [reached, error] = std::from_chars(digits.begin(), digits.end(), value, base);
+  if (error != std::errc{} || reached != digits.end()) {
     throw Unsupported("the literal \"" + std::string(word) + "\" is not supported");
   }
   return value;
