@@ -3,6 +3,7 @@
 # make test           installs what is missing, builds, and runs the tests
 # make bench          the same, and times stiction beside its peers
 # make bench-release  times stiction beside the last release, which it builds from git
+# make bench-siconos  times pounding buildings beside Siconos
 # make bench-cluster  times a second rank, checkpoints and merging
 # make package        builds a Debian package in build/
 # make gpu-counts     counts the instructions in a GPU's time loop, without a GPU
@@ -20,7 +21,7 @@ TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all demo test bench bench-release bench-cluster bench-programs package gpu-counts gpu-bundle development clean
+.PHONY: all demo test bench bench-release bench-siconos bench-cluster bench-programs package gpu-counts gpu-bundle development clean
 .NOTPARALLEL:
 
 all:
@@ -48,6 +49,7 @@ bench: bench-programs
 	tools/python-environment $(BUILD)/peers bench/peers/requirements.txt
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
+	$(MAKE) bench-siconos
 	if git cat-file -e $(RELEASE); then $(MAKE) bench-release; fi
 
 bench-release: all
@@ -55,6 +57,10 @@ bench-release: all
 	git archive $(RELEASE) | tar -x -C $(BUILD)/$(RELEASE)
 	$(MAKE) -C $(BUILD)/$(RELEASE) BUILD=build CMAKE_OPTIONS=-DSTICTION_CUDA=OFF
 	PYTHONPATH=bench python3 -m peers.release $(BUILD)/stiction $(BUILD)/$(RELEASE)/build/stiction
+
+bench-siconos: all
+	tools/install-packages libsiconos-kernel-dev libsiconos-numerics-dev libboost-dev
+	PYTHONPATH=bench python3 -m peers.pounding $(BUILD)/stiction
 
 bench-cluster: bench-programs
 	$(BUILD)/bench/stiction_bench --benchmark_filter=^cluster_

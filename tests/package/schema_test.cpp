@@ -129,6 +129,10 @@ TEST(Schema, KnowsEveryKeyAndChoiceOfTheProgram) {
       changed(
           R"json({"model": {"inputs": {"a": {"filter": "clough-penzien", "zzzzzz": 1}}}})json"));
 
+  json pounding = json::parse(example("pounding"), nullptr, true, true);
+  pounding["model"]["contacts"][0]["zzzzzz"] = 1;
+  has_keys(parts["contact"], pounding);
+
   json study = changed(R"json({"model": {"laws": [{"law": "zzzzzz"}]}})json");
   for (const std::string& law : choices_in(study)) {
     study["model"]["laws"] = {{{"law", law}, {"on", "v"}, {"zzzzzz", 1}}};

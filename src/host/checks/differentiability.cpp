@@ -19,7 +19,7 @@ class ContinuityCheck {
       : model_(model), grid_(grid), sweep_(sweep) {}
 
   [[nodiscard]] bool dynamics_jump() const {
-    if (model_.observation.stop) return true;
+    if (model_.observation.stop || model_.dynamics.needs_moreau()) return true;
     // Turning one calculus into the other puts the noise's derivative into the drift.
     const bool is_plain =
         model_.stepping.stepper.name == "euler" && model_.dynamics.calculus == Calculus::Ito;
@@ -32,6 +32,7 @@ class ContinuityCheck {
       for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
     }
     for (const Law& law : model_.dynamics.laws) {
+      if (law.friction && law.friction->has_static()) return true;
       terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
       if (!law.function.empty()) terms.push_back(law.function[0]);
     }

@@ -1,5 +1,6 @@
 #include "host/checks/forcing_terms.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -24,6 +25,7 @@ std::vector<Expr> read_at_every_step(const Model& model) {
     if (!law.function.empty()) roots.push_back(law.function[0]);
     if (law.mobility) roots.push_back(*law.mobility);
   }
+  std::ranges::copy(model.dynamics.contact_terms(), std::back_inserter(roots));
   for (const Constraint& constraint : model.dynamics.constraints) roots.push_back(constraint.level);
   for (const Tracker& tracker : model.observation.trackers) {
     if (tracker.kind != Tracker::Kind::Snapshot) roots.push_back(tracker.input);

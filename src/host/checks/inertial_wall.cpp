@@ -68,8 +68,8 @@ void warn_of_wall_on_position(const Builder& builder) {
       builder.warn(
           "inertial-wall", {law.place.key},
           fmt::format("this wall holds {0}, but its velocity {1} is not stopped and does not "
-                      "bounce. If {0} is the position of a mass, write the wall as a stiff, damped "
-                      "spring in the equation of {1}.",
+                      "bounce. If {0} is the position of a mass, use a \"mechanical\" model, and "
+                      "write the wall in its \"contacts\".",
                       quote(model.symbols.states[state]), quote(model.symbols.states[*velocity])));
       return;
     }

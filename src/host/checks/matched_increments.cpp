@@ -108,7 +108,7 @@ std::optional<double> allowed_fraction(const Model& model) {
            degree_of(model, observable.value, matched_moments) > matched_moments;
   };
   const std::vector<Expr> dynamics = dynamics_of(model);
-  if (!model.dynamics.laws.empty() || !is_smooth(dynamics) ||
+  if (model.dynamics.is_set_valued() || !is_smooth(dynamics) ||
       std::ranges::any_of(model.observation.observables, is_beyond)) {
     return 0.1;
   }

@@ -100,6 +100,65 @@ Vector& Builder::start() {
   return model_.dynamics.initial;
 }
 
+std::size_t Builder::add_contact(Contact contact) {
+  expect(Stage::Laws);
+  model_.dynamics.contacts.push_back(std::move(contact));
+  return model_.dynamics.contacts.size() - 1;
+}
+
+void Builder::add_friction(Friction friction) {
+  expect(Stage::Laws);
+  model_.dynamics.frictions.push_back(std::move(friction));
+}
+
+void Builder::couple_friction_laws() {
+  if (stage_ != Stage::Laws) expect(Stage::Scheme);
+  Dynamics& dynamics = model_.dynamics;
+  std::vector<Law> others;
+  for (Law& law : dynamics.laws) {
+    if (!law.friction || !dynamics.mechanics->are_velocities(law.on)) {
+      others.push_back(std::move(law));
+      continue;
+    }
+    dynamics.frictions.push_back({law.friction->slip, law.friction->sliding, law.friction->holding,
+                                  std::nullopt, law.name, law.description, law.place});
+  }
+  dynamics.laws = std::move(others);
+}
+
+void Builder::add_contact_memory() {
+  expect(Stage::Scheme);
+  Dynamics& dynamics = model_.dynamics;
+  std::ranges::stable_sort(dynamics.frictions, {},
+                           [](const Friction& own) { return own.slip.size(); });
+  const auto add = [&](const char* name, const Vector& starts) {
+    const std::size_t first = model_.symbols.states.size();
+    for (const Expr start : starts) {
+      model_.symbols.states.push_back(
+          fmt::format("{} {}", name, model_.symbols.states.size() - first + 1));
+      ++model_.symbols.hidden_states;
+      dynamics.drift.push_back(model_.constant(0));
+      dynamics.initial.push_back(start);
+    }
+    return first;
+  };
+  const Vector by_contact(dynamics.contacts.size(), model_.constant(0));
+  Vector by_row = by_contact;
+  Vector stuck;
+  for (const Friction& friction : dynamics.frictions) {
+    by_row.resize(by_row.size() + friction.slip.size(), model_.constant(0));
+    Expr holds = is_at_rest(friction, epsilon());
+    if (friction.contact) {
+      const Expr gap = dynamics.contacts[*friction.contact].gap;
+      holds = both(holds, gap <= rounding() * size_of_terms(gap));
+    }
+    stuck.push_back(model_.at_start(holds));
+  }
+  dynamics.contact_memory = {add("force", by_row), add("streak", by_contact),
+                             add("impacts", by_contact), add("stuck", stuck),
+                             add("unconverged", {model_.constant(0)})};
+}
+
 void Builder::set_grid(const Grid& grid) {
   advance(Stage::Laws);
   model_.stepping.duration = run_time_value(grid.end() - grid.start());

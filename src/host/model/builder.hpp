@@ -70,12 +70,19 @@ class Builder {
   // In the stage Laws.
   std::vector<Law>& laws();
   Vector& start();
+  std::size_t add_contact(Contact contact);
+  void add_friction(Friction friction);
   void set_grid(const Grid& grid);
 
   // In the stage Scheme. This gives `values` with Stepping::fixed_steps in place of the step size,
   // where the grid has no other steps.
   Vector with_fixed_steps(const Vector& values, const Grid& grid);
+  // Adds the hidden variables that "moreau" needs, and puts the frictions in its order.
+  void add_contact_memory();
   void set_stepper(Stepper stepper);
+
+  // In the stage Laws or Scheme: moves the friction laws on velocities to Dynamics::frictions.
+  void couple_friction_laws();
 
   // In the stage Observation.
   Observation& observation();

@@ -53,6 +53,25 @@ struct Dynamics {
   std::optional<Matrix> metric;  // none is the identity
   std::vector<Law> laws;         // in the order in which the kernel applies them
   Vector initial;
+
+  std::vector<Contact> contacts;
+  std::vector<Friction> frictions;  // those that are not among the laws
+  std::optional<ContactMemory> contact_memory;
+
+  [[nodiscard]] bool needs_moreau() const { return !contacts.empty() || !frictions.empty(); }
+  [[nodiscard]] bool is_set_valued() const { return !laws.empty() || needs_moreau(); }
+
+  // The gaps, slips and coefficients of the contacts and frictions.
+  [[nodiscard]] Vector contact_terms() const {
+    Vector terms;
+    for (const Contact& contact : contacts)
+      terms.insert(terms.end(), {contact.gap, contact.restitution});
+    for (const Friction& friction : frictions) {
+      terms.insert(terms.end(), friction.slip.begin(), friction.slip.end());
+      terms.insert(terms.end(), {friction.sliding, friction.holding});
+    }
+    return terms;
+  }
 };
 
 }  // namespace stiction::model

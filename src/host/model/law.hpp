@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "host/model/contact.hpp"
 #include "host/model/kernel_part.hpp"
 #include "host/model/vocabulary.hpp"
 #include "stiction/error.hpp"
@@ -38,6 +39,9 @@ struct Law {
   bool projects = false;
   bool shares_its_variable = false;
 
+  // Of a friction law, in the form that "moreau" solves. Its name and place are the law's.
+  std::optional<Friction> friction = {};
+
   [[nodiscard]] bool can_stick() const { return holding_force != nullptr; }
 };
 
@@ -48,6 +52,10 @@ Law make_law(const std::string& file, KernelType type, std::vector<std::size_t> 
 // The laws of which structures are built too.
 Law box_law(std::size_t variable, Expr lower, Expr upper);
 Law friction_law(const std::vector<std::size_t>& on, Expr threshold, double epsilon);
+
+// Each component of the slip is its variable less its offset.
+Law friction_law(const std::vector<std::size_t>& on, const Vector& offsets, Expr sliding,
+                 Expr holding, double epsilon);
 
 // What a law that sticks is given. A load that equals the threshold must stick, though the two are
 // rounded in different ways, so this is a few last places more.

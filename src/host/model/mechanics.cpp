@@ -1,9 +1,16 @@
 #include "host/model/mechanics.hpp"
 
+#include <algorithm>
+
 #include "host/expr/derivative.hpp"
 #include "host/model/arguments.hpp"
 
 namespace stiction::model {
+
+bool Mechanics::are_velocities(const std::vector<std::size_t>& states) const {
+  return std::ranges::all_of(
+      states, [&](std::size_t state) { return std::ranges::count(moving_states, state) > 0; });
+}
 
 Vector Mechanics::forces() const {
   Vector all = applied;

@@ -37,6 +37,7 @@ struct Mechanics {
 
   [[nodiscard]] std::size_t size() const { return names.size(); }
   [[nodiscard]] Expr twice_kinetic_energy() const { return expr::dot(velocities, momenta); }
+  [[nodiscard]] bool are_velocities(const std::vector<std::size_t>& states) const;
   [[nodiscard]] Vector forces() const;  // all but the damping
   [[nodiscard]] Vector damped_forces() const;
 

@@ -38,6 +38,7 @@ std::size_t Model::filter_states() const {
 
 bool Model::step_iterates() const {
   return stepping.stepper.is_implicit || !dynamics.constraints.empty() ||
+         dynamics.contacts.size() + dynamics.frictions.size() > 1 ||
          dynamics.type == ModelType::RigidBodies ||
          std::ranges::any_of(dynamics.laws, [](const Law& law) { return !law.function.empty(); });
 }

@@ -53,6 +53,11 @@ struct Model {
   }
   [[nodiscard]] bool is_random() const { return has_noise() || !symbols.draws.empty(); }
 
+  // Steps whose solve missed. The last observable then counts them.
+  [[nodiscard]] bool counts_fallbacks() const {
+    return !dynamics.constraints.empty() || dynamics.contact_memory.has_value();
+  }
+
   // Whether a step solves equations.
   [[nodiscard]] bool step_iterates() const;
 

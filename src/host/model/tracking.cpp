@@ -118,6 +118,7 @@ Expr Tracking::latest(Expr input) {
 }
 
 Expr Tracking::fallbacks() {
+  if (const auto& memory = model_.dynamics.contact_memory) return model_.state(memory->unconverged);
   return sum_over_steps(model_.arguments().reaction(ReactionLayout(model_).fallback_count()));
 }
 

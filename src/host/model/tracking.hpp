@@ -35,7 +35,7 @@ class Tracking {
   Expr sum_over_steps(Expr input);
   Expr latest(Expr input);
 
-  // The steps so far that found no root along the normal. Only under constraints.
+  // The steps so far whose solve missed, in a model that counts them.
   Expr fallbacks();
 
   // `value` as it is to be reported: the time of a stopped path stands still.

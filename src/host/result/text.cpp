@@ -62,8 +62,10 @@ std::string ShownPoints::closing_lines() const {
   std::int64_t fallbacks = 0;
   for (const auto& entry : result_.entries) fallbacks += entry->fallbacks.value_or(0);
   if (fallbacks > 0) {
-    text += fmt::format(
-        "\n{} steps found no root along the normal, and went to the nearest point.\n", fallbacks);
+    text += fmt::format("\n{} steps {}.\n", fallbacks,
+                        result_.study.contains(Json::json_pointer("/model/constraints"))
+                            ? "found no root along the normal, and went to the nearest point"
+                            : "went on with contact forces that had not converged");
   }
   if (const Json& study = result_.study;
       study.contains("pool") && !study["pool"].empty() && study.value("paths", Json()) != 1) {

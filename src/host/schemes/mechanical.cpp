@@ -36,21 +36,6 @@ void add_constrained_motion(const Model& model, const Place& place, Stepper& ste
   stepper.routines.push_back({"tangent_velocities", held});
 }
 
-// What kernel::Mechanical needs.
-void add_motion(const Model& model, const Place& place, Stepper& stepper) {
-  stepper.define("Motion",
-                 KernelType{model.dynamics.constraints.empty() ? "FreeMotion" : "ConstrainedMotion",
-                            {KernelType{"Self", {}}}});
-  if (!model.dynamics.constraints.empty()) add_constrained_motion(model, place, stepper);
-  const std::size_t n = model.dynamics.mechanics->size();
-  const std::size_t states = model.symbols.states.size();
-  stepper.define("coordinates", n);
-  if (states == 2 * n) return;
-  stepper.routines.push_back({"internal_drift", slice(model.dynamics.drift, 2 * n, states)});
-  stepper.routines.push_back(
-      {"internal_noise", slice(noise_terms(model), 2 * n, states), Routine::Takes::Increments});
-}
-
 // h (force - C v) + noise.
 Vector impulses(const Model& model) {
   const Vector forces = model.dynamics.mechanics->damped_forces();
@@ -87,6 +72,20 @@ void add_flight(const Request& request, Stepper& stepper) {
 
 }  // namespace
 
+void add_motion(const Model& model, const Place& place, Stepper& stepper) {
+  stepper.define("Motion",
+                 KernelType{model.dynamics.constraints.empty() ? "FreeMotion" : "ConstrainedMotion",
+                            {KernelType{"Self", {}}}});
+  if (!model.dynamics.constraints.empty()) add_constrained_motion(model, place, stepper);
+  const std::size_t n = model.dynamics.mechanics->size();
+  const std::size_t states = model.symbols.states.size();
+  stepper.define("coordinates", n);
+  if (states == 2 * n) return;
+  stepper.routines.push_back({"internal_drift", slice(model.dynamics.drift, 2 * n, states)});
+  stepper.routines.push_back(
+      {"internal_noise", slice(noise_terms(model), 2 * n, states), Routine::Takes::Increments});
+}
+
 void prepare_variational_euler(const Request& request, Stepper& stepper) {
   const Model& model = request.model();
   add_motion(model, request.place, stepper);
@@ -98,6 +97,13 @@ void prepare_variational_euler(const Request& request, Stepper& stepper) {
 void prepare_baoab(const Request& request, Stepper& stepper) {
   const Model& model = request.model();
   const Mechanics& mechanics = *model.dynamics.mechanics;
+  for (const Law& law : model.dynamics.laws) {
+    const auto moves = [](Expr slip) { return slip.depends_on(on::time | on::filters); };
+    if (!law.friction || !std::ranges::any_of(law.friction->slip, moves)) continue;
+    throw InputError(request.place,
+                     "baoab cannot follow friction on a surface whose speed changes. Use "
+                     "\"variational-euler\" or \"moreau\".");
+  }
   add_motion(model, request.place, stepper);
   add_forces(model, "acceleration", mechanics.mass_factor.solve(mechanics.forces()), stepper);
   // In a long lattice the baths reach few of the velocities.

@@ -7,6 +7,9 @@
 
 namespace stiction::schemes {
 
+// What kernel::Mechanical needs.
+void add_motion(const model::Model& model, const Place& place, model::Stepper& stepper);
+
 void prepare_variational_euler(const Request& request, model::Stepper& stepper);
 void prepare_baoab(const Request& request, model::Stepper& stepper);
 void prepare_mechanical_euler(const Request& request, model::Stepper& stepper);

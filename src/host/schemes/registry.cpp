@@ -8,6 +8,7 @@
 
 #include "host/schemes/constrained.hpp"
 #include "host/schemes/mechanical.hpp"
+#include "host/schemes/moreau.hpp"
 #include "host/schemes/runge_kutta.hpp"
 #include "host/schemes/stochastic.hpp"
 #include "host/support/text.hpp"
@@ -19,14 +20,19 @@ using namespace model;
 namespace {
 
 constexpr std::array family_names{
-    "an sde model without constraints",       "an sde model with constraints",
-    "a mechanical model without constraints", "a mechanical model with constraints",
-    "a model with surface_friction",          "rigid bodies"};
+    "an sde model without constraints",
+    "an sde model with constraints",
+    "a mechanical model without constraints",
+    "a mechanical model with constraints",
+    "a model with surface_friction",
+    "rigid bodies",
+    "a model with contacts, or with friction that couples velocities"};
 
 Family family_of(const Model& model) {
   if (!model.dynamics.mechanics)
     return model.dynamics.constraints.empty() ? Family::Sde : Family::ConstrainedSde;
   if (model.dynamics.type == ModelType::RigidBodies) return Family::Bodies;
+  if (model.dynamics.needs_moreau()) return Family::Contacts;
   const auto& friction = model.dynamics.mechanics->surface_friction;
   if (friction && !friction->is(0)) return Family::Sliding;
   return model.dynamics.constraints.empty() ? Family::Mechanical : Family::ConstrainedMechanical;
@@ -96,6 +102,7 @@ const std::vector<Scheme>& all_schemes() {
        Other,
        Option::None,
        require_point_on_surface},
+      {"moreau", {Contacts, Mechanical}, scheme_kernel("moreau", "Moreau"), prepare_moreau},
       rigid("variational-euler", scheme_kernel("rigid_variational_euler", "RigidVariationalEuler"),
             prepare_rigid_variational_euler),
       rigid("splitting", scheme_kernel("rigid_splitting", "RigidSplitting"),
@@ -117,7 +124,9 @@ const char* why_not(Family family, const std::string& name) {
   const bool is_free = std::any_of(
       all_schemes().begin(), all_schemes().end(),
       [&](const Scheme& row) { return row.name == name && row.families[0] == Family::Sde; });
-  if (!is_free || family == Family::Sde || family == Family::Mechanical) return "";
+  if (!is_free || family == Family::Sde || family == Family::Mechanical ||
+      family == Family::Contacts)
+    return "";
   return family == Family::Bodies ? ", because its steps would leave the rotations"
                                   : ", because its steps would leave the surface";
 }

@@ -10,7 +10,15 @@
 namespace stiction::schemes {
 
 // Which schemes apply to a model depends on this.
-enum class Family { Sde, ConstrainedSde, Mechanical, ConstrainedMechanical, Sliding, Bodies };
+enum class Family {
+  Sde,
+  ConstrainedSde,
+  Mechanical,
+  ConstrainedMechanical,
+  Sliding,
+  Bodies,
+  Contacts
+};
 
 struct Scheme {
   // The member of Options that it takes.

@@ -90,7 +90,7 @@ void read_constraints(Scope& scope, const Field& model) {
   const auto list = model.find("constraints");
   const std::size_t moved = moved_states(built);
   for (const Field& field : list ? list->items() : std::vector<Field>()) {
-    const std::string name = read_observed_name(scope, field);
+    const std::string name = read_observed_name(scope, field, {}, names_in_use(built));
     for (Constraint& constraint : read_entry(scope, field)) {
       const std::vector<int> used = expr::leaves({&constraint.level, 1}, Op::State);
       if (used.empty()) {

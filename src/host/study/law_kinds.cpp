@@ -70,14 +70,73 @@ void require_start_inside(const LawEntry& entry, Expr excess, Expr size) {
                                 model.at_start(excess), When::AtStart);
 }
 
-std::vector<Law> read_friction(const LawEntry& entry) {
-  const Expr threshold = not_negative(entry, "threshold", "the law is not monotone");
-  return {friction_law(entry.on, threshold, entry.scope.builder().epsilon())};
+// The sweeps converge, and to the only solution, if I - |I - R| is an M-matrix: all its pivots are
+// positive.
+Expr least_pivot_of_comparison(std::vector<Vector> rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j < rows.size(); ++j) {
+      if (i != j)
+        rows[i][j] = expr::minus(rows[i][j].graph().constant(0), call(Op::Abs, rows[i][j]));
+    }
+  }
+  Expr least = rows[0][0];
+  for (std::size_t k = 0; k + 1 < rows.size(); ++k) {
+    for (std::size_t i = k + 1; i < rows.size(); ++i) {
+      const Expr factor = expr::over(rows[i][k], rows[k][k]);
+      for (std::size_t j = k + 1; j < rows.size(); ++j)
+        rows[i][j] = expr::minus(rows[i][j], expr::times(factor, rows[k][j]));
+    }
+    least = choose(least > 0.0, call(Op::Min, least, rows[k + 1][k + 1]), least);
+  }
+  return least;
+}
+
+Law read_orthant(const LawEntry& entry, const Field& reflection) {
+  const Model& model = entry.scope.model();
+  const std::size_t size = entry.on.size();
+  if (entry.field.find("upper") || size > limits::polyhedron_dimension) {
+    reflection.fail(
+        fmt::format("a reflection is for the lower walls of up to {} variables. Remove "
+                    "\"upper\", or give fewer variables.",
+                    limits::polyhedron_dimension));
+  }
+  std::vector<Vector> rows;
+  for (const Field& row : reflection.items())
+    rows.push_back(values_of(entry, row, size, "one for each variable in \"on\""));
+  if (rows.size() != size) {
+    reflection.fail(fmt::format("the reflection has {} rows. Give {}.", rows.size(), size));
+  }
+  Law law = make_law("orthant", {"Orthant", {size}}, entry.on, per_variable(entry, "lower", 0));
+  law.projects = true;
+  for (std::size_t j = 0; j < size; ++j) {
+    const Expr own = rows[j][j];
+    entry.scope.builder().require(own > 0.0, reflection.place(),
+                                  "each wall of a reflection must push its own variable inwards. "
+                                  "Give a positive diagonal.",
+                                  own);
+    for (std::size_t i = 0; i < size; ++i)
+      rows[i][j] = i == j ? model.constant(1) : expr::over(rows[i][j], own);
+    require_start_inside(entry, law.coefficients[j] - model.state(entry.on[j]),
+                         call(Op::Abs, model.state(entry.on[j])));
+  }
+  const Expr pivot = least_pivot_of_comparison(rows);
+  entry.scope.builder().require(
+      pivot > 0.0, reflection.place(),
+      "this reflection may have no unique solution in a corner. With each column divided by its "
+      "diagonal entry, the spectral radius of |I - R| must be below 1. Make it less oblique.",
+      pivot);
+  for (const Vector& row : rows)
+    law.coefficients.insert(law.coefficients.end(), row.begin(), row.end());
+  return law;
 }
 
 std::vector<Law> read_box(const LawEntry& entry) {
   if (!entry.field.find("lower") && !entry.field.find("upper")) {
     entry.field.fail("a box has no wall. Give \"lower\", \"upper\" or both.");
+  }
+  if (const auto reflection = entry.field.find("reflection")) {
+    Law law = read_orthant(entry, *reflection);
+    if (entry.on.size() > 1) return {law};
   }
   const std::vector<Expr> lower = per_variable(entry, "lower", -infinity);
   const std::vector<Expr> upper = per_variable(entry, "upper", infinity);
@@ -223,8 +282,8 @@ std::vector<Law> read_monotone(const LawEntry& entry) {
 
 const std::vector<LawKind>& law_kinds() {
   static const std::vector<LawKind> kinds{
-      {"friction", {"threshold"}, read_friction},
-      {"box", {"lower", "upper"}, read_box},
+      {"friction", {"threshold", "static"}, nullptr},
+      {"box", {"lower", "upper", "reflection"}, read_box},
       {"ball", {"radius", "center"}, read_ball},
       {"polyhedron", {"normals", "offsets"}, read_polyhedron},
       {"barrier", {"strength"}, read_barrier},

@@ -25,7 +25,8 @@ struct LawKind {
   std::string name;
   std::vector<std::string> keys;  // beside "law", "on" and "name"
 
-  // A law that acts on each variable alone gives one Law for each.
+  // A law that acts on each variable alone gives one Law for each. Friction has no such function,
+  // since it may act on expressions.
   std::vector<model::Law> (*read)(const LawEntry& entry);
 };
 

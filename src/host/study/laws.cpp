@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/model/law_sums.hpp"
+#include "host/study/friction.hpp"
 #include "host/study/law_kinds.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -25,27 +26,29 @@ const LawKind& kind_of(const Field& field) {
   return kind;
 }
 
-std::string describe(const Model& model, const Field& field, const LawKind& kind, const Law& law) {
-  std::vector<std::string> variables;
-  for (const std::size_t state : law.on) variables.push_back(model.symbols.states[state]);
-  std::string text = fmt::format("{} on {}", kind.name, listed(variables));
-  for (const std::string& key : kind.keys) {
-    if (const auto value = field.find(key)) {
-      text += fmt::format(", {} {}", key,
-                          printable(value->is_text() ? value->text() : value->json_text(), 200));
-    }
-  }
-  return text;
+void read_friction_law(Scope& scope, const Field& field, const LawKind& kind) {
+  const Model& model = scope.model();
+  const Field on = field.at("on");
+  const NamesInUse earlier = names_in_use(model);
+  each_turn(scope, on, [&](const Vector& slip, const Locals& locals) {
+    Friction friction = read_friction(scope, field, "threshold", on, slip, locals);
+    friction.name = read_observed_name(scope, field, locals, earlier);
+    friction.description = describe_term(model, kind.name + " on", slip, field, kind.keys);
+    add_friction_law(scope, on, std::move(friction));
+    if (model.dynamics.laws.size() + model.dynamics.frictions.size() > limits::laws)
+      field.fail(too_many("laws", limits::laws));
+  });
 }
 
 // "on": "v[i] for i in 1..n" repeats the law, with the index known to its coefficients.
 void read_law(Scope& scope, const Field& field, bool project_initial) {
   const Model& model = scope.model();
   const LawKind& kind = kind_of(field);
-  const std::size_t earlier_laws = model.dynamics.laws.size();
+  if (kind.read == nullptr) return read_friction_law(scope, field, kind);
+  const NamesInUse earlier = names_in_use(model);
   const Field on = field.at("on");
   const auto add = [&](const std::vector<std::string>& variables, const Locals& locals) {
-    const std::string name = read_observed_name(scope, field, locals, earlier_laws);
+    const std::string name = read_observed_name(scope, field, locals, earlier);
     LawEntry entry{scope, field, locals, {}, project_initial};
     for (const std::string& variable : variables) {
       const std::size_t state = scope.state_index(variable, on);
@@ -57,7 +60,9 @@ void read_law(Scope& scope, const Field& field, bool project_initial) {
     for (Law& law : kind.read(entry)) {
       law.name = name;
       law.place = field.place();
-      law.description = describe(model, field, kind, law);
+      Vector own;
+      for (const std::size_t state : law.on) own.push_back(model.state(state));
+      law.description = describe_term(model, kind.name + " on", own, field, kind.keys);
       scope.builder().laws().push_back(std::move(law));
     }
     if (model.dynamics.laws.size() > limits::laws) {
@@ -70,8 +75,34 @@ void read_law(Scope& scope, const Field& field, bool project_initial) {
 
 }  // namespace
 
+std::string describe_term(const Model& model, const std::string& lead, const Vector& subjects,
+                          const Field& field, const std::vector<std::string>& keys) {
+  std::vector<std::string> formulas;
+  for (const Expr subject : subjects) formulas.push_back(printable(model.formula(subject), 200));
+  std::string text = fmt::format("{} {}", lead, listed(formulas));
+  for (const std::string& key : keys) {
+    if (const auto value = field.find(key)) {
+      text += fmt::format(", {} {}", key,
+                          printable(value->is_text() ? value->text() : value->json_text(), 200));
+    }
+  }
+  return text;
+}
+
+NamesInUse names_in_use(const Model& model) {
+  NamesInUse names;
+  const auto add = [&](const auto& terms) {
+    for (const auto& term : terms) names.insert(term.name);
+  };
+  add(model.dynamics.laws);
+  add(model.dynamics.constraints);
+  add(model.dynamics.contacts);
+  add(model.dynamics.frictions);
+  return names;
+}
+
 std::string read_observed_name(Scope& scope, const Field& field, const Locals& locals,
-                               std::size_t earlier_laws) {
+                               const NamesInUse& earlier) {
   const auto given = field.find("name");
   if (!given) return "";
   const bool is_indexed = given->text().find('[') != std::string::npos;
@@ -79,18 +110,17 @@ std::string read_observed_name(Scope& scope, const Field& field, const Locals& l
       is_indexed ? scope.names(*given, locals) : std::vector{given->text()};
   if (names.size() > 1) given->fail("this expands to several names. Give one, such as w[i].");
   require_name(names[0], *given);
-  const Model& model = scope.model();
-  const auto has_it = [&](const auto& other) { return other.name == names[0]; };
-  if (std::any_of(model.dynamics.laws.data(), model.dynamics.laws.data() + earlier_laws, has_it) ||
-      std::any_of(model.dynamics.constraints.begin(), model.dynamics.constraints.end(), has_it)) {
-    given->fail(fmt::format("another law or constraint is called {} too. Rename one of them.",
-                            quote(names[0])));
+  if (earlier.contains(names[0])) {
+    given->fail(
+        fmt::format("another law, contact or constraint is called {} too. Rename one of them.",
+                    quote(names[0])));
   }
   return names[0];
 }
 
 void read_laws(Scope& scope, const Field& laws, bool project_initial) {
   for (const Field& field : laws.items()) read_law(scope, field, project_initial);
+  couple_friction_if_needed(scope.builder());
   combine_laws(scope.builder(), project_initial);
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "host/model/reactions.hpp"
+#include "host/study/contact_functions.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::study {
@@ -38,7 +39,7 @@ std::map<std::size_t, Expr> reactions_of(Builder& builder, const Syntax& law, Lo
   const std::string name = law.kind == Syntax::Kind::Name ? lowering.spell(law) : "";
   const Dynamics& dynamics = builder.model().dynamics;
   const ReactionLayout layout(builder.model());
-  std::map<std::size_t, Expr> sums;
+  std::map<std::size_t, Expr> sums = contact_reactions(builder.model(), name);
   std::vector<std::string> known;
   const auto look_in = [&](const auto& term, std::size_t first) {
     if (term.name.empty()) return;
@@ -87,6 +88,7 @@ Expr size_of_reaction(Builder& builder, const Syntax& call, Lowering& lowering) 
 void add_path_functions(Scope& scope, Tracking& tracking) {
   Builder& builder = scope.builder();
   NameTable& table = scope.table();
+  add_contact_functions(scope);
   table.add_function("at", [&](const Syntax& call, Lowering& lowering) {
     return value_at(tracking, call, lowering);
   });

@@ -50,6 +50,22 @@ Expr Scope::expression(const Field& field, Dependence allowed, const Locals& loc
   }
 }
 
+void Scope::each_expression(
+    const Field& field, Dependence allowed, const Locals& locals,
+    const std::function<void(const std::vector<Expr>&, const Locals&)>& body) {
+  each_statement(
+      field, field.text(), allowed, locals, [&](const Statement& statement, Lowering& lowering) {
+        refuse_assignment(statement);
+        const Syntax& left = statement.left;
+        if (left.kind != Syntax::Kind::Name) return body({lowering.lower(left)}, lowering.locals());
+        std::vector<Expr> values;
+        for (const std::string& name : lowering.spell_all(left))
+          values.push_back(
+              lowering.lower({.kind = Syntax::Kind::Name, .offset = left.offset, .text = name}));
+        if (!values.empty()) body(values, lowering.locals());
+      });
+}
+
 std::vector<Expr> Scope::expressions(const Field& field, Dependence allowed, const Locals& locals) {
   std::vector<Expr> values;
   for (const Field& item : field.one_or_more()) {
@@ -57,16 +73,10 @@ std::vector<Expr> Scope::expressions(const Field& field, Dependence allowed, con
       values.push_back(expression(item, allowed, locals));
       continue;
     }
-    each_statement(
-        item, item.text(), allowed, locals, [&](const Statement& statement, Lowering& lowering) {
-          refuse_assignment(statement);
-          const Syntax& left = statement.left;
-          if (left.kind != Syntax::Kind::Name) return values.push_back(lowering.lower(left));
-          for (const std::string& name : lowering.spell_all(left)) {
-            values.push_back(
-                lowering.lower({.kind = Syntax::Kind::Name, .offset = left.offset, .text = name}));
-          }
-        });
+    each_expression(item, allowed, locals,
+                    [&](const std::vector<Expr>& own, const Locals& /*all*/) {
+                      values.insert(values.end(), own.begin(), own.end());
+                    });
   }
   if (values.empty()) field.fail("this expands to no value. Check the range of its index.");
   return values;

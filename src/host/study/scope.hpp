@@ -33,6 +33,11 @@ class Scope {
   std::vector<expr::Expr> expressions(const Field& field, Dependence allowed,
                                       const Locals& locals = {});
 
+  // Calls `body` at each turn of the loops in a text, with the expressions that it stands for.
+  void each_expression(
+      const Field& field, Dependence allowed, const Locals& locals,
+      const std::function<void(const std::vector<expr::Expr>&, const Locals&)>& body);
+
   // A finite value on which the model's structure or its grid depends: see Builder::fix.
   double number(const Field& field, const Locals& locals = {});
 

@@ -54,7 +54,7 @@ void read_observation(const Draft& draft, const Reading& reading) {
     read_observables(draft.scope, draft.tracking, draft.timing, root);
   }
   if (reading.add_observables != nullptr) reading.add_observables(draft);
-  if (!reading.chooses_steps && !draft.builder.model().dynamics.constraints.empty()) {
+  if (!reading.chooses_steps && draft.builder.model().counts_fallbacks()) {
     draft.builder.observation().observables.push_back(
         {.name = "fallbacks", .value = draft.tracking.fallbacks(), .is_internal = true});
   }

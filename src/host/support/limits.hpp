@@ -28,6 +28,7 @@ inline constexpr std::size_t laws = 1'024;
 inline constexpr std::size_t constraints = 128;
 inline constexpr std::size_t nearest_unknowns = 32;
 inline constexpr std::size_t jacobian_entries = 4'096;
+inline constexpr std::size_t contact_rows = 64;  // gaps and components of slips, solved together
 inline constexpr std::size_t polyhedron_dimension = 16;
 inline constexpr std::size_t law_rows = 256;  // a polyhedron's faces, or a graph's points
 inline constexpr std::size_t observables = 2'048;

@@ -6,6 +6,13 @@
 
 namespace stiction::kernel {
 
+// Whether a slip keeps its direction. The product of two tiny slips could underflow.
+template <int Dimension, class Real>
+STICTION_INLINE Mask<Real> goes_on(const Real* before, const Real* after) {
+  if constexpr (Dimension == 1) return sign(before[0]) * after[0] > zero<Real>();
+  return dot<Dimension>(before, after) > zero<Real>();
+}
+
 template <int Dimension>
 struct Friction {
   template <class Site, class Real>

@@ -20,14 +20,22 @@ struct Site {
   const Real* x;
   Real h;
   Real c[Use::coefficient_count];
+  Instant<Real> begin;
 
-  STICTION_INLINE Site(const Step<Real>& step, const Real* old) : at(step.end), x(old), h(step.h) {
+  STICTION_INLINE Site(const Step<Real>& step, const Real* old)
+      : at(step.end), x(old), h(step.h), begin(step.begin) {
     Use::coefficients(at, x, no_values<Real>(), c);
     if constexpr (Use::has_mobility) {
       Real mobility;
       Use::mobility(at, x, no_values<Real>(), &mobility);
       h = h * mobility;
     }
+  }
+
+  // The law's variables and its coefficients as the step began.
+  STICTION_INLINE void at_begin(Real* variables, Real* coefficients) const {
+    Use::On::gather(x, variables);
+    Use::coefficients(begin, x, no_values<Real>(), coefficients);
   }
 
   STICTION_INLINE void function(const Real* argument, Real* out) const {

@@ -40,8 +40,8 @@ TEST(MechanicalInput, PotentialsAndLawsMustFitTheirPlace) {
   EXPECT_TRUE(
       is_refused({{"model.forces", R"({"c": 1})"}}, {"model.forces.c", "not a coordinate"}));
   EXPECT_TRUE(is_refused({{"model.laws", R"([{"law": "box", "on": "a", "lower": 0}])"}},
-                         {"laws[0]", "coordinate", "potential"}));
-  const char* disc = R"([{"law": "friction", "on": ["a_dot", "b_dot"], "threshold": 1}])";
+                         {"laws[0]", "coordinate", "contacts"}));
+  const char* disc = R"([{"law": "ball", "on": ["a_dot", "b_dot"], "radius": 1}])";
   EXPECT_TRUE(
       is_refused({{"model.laws", disc}, {"model.mass", "[1, 2]"}}, {"laws[0]", "same mass"}));
   EXPECT_TRUE(is_refused({{"model.laws", disc}, {"model.mass", "[[2, 1], [1, 2]]"}},

@@ -32,10 +32,16 @@ void add_term(const Model& model, Expr coefficient, const std::string& different
   sum += sum.empty() ? term : term.starts_with('-') ? " - " + term.substr(1) : " + " + term;
 }
 
+// Without what a scheme keeps of the contacts.
+std::size_t variables_of(const Model& model) {
+  const auto& memory = model.dynamics.contact_memory;
+  return memory ? memory->first_force : model.symbols.states.size();
+}
+
 Lines equations(const Model& model, model::Calculus calculus) {
-  Lines sums(model.symbols.states.size());
+  Lines sums(variables_of(model));
   const std::vector<Expr> drift = drift_in(model, calculus);
-  for (std::size_t i = 0; i < drift.size(); ++i) add_term(model, drift[i], "dt", sums[i]);
+  for (std::size_t i = 0; i < sums.size(); ++i) add_term(model, drift[i], "dt", sums[i]);
   for (std::size_t j = 0; j < model.dynamics.noise.size(); ++j) {
     for (const auto& [state, value] : model.dynamics.noise[j]) {
       add_term(model, value, model.symbols.noises[j], sums[state]);
@@ -69,7 +75,7 @@ Lines parameters(const Model& model) {
 
 Lines initial_values(const Model& model) {
   Lines lines;
-  for (std::size_t i = 0; i < model.symbols.states.size(); ++i) {
+  for (std::size_t i = 0; i < variables_of(model); ++i) {
     lines.push_back(
         fmt::format("{} = {}", model.symbols.states[i], model.formula(model.dynamics.initial[i])));
   }
@@ -106,7 +112,9 @@ Json understood(const study::Study& study) {
   const bool is_stratonovich = model.dynamics.calculus == model::Calculus::Stratonovich;
   Json all{{"model", Lines{fmt::format("{}, in {} calculus", name_of(model.dynamics.type),
                                        is_stratonovich ? "Stratonovich" : "Ito")}},
-           {"variables", model.symbols.states},
+           {"variables",
+            Lines(model.symbols.states.begin(),
+                  model.symbols.states.begin() + static_cast<std::ptrdiff_t>(variables_of(model)))},
            {"noises", model.symbols.noises},
            {"parameters", parameters(model)},
            {"equations", equations(model, model.dynamics.calculus)}};
@@ -119,6 +127,14 @@ Json understood(const study::Study& study) {
   for (const model::Law& law : model.dynamics.laws) {
     all["laws"].push_back(law.name.empty() ? law.description : law.name + ": " + law.description);
   }
+  for (const model::Friction& friction : model.dynamics.frictions) {
+    if (!friction.contact)
+      all["laws"].push_back((friction.name.empty() ? "" : friction.name + ": ") +
+                            friction.description);
+  }
+  for (const model::Contact& contact : model.dynamics.contacts)
+    all["contacts"].push_back((contact.name.empty() ? "" : contact.name + ": ") +
+                              contact.description);
   for (const model::Constraint& constraint : model.dynamics.constraints) {
     all["constraints"].push_back(constraint.name.empty()
                                      ? constraint.description

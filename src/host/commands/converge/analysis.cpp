@@ -68,7 +68,7 @@ stats::ErrorSeries error_series(const Ensemble& ensemble, const model::Convergen
 // them to the same end.
 bool parts_on_the_way(const Ensemble& ensemble, const stats::ErrorSeries& at_nodes) {
   const model::Model& model = ensemble.variant.model;
-  return model.dynamics.laws.empty() && !model.observation.stop &&
+  return !model.dynamics.is_set_valued() && !model.observation.stop &&
          at_nodes.magnitudes.back() > 2 * at_nodes.rounding * at_nodes.step_counts.back();
 }
 

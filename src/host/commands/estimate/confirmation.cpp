@@ -27,7 +27,7 @@ bool Multilevel::is_damped_away(std::size_t target) const {
   const expr::Expr value = model.observation.observables[targets_of(*variant_)[target].value].value;
   if (stats::root_mean_square(levels_.back().own[target].value) > (is_single_ ? 1e-35 : 1e-150) ||
       rule == model::DriftRule::ExplicitEuler || rule == model::DriftRule::Heun ||
-      model.symbols.states.size() < 2 || !model.dynamics.laws.empty() || model.observation.stop ||
+      model.symbols.states.size() < 2 || model.dynamics.is_set_valued() || model.observation.stop ||
       value.depends_on(expr::on::history) || !expr::is_smooth({value})) {
     return false;
   }

@@ -35,7 +35,7 @@ bool may_be_switch(Expr node) {
 }
 
 bool jumps_between_grids(const Model& model, Expr value) {
-  if (model.observation.stop || model.holds_first_time(value) ||
+  if (model.observation.stop || !model.dynamics.contacts.empty() || model.holds_first_time(value) ||
       expr::has_part({value}, on::state | on::history, may_be_switch)) {
     return true;
   }

@@ -72,7 +72,8 @@ std::int64_t count_fallbacks(const model::Variant& variant, const stats::PointSu
 
 // The nearest point is another scheme, with a limit of its own.
 void warn_of_fallbacks(const Task& task, const result::Entries& entries) {
-  constexpr double tolerated = 1e-3;
+  const bool has_contacts = task.study.variants[0].model.dynamics.constraints.empty();
+  const double tolerated = has_contacts ? 0 : 1e-3;
   double largest = 0;
   std::size_t worst = 0;
   for (const model::Variant& variant : task.study.variants) {
@@ -93,9 +94,13 @@ void warn_of_fallbacks(const Task& task, const result::Entries& entries) {
   if (largest <= tolerated) return;
   task.diagnostics.add(
       {"fallbacks",
-       fmt::format("up to {:.3g}% of the steps found no root along the normal, and went to the "
-                   "nearest point, which may bias the result. Take smaller steps.",
-                   100 * std::min(largest, 1.0)),
+       fmt::format(
+           "up to {:.3g}% of the steps {}", 100 * std::min(largest, 1.0),
+           has_contacts
+               ? "went on with contact forces that had not converged, which may bias the "
+                 "result. Check for redundant contacts, and for very unequal masses in touch."
+               : "found no root along the normal, and went to the nearest point, which may "
+                 "bias the result. Take smaller steps."),
        worst});
 }
 
@@ -105,7 +110,7 @@ std::unique_ptr<result::Entry> counted_entry(const Ensemble& ensemble, Summarise
   entry->paths = static_cast<std::int64_t>(summary.paths);
   entry->failed = std::llround(summary.moments[failures].count);
   entry->stopped = std::llround(summary.moments[stops].count);
-  if (!ensemble.variant.model.dynamics.constraints.empty())
+  if (ensemble.variant.model.counts_fallbacks())
     entry->fallbacks = count_fallbacks(ensemble.variant, summary);
   return entry;
 }

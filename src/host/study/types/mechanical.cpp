@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/study/constraints.hpp"
+#include "host/study/contacts.hpp"
 #include "host/study/equations.hpp"
 #include "host/study/matrices.hpp"
 #include "host/study/types/potentials.hpp"
@@ -106,7 +107,8 @@ void read_mechanical(Scope& scope, const Field& model) {
   if (has_equations) read_equations(scope, *equations);
 }
 
-void finish_mechanical(Scope& scope, const Field& /*model*/, bool /*project_initial*/) {
+void finish_mechanical(Scope& scope, const Field& described, bool /*project_initial*/) {
+  if (const auto contacts = described.find("contacts")) read_contacts(scope, *contacts);
   const Model& model = scope.model();
   const Matrix& mass = model.dynamics.mechanics->mass;
   const std::size_t n = mass.size();
@@ -119,7 +121,7 @@ void finish_mechanical(Scope& scope, const Field& /*model*/, bool /*project_init
       if (state < n) {
         refuse(state,
                "is a coordinate, and a law on it would not change its velocity. Put the law on the "
-               "velocity, or write a wall as a steep potential.");
+               "velocity, or write a wall in \"contacts\".");
       }
       if ((state / n == 1) != is_force) {
         refuse(state,

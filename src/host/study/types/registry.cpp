@@ -19,7 +19,7 @@ const TypeReader& type_of(const Field& model) {
       {ModelType::Sde, {"equations", "calculus", "laws", "constraints", "metric"}, read_sde},
       {ModelType::Mechanical,
        {"coordinates", "mass", "potential", "forces", "damping", "stochastic_potentials",
-        "temperature", "equations", "laws", "constraints", "surface_friction"},
+        "temperature", "equations", "laws", "constraints", "surface_friction", "contacts"},
        read_mechanical,
        finish_mechanical},
       {ModelType::RigidBodies,
