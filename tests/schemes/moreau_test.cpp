@@ -78,6 +78,59 @@ TEST(Moreau, SlidingOnACurvedGapKeepsTheEnergy) {
   EXPECT_LT(observed(result, "out/mean"), 1e-9);
 }
 
+// It keeps the part of its velocity that lies along the ramp.
+TEST(Moreau, ACornerOfAGapAddsNoEnergy) {
+  const Result result = run_study(R"json({
+    "model": {"type": "mechanical", "parameters": {"slope": 0.75}, "coordinates": ["x", "z"], "mass": 2,
+              "potential": "2*9.81*z", "contacts": [{"gap": "z - slope*max(x, 0)"}],
+              "initial": {"x": "uniform(-0.2, -0.1)", "x_dot": 3}},
+    "time": {"end": 0.3, "step": 0.0005}, "paths": 64, "observe": {"left": "energy"}
+  })json");
+  EXPECT_NEAR(observed(result, "left/min"), 9 * 0.64, 0.02);
+  EXPECT_NEAR(observed(result, "left/max"), 9 * 0.64, 0.02);
+}
+
+TEST(Moreau, RedundantCornersHoldUpToTheStaticBound) {
+  const Result result =
+      run_study(example("rocking-block"),
+                {{"sweep", R"({"intensity": [-1, 1]})"},
+                 {"b", "0.5"},
+                 {"c", "0.3"},
+                 {"mu", "0.2"},
+                 {"paths", "1"},
+                 {"model.contacts.0.static", "0.6"},
+                 {"model.contacts.1.static", "0.6"},
+                 {"model.forces.x", "intensity*g*t/10"},
+                 {"observe", R"j({"slips": {"first_time": "abs(x_dot) > 0.01"}})j"}});
+  for (const std::size_t point : {0U, 1U})
+    EXPECT_NEAR(observed(result, "slips/mean", point), 6, 0.03);
+}
+
+TEST(Moreau, AnImpulseIsTheIntegralOfItsForceOnAnyGridAndUpToAStop) {
+  constexpr std::string_view dropped = R"json({
+    "model": {"type": "mechanical", "parameters": {"height": 0.01, "hits": 1}, "coordinates": ["z"], "mass": 2, "forces": -4,
+              "contacts": [{"name": "floor", "gap": "z", "restitution": 0.5}], "initial": {"z": "height"}},
+    "time": {"grid": [0, 0.02, 0.09, 0.12, 0.1201, 0.13, 0.2]}, "stop": "impacts(floor) >= hits",
+    "observe": {"total": {"integral": "normal_force(floor)"}, "change": "2*z_dot + 4*t",
+                "lifts": {"first_time": "normal_force(floor) <= 0"}}
+  })json";
+  for (const char* hits : {"1", "9"}) {
+    const Result result = run_study(dropped, {{"hits", hits}});
+    EXPECT_GT(observed(result, "total/mean"), 0.5);
+    EXPECT_NEAR(observed(result, "total/mean"), observed(result, "change/mean"), 1e-12);
+  }
+  EXPECT_EQ(observed(run_study(dropped, {{"height", "0"}}), "lifts/probability"), 0);
+}
+
+TEST(Moreau, AGyroscopicForceDoesNoWork) {
+  const Result result = run_study(R"json({
+    "model": {"type": "mechanical", "coordinates": ["x", "y"], "mass": [[2, 0.5], [0.5, 3]],
+              "damping": [[0, 6], [-6, 0]], "initial": {"x_dot": 1.5}},
+    "scheme": "moreau", "time": {"end": 10, "steps": 200}, "observe": {"kept": "energy"}
+  })json");
+  EXPECT_NEAR(observed(result, "kept/mean"), 2.25, 1e-12);
+}
+
 // On a floor, the height is exponential with the mean T/F.
 constexpr std::string_view on_a_floor = R"json({
   "model": {"type": "mechanical", "parameters": {"e": 1}, "coordinates": ["x"], "mass": 2, "potential": "3*x",

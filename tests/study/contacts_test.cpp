@@ -23,6 +23,9 @@ TEST(Contacts, BadInputIsRefusedByName) {
   EXPECT_TRUE(has_bad("gap", "z - 1.5", {"gap starts at -0.5"}));
   EXPECT_TRUE(has_bad("gap", "z - x_dot", {"gap", "x_dot"}));
   EXPECT_TRUE(has_bad("gap", "z - ground", {"gap", "filtered"}));
+  EXPECT_TRUE(has_bad("gap", "z >= 0", {"not a condition"}));
+  EXPECT_TRUE(has_bad("gap", "z - if(x < 1, 0.8, 0)", {"jumps"}));
+  EXPECT_TRUE(has_bad("gap", "z - if(t < 1, 0.8, 0)", {"jumps"}));
   EXPECT_TRUE(has_bad("gap", "1 + t", {"no coordinate"}));
   for (const char* slip : {"x_dot^2", "abs(x_dot)", "x_dot*z_dot", "x", "x_dot + sign(x_dot)"})
     EXPECT_TRUE(has_bad("slip", slip, {"linear"})) << slip;

@@ -177,7 +177,8 @@ class Generator {
   }
 
   void add_trackers(const std::vector<std::size_t>& group) {
-    constexpr std::array kinds{"Maximum", "Snapshot", "Integral", "Sum", "FirstTime", "Clock"};
+    constexpr std::array kinds{"Maximum", "Snapshot",  "Integral", "StepIntegral",
+                               "Sum",     "FirstTime", "Clock"};
     const Kind kind = observation_.trackers[group[0]].kind;
     const int window = observation_.trackers[group[0]].window;
     std::vector<Expr> inputs;

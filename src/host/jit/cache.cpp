@@ -23,7 +23,7 @@ constexpr std::size_t largest_entry = std::size_t{1} << 28U;
 constexpr std::string_view extension = ".kernel";
 
 fs::path default_folder() {
-  if (const std::string own = environment("STICTION_CACHE"); !own.empty()) return own;
+  if (std::string own = environment("STICTION_CACHE"); !own.empty()) return own;
   if (const fs::path shared = environment("XDG_CACHE_HOME"); shared.is_absolute()) {
     return shared / "stiction";
   }

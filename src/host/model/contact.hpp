@@ -17,6 +17,7 @@ struct Contact {
   Expr restitution;
   std::string name = {};
   std::string description = {};
+  Place place = {};
 };
 
 // Dry friction on a slip of one or more components, each linear in the velocities.

@@ -17,7 +17,7 @@ namespace stiction::model {
 // Memory leaf 2 i is tracker i's value, and 2 i + 1 its latest input. The input may read
 // Arguments::last_step and Arguments::reaction.
 struct Tracker {
-  enum class Kind { Maximum, Snapshot, Integral, Sum, FirstTime, Clock };
+  enum class Kind { Maximum, Snapshot, Integral, StepIntegral, Sum, FirstTime, Clock };
   static constexpr int always_open = -1;
   static constexpr int never_open = -2;
 

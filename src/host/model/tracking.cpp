@@ -56,8 +56,28 @@ void Tracking::warn_of_looking_ahead(Expr input, int window) {
   }
 }
 
+bool Tracking::reads_contact_force(Expr input) const {
+  const auto& memory = model_.dynamics.contact_memory;
+  return memory && std::ranges::any_of(expr::leaves({&input, 1}, Op::State), [&](int leaf) {
+           const auto state = static_cast<std::size_t>(leaf);
+           return state >= memory->first_force && state < memory->first_streak;
+         });
+}
+
+// The trapezoid rule would weigh an impact wrongly at either end, and between unequal steps.
+Tracking::Slots Tracking::integrate(Expr input, double from) {
+  return track(reads_contact_force(input) ? Kind::StepIntegral : Kind::Integral, input,
+               window_at(from));
+}
+
+Expr Tracking::once_known(Expr condition) {
+  if (!reads_contact_force(condition)) return condition;
+  return both(condition, model_.graph->leaf(Op::Time) > builder_.run_time_value(grid_.start()));
+}
+
 // No step leads to the first grid point, so a reaction has no value there.
 double Tracking::earliest(Expr input, double from) const {
+  if (reads_contact_force(input)) return std::max(from, grid_.time(1));
   for (const int slot : expr::leaves({&input, 1}, Op::Memory)) {
     const Tracker& used = model_.observation.tracker_at(slot);
     if (used.kind == Kind::Snapshot && used.input.depends_on(on::arguments)) {
@@ -78,22 +98,20 @@ Expr Tracking::maximum(Expr input, double from) {
   return value;
 }
 
-Expr Tracking::integral(Expr input, double from) {
-  return track(Kind::Integral, input, window_at(from)).value;
-}
+Expr Tracking::integral(Expr input, double from) { return integrate(input, from).value; }
 
 // Over no time at all the average is the value itself, and before the window it is infinite:
 // missing.
 Expr Tracking::average(Expr input, double from) {
-  from = earliest(input, from);
-  const Slots total = track(Kind::Integral, input, window_at(from));
-  const Slots elapsed = track(Kind::Integral, model_.constant(1), window_at(from));
+  if (!reads_contact_force(input)) from = earliest(input, from);
+  const Slots total = integrate(input, from);
+  const Slots elapsed = integrate(model_.constant(1), from);
   if (paths_can_stop_ && from > grid_.start()) may_be_missing_.insert(elapsed.latest.index());
   return choose(elapsed.value > 0.0, total.value / elapsed.value, total.latest * elapsed.latest);
 }
 
 Expr Tracking::first_time(Expr condition, double from) {
-  const Expr value = track(Kind::FirstTime, condition, window_at(from)).value;
+  const Expr value = track(Kind::FirstTime, once_known(condition), window_at(from)).value;
   may_be_missing_.insert(value.index());
   return value;
 }

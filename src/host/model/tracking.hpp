@@ -35,6 +35,9 @@ class Tracking {
   Expr sum_over_steps(Expr input);
   Expr latest(Expr input);
 
+  // False at the first grid point, if it reads a contact's force.
+  Expr once_known(Expr condition);
+
   // The steps so far whose solve missed, in a model that counts them.
   Expr fallbacks();
 
@@ -49,6 +52,8 @@ class Tracking {
   };
 
   Slots track(Tracker::Kind kind, Expr input, int window);
+  Slots integrate(Expr input, double from);
+  [[nodiscard]] bool reads_contact_force(Expr input) const;
   void warn_of_looking_ahead(Expr input, int window);
   [[nodiscard]] double earliest(Expr input, double from) const;
   int window_at(double time);

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "host/expr/derivative.hpp"
+#include "host/expr/smoothness.hpp"
+#include "host/model/constraint_frame.hpp"
 #include "host/schemes/mechanical.hpp"
 #include "host/schemes/stability.hpp"
 #include "host/support/limits.hpp"
@@ -60,24 +63,61 @@ Vector at_midstep(const Model& model, const Vector& values) {
   });
 }
 
-// The damping's symmetric part is taken by the trapezoid rule.
-Factor damped_mass(const Model& model) {
-  const Mechanics& mechanics = *model.dynamics.mechanics;
-  Matrix sum = mechanics.mass;
-  for (std::size_t i = 0; i < mechanics.size(); ++i) {
-    for (const auto& [j, value] : mechanics.damping.row(i)) {
-      const Expr part = (i == j ? 0.5 : 0.25) * model.step_size() * value;
-      sum.add(i, j, part);
-      if (i != j) sum.add(j, i, part);
+// Solves (M + h C / 2) v = p, for the trapezoid rule. C may be gyroscopic, so this is an LU
+// factorisation. It needs no pivoting, as the symmetric part is definite.
+class DampedMass {
+ public:
+  explicit DampedMass(const Model& model) {
+    const Mechanics& mechanics = *model.dynamics.mechanics;
+    Matrix sum = mechanics.mass;
+    for (std::size_t i = 0; i < mechanics.size(); ++i) {
+      for (const auto& [j, value] : mechanics.damping.row(i))
+        sum.add(i, j, 0.5 * model.step_size() * value);
+      std::map<std::size_t, Expr> row = sum.row(i);
+      for (auto entry = row.begin(); entry->first < i; ++entry) {
+        const auto& above = rows_[entry->first];
+        entry->second = expr::over(entry->second, above.at(entry->first));
+        for (auto other = above.upper_bound(entry->first); other != above.end(); ++other) {
+          Expr& own = row.try_emplace(other->first, model.constant(0)).first->second;
+          own = expr::minus(own, expr::times(entry->second, other->second));
+        }
+      }
+      rows_.push_back(std::move(row));
     }
   }
-  return {sum, 0};
+
+  Vector operator()(Vector values) const {
+    const auto eliminate = [&](std::size_t i, bool is_below) {
+      for (const auto& [j, entry] : rows_[i]) {
+        if (j != i && (j < i) == is_below)
+          values[i] = expr::minus(values[i], expr::times(entry, values[j]));
+      }
+    };
+    for (std::size_t i = 0; i < values.size(); ++i) eliminate(i, true);
+    for (std::size_t i = values.size(); i-- > 0;) {
+      eliminate(i, false);
+      values[i] = expr::times(1.0 / rows_[i].at(i), values[i]);
+    }
+    return values;
+  }
+
+ private:
+  std::vector<std::map<std::size_t, Expr>> rows_;  // L below the diagonal, and U
+};
+
+// At the centre of a round wall, a root's slope is 0/0.
+Vector normal_of(const Mechanics& mechanics, Expr gap) {
+  Vector normal = mechanics.gradient_of(gap);
+  if (!expr::has_part({gap}, on::state, [](Expr part) { return part.op() == Op::Sqrt; }))
+    return normal;
+  for (Expr& slope : normal) slope = choose(is_finite(slope), slope, gap.graph().constant(0));
+  return normal;
 }
 
 // Rows along which impulses act, and how the velocities answer each.
 struct ContactRows {
-  ContactRows(std::vector<Vector> own, const Factor& inertia) : directions(std::move(own)) {
-    for (const Vector& direction : directions) answers.push_back(sparse(inertia.solve(direction)));
+  ContactRows(std::vector<Vector> own, const Metric& inertia) : directions(std::move(own)) {
+    for (const Vector& direction : directions) answers.push_back(sparse(inertia(direction)));
   }
 
   [[nodiscard]] Vector coupling() const {
@@ -105,7 +145,7 @@ struct ContactRows {
 };
 
 void add_projection_onto_gaps(const Model& model, std::vector<Vector> normals, Stepper& stepper) {
-  const ContactRows rows(std::move(normals), model.dynamics.mechanics->mass_factor);
+  const ContactRows rows(std::move(normals), metric_of(model));
   Vector terms;
   for (const Contact& contact : model.dynamics.contacts) terms.push_back(contact.gap);
   std::ranges::copy(rows.coupling(), std::back_inserter(terms));
@@ -113,7 +153,7 @@ void add_projection_onto_gaps(const Model& model, std::vector<Vector> normals, S
   stepper.routines.push_back({"shift", rows.answer(model)});
 }
 
-void add_rows(const Request& request, const Factor& inertia, Stepper& stepper) {
+void add_rows(const Request& request, const Metric& inertia, Stepper& stepper) {
   const Model& model = request.model();
   const Mechanics& mechanics = *model.dynamics.mechanics;
   std::vector<Vector> directions;
@@ -121,7 +161,7 @@ void add_rows(const Request& request, const Factor& inertia, Stepper& stepper) {
   std::array<Vector, 5> terms;
   auto& [gaps, restitutions, speeds, sliding, holding] = terms;
   for (const Contact& contact : model.dynamics.contacts) {
-    const Vector& normal = directions.emplace_back(mechanics.gradient_of(contact.gap));
+    const Vector& normal = directions.emplace_back(normal_of(mechanics, contact.gap));
     const Expr moving = expr::derivative(contact.gap, model.graph->leaf(Op::Time));
     rates.push_back(expr::plus(expr::dot(normal, mechanics.velocities), moving));
     gaps.push_back(contact.gap);
@@ -182,13 +222,13 @@ void prepare_moreau(const Request& request, Stepper& stepper) {
   add_motion(model, request.place, stepper);
   add_contact_shape(model.dynamics, stepper);
 
-  const Factor inertia = damped_mass(model);
+  const Metric inertia = DampedMass(model);
   const Vector forces = mechanics.damped_forces();
   Vector impulses = mechanics.noise_impulses();
   for (std::size_t i = 0; i < impulses.size(); ++i)
     impulses[i] = expr::plus(expr::times(forces[i], model.step_size()), impulses[i]);
   stepper.routines.push_back(
-      {"kick", at_midstep(model, inertia.solve(impulses)), Routine::Takes::Increments});
+      {"kick", at_midstep(model, inertia(impulses)), Routine::Takes::Increments});
   if (model.dynamics.needs_moreau()) add_rows(request, inertia, stepper);
   stepper.is_unstable = unstable_under_splitting(model);
 }

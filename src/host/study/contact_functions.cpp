@@ -72,8 +72,8 @@ void add_contact_functions(Scope& scope) {
   }
   scope.table().add_function(
       "stuck", [&builder](const expr::Syntax& call, expr::Lowering& lowering) {
-        return value_named(sticking(builder), "friction law, or contact with friction,", expr::both,
-                           call, lowering);
+        return value_named(sticking(builder), "friction law, or contact with friction,",
+                           expr::either, call, lowering);
       });
 }
 

@@ -90,15 +90,26 @@ Friction read_friction(Scope& scope, const Field& field, const std::string& slid
   const auto at_rest = field.find("static");
   if (!at_rest) return friction;
   friction.holding = call(Op::Max, threshold, not_negative(*at_rest, "static threshold"));
-  scope.builder().warn_at_start(
-      "static-under-noise",
-      both(friction.holding > threshold, noise_on_slip(scope.model(), slip) > 0.0),
-      at_rest->place(),
-      "white noise on the slip leaves it no time at rest, so the static threshold of {value} has "
-      "no "
-      "effect in the limit of small steps. Use filtered noise, or remove \"static\".",
-      friction.holding);
   return friction;
+}
+
+void warn_of_noise_at_rest(Builder& builder, const Field& field, const Friction& friction,
+                           std::optional<Expr> rate_of_gap) {
+  if (!friction.has_static()) return;
+  Vector rates = friction.slip;
+  if (rate_of_gap) rates.push_back(*rate_of_gap);
+  // A filter's output is as rough as Brownian motion.
+  const bool is_rough =
+      std::ranges::any_of(rates, [](Expr own) { return own.depends_on(on::filters); });
+  const Expr is_noisy =
+      is_rough ? builder.model().constant(1) : noise_on_slip(builder.model(), rates) > 0.0;
+  builder.warn_at_start(
+      "static-under-noise", both(friction.holding > friction.sliding, is_noisy),
+      field.at("static").place(),
+      "white noise on the velocities leaves no time at rest, so the static threshold of {value} "
+      "has no effect in the limit of small steps. Use filtered noise as a force, or remove "
+      "\"static\".",
+      friction.holding);
 }
 
 void require_linear_slip(const Model& model, const Field& on, const Vector& slip) {

@@ -16,6 +16,11 @@ void each_turn(Scope& scope, const Field& field,
 model::Friction read_friction(Scope& scope, const Field& field, const std::string& sliding,
                               const Field& on, const expr::Vector& slip, const Locals& locals);
 
+// `field` is the law or the contact.
+void warn_of_noise_at_rest(model::Builder& builder, const Field& field,
+                           const model::Friction& friction,
+                           std::optional<expr::Expr> rate_of_gap = {});
+
 // As a law on its variables, unless it must be solved together with other forces.
 void add_friction_law(Scope& scope, const Field& on, model::Friction friction);
 

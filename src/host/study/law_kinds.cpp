@@ -123,7 +123,8 @@ Law read_orthant(const LawEntry& entry, const Field& reflection) {
   entry.scope.builder().require(
       pivot > 0.0, reflection.place(),
       "this reflection may have no unique solution in a corner. With each column divided by its "
-      "diagonal entry, the spectral radius of |I - R| must be below 1. Make it less oblique.",
+      "diagonal entry, the spectral radius of |I - R| must be below 1. Make it less oblique. "
+      "The least pivot of I - |I - R| is {value}.",
       pivot);
   for (const Vector& row : rows)
     law.coefficients.insert(law.coefficients.end(), row.begin(), row.end());

@@ -32,6 +32,7 @@ void read_friction_law(Scope& scope, const Field& field, const LawKind& kind) {
   const NamesInUse earlier = names_in_use(model);
   each_turn(scope, on, [&](const Vector& slip, const Locals& locals) {
     Friction friction = read_friction(scope, field, "threshold", on, slip, locals);
+    warn_of_noise_at_rest(scope.builder(), field, friction);
     friction.name = read_observed_name(scope, field, locals, earlier);
     friction.description = describe_term(model, kind.name + " on", slip, field, kind.keys);
     add_friction_law(scope, on, std::move(friction));

@@ -202,8 +202,9 @@ void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, co
     }
   }
   if (const auto stop = study.find("stop")) {
-    observation.stop = scope.expression(*stop, on::anything_observed);
-    checks::warn_of_odd_condition(scope.builder(), *observation.stop, {stop->path()});
+    const Expr condition = scope.expression(*stop, on::anything_observed);
+    checks::warn_of_odd_condition(scope.builder(), condition, {stop->path()});
+    observation.stop = tracking.once_known(condition);
   }
 }
 

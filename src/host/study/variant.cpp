@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/checks/gaps.hpp"
 #include "host/checks/inertial_wall.hpp"
 #include "host/checks/lint.hpp"
 #include "host/checks/matched_increments.hpp"
@@ -69,7 +70,8 @@ std::set<std::string> idle_keys(const Sweep& sweep, const NameTable& table) {
   return keys;
 }
 
-void warn_of_dynamics(const Draft& draft) {
+void check_dynamics(const Draft& draft) {
+  checks::refuse_jumping_gaps(draft.builder.model(), draft.timing.grid, draft.study.sweep);
   const ModelType type = draft.builder.model().dynamics.type;
   if (type == ModelType::Sde || type == ModelType::Mechanical) {
     checks::warn_of_friction_in_drift(draft.builder, draft.timing.grid, draft.study.sweep);
@@ -134,7 +136,7 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
     read_observation(draft, reading);
     // Checking the unused names, below, uses them.
     variant.idle_keys = idle_keys(study.sweep, scope.table());
-    warn_of_dynamics(draft);
+    check_dynamics(draft);
     scope.table().check_unused_names();
     perturbations.add_sensitivities(grid, study.sweep);
     if (study.increments == Increments::Matched)

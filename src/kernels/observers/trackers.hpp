@@ -96,6 +96,16 @@ struct Integral : WideTracker {
   }
 };
 
+// Of an input that holds for the whole step before it, as a contact's force does.
+struct StepIntegral : Integral {
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
+                                     Real input) {
+    memory.latest = input;
+    Integral::update(memory, tick, input);
+  }
+};
+
 struct Sum : WideTracker {
   static STICTION_INLINE double initial() { return 0; }
 

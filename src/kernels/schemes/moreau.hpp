@@ -93,6 +93,7 @@ struct Moreau {
       const int gap = Problem::gap_of_row(i);
       problem.impulse[i] = gap == gaps ? last : select(is_lasting(x, gap), last, zero<Real>());
     }
+    for (int i = 0; i < gaps; ++i) problem.is_active[i] = indicator<Real>(is_lasting(x, i));
     count_unconverged(problem.solve(), memory);
 
     Real push[n];

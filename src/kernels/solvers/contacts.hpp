@@ -29,6 +29,7 @@ struct ContactProblem {
   const Real* sliding;  // these by friction
   const Real* holding;
   const Real* was_stuck;
+  Real is_active[at_least_one<gaps>];  // 1 for those that are known to touch
 
   Real impulse[rows];  // a guess, and then the solution
   Real stuck[at_least_one<frictions>];
@@ -44,8 +45,6 @@ struct ContactProblem {
 
   // Gives the lanes that have not converged.
   STICTION_INLINE Mask<Real> solve() {
-    Real is_active[at_least_one<gaps>];
-    for (Real& own : is_active) own = zero<Real>();
     for (Real& own : stuck) own = zero<Real>();
     for (int i = 0; i < rows; ++i) {
       const int disc = i - gaps - Shape::lines;
@@ -56,7 +55,7 @@ struct ContactProblem {
     STICTION_ROLLED
     for (int sweep = 0; sweep < most_contact_sweeps; ++sweep) {
       SweepChange<Real> change;
-      for (int i = 0; i < gaps; ++i) push(i, is_active[i], change, going);
+      for (int i = 0; i < gaps; ++i) push(i, change, going);
       for (int k = 0; k < Shape::lines; ++k) rub<1>(k, gaps + k, change, going);
       for (int k = 0; k < Shape::discs; ++k)
         rub<2>(Shape::lines + k, gaps + Shape::lines + 2 * k, change, going);
@@ -82,14 +81,14 @@ struct ContactProblem {
 
   // A gap is active once the sweeps foresee that it closes. The gap alone would let rounding drop a
   // resting contact, and a test before the sweeps would miss what the other contacts do.
-  STICTION_INLINE void push(int i, Real& is_active, SweepChange<Real>& change, Mask<Real> going) {
+  STICTION_INLINE void push(int i, SweepChange<Real>& change, Mask<Real> going) {
     const Real rate = without_own<rows>(i, free, coupling, impulse);
     const Real reach = splat<Real>(0.25) * h * (splat<Real>(1.0) + restitution[i]);
     const Mask<Real> closes = fma(reach, start[i] + rate, gap[i]) <= zero<Real>();
-    is_active = select(closes, splat<Real>(1.0), is_active);
+    is_active[i] = select(closes, splat<Real>(1.0), is_active[i]);
     // Newton's law counts the start's rate even where it parts, or several impacts create energy.
     const Real approach = fma(restitution[i], start[i], rate);
-    const Mask<Real> acts = both(is_active != zero<Real>(), approach < zero<Real>());
+    const Mask<Real> acts = both(is_active[i] != zero<Real>(), approach < zero<Real>());
     change.set(impulse[i], select(acts, -approach * inverse[i], zero<Real>()), diagonal[i], going);
   }
 
@@ -123,8 +122,11 @@ struct ContactProblem {
       const Real value = select(holds, slip[i] * inverse[row], bound * direction);
       change.set(impulse[row + i], -value, diagonal[row], going);
     }
+    // A row may be at its bound while redundant ones hold the body. Its slip is then a residual.
+    const Mask<Real> rests =
+        rows == Size ? holds : speed <= splat<Real>(1.001) * bound * diagonal[row];
     stuck[friction] =
-        select(going, indicator<Real>(both(holds, bound > zero<Real>())), stuck[friction]);
+        select(going, indicator<Real>(both(rests, bound > zero<Real>())), stuck[friction]);
   }
 };
 

@@ -23,9 +23,10 @@ std::vector<Expr> without_history(const model::Model& model) {
   for (const model::Tracker& tracker : model.observation.trackers) {
     const Expr input = resolved({&tracker.input, 1})[0];
     const bool is_time = tracker.kind == Kind::FirstTime || tracker.kind == Kind::Clock;
-    slots.push_back(is_time                          ? model.graph->leaf(expr::Op::Time)
-                    : tracker.kind == Kind::Integral ? input * model.stepping.duration
-                                                     : input);
+    const bool is_integral = tracker.kind == Kind::Integral || tracker.kind == Kind::StepIntegral;
+    slots.push_back(is_time       ? model.graph->leaf(expr::Op::Time)
+                    : is_integral ? input * model.stepping.duration
+                                  : input);
     slots.push_back(input);
   }
   std::vector<Expr> values;
