@@ -25,6 +25,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.3 REQUIRED NO_MODULE)
 find_path(STICTION_XXHASH_INCLUDE xxhash.h REQUIRED)
+find_path(STICTION_BOOST_INCLUDE boost/random/sobol.hpp REQUIRED)
 
 # The host must round as the kernels do, so nothing may be fused.
 add_library(stiction_settings INTERFACE)
@@ -48,7 +49,7 @@ set_target_properties(stiction_library PROPERTIES OUTPUT_NAME stiction)
 target_compile_features(stiction_library INTERFACE cxx_std_20)
 target_include_directories(stiction_library PUBLIC include)
 target_include_directories(stiction_library SYSTEM PRIVATE
-  "${STICTION_XXHASH_INCLUDE}" "${EIGEN3_INCLUDE_DIR}")
+  "${STICTION_XXHASH_INCLUDE}" "${STICTION_BOOST_INCLUDE}" "${EIGEN3_INCLUDE_DIR}")
 target_link_libraries(stiction_library PRIVATE stiction_settings Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(stiction_library PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${stiction_coverage_flags}>")

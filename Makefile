@@ -15,7 +15,7 @@ CMAKE_OPTIONS ?=
 RELEASE ?= 7b70e62
 
 PACKAGES := g++ cmake libcli11-dev libeigen3-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
-  libopenmpi-dev openmpi-bin gnuplot-nox
+  libboost-dev libopenmpi-dev openmpi-bin gnuplot-nox
 TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
@@ -59,7 +59,7 @@ bench-release: all
 	PYTHONPATH=bench python3 -m peers.release $(BUILD)/stiction $(BUILD)/$(RELEASE)/build/stiction
 
 bench-siconos: all
-	tools/install-packages libsiconos-kernel-dev libsiconos-numerics-dev libboost-dev
+	tools/install-packages libsiconos-kernel-dev libsiconos-numerics-dev
 	PYTHONPATH=bench python3 -m peers.pounding $(BUILD)/stiction
 
 bench-cluster: bench-programs

@@ -10,6 +10,7 @@ dependencies:
   - cli11
   - eigen=3.4
   - fmt>=9,<11
+  - libboost-headers>=1.71
   - nlohmann_json>=3.10
   - xxhash
   - gnuplot>=5.4

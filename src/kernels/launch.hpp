@@ -24,6 +24,15 @@ inline constexpr int next_event = 4;  // its grid point
 inline constexpr int header = 5;
 }  // namespace row
 
+// With Sobol points these cells end each row. A step's variate becomes `share` times what is left
+// of the increment up to the next knot, plus `spread` times itself.
+namespace knot_cell {
+inline constexpr int knot = 0;  // the index of the one at this grid point, or -1
+inline constexpr int share = 1;
+inline constexpr int spread = 2;
+inline constexpr int count = 3;
+}  // namespace knot_cell
+
 // The samples are columns of doubles, one value a lane. Infinity marks a value that does not exist.
 namespace column {
 inline constexpr int failure = 0;  // the path's number, if it failed
@@ -57,7 +66,9 @@ struct Launch {
   // Brownian path of a finer run. It is at most 2.
   int coarsening;
 
-  const u64* keys;       // the Brownian stream's, each random draw's, then each filter's
+  // The Brownian stream's, each random draw's, each filter's, those of a step's further variates,
+  // and last any table of Sobol points.
+  const u64* keys;
   const double* points;  // for each point: its number in the noise, then its constants
   // Each grid's table from the last row not after `begin`, coarsest first. A plain run has one.
   const double* tables[max_grids];

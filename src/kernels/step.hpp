@@ -10,6 +10,19 @@ namespace stiction::kernel {
 template <class... Items>
 struct List {};
 
+template <bool IsFirst, class First, class Second>
+struct Chooser {
+  using Type = First;
+};
+
+template <class First, class Second>
+struct Chooser<false, First, Second> {
+  using Type = Second;
+};
+
+template <bool IsFirst, class First, class Second>
+using Choice = typename Chooser<IsFirst, First, Second>::Type;
+
 template <class Item, class Function>
 STICTION_OUTLINE void call_apart(const Function& function) {
   function.template operator()<Item>();
@@ -28,6 +41,11 @@ STICTION_INLINE void for_each(List<Items...> /*items*/, [[maybe_unused]] const F
 template <int... Values>
 struct Indices {
   static constexpr int count = sizeof...(Values);
+
+  static STICTION_INLINE constexpr int at(int place) {
+    const int all[] = {Values..., 0};
+    return all[place];
+  }
 
   static STICTION_INLINE constexpr bool are_within(int first, int end) {
     return ((Values >= first && Values < end) && ...);
@@ -67,8 +85,18 @@ struct Step {
   Instant<Real> begin;
   Instant<Real> end;
   Real h;
-  Real* remembered = nullptr;  // by the scheme, where the job has room for it
+  Real* remembered = nullptr;     // by the scheme, where the job has room for it
+  const Real* lengths = nullptr;  // by variable, where the laws do not take the step h
 };
+
+// A step's Brownian increments are followed by its further variates. The scheme's are Gaussian
+// areas and signs, each times the step's root. Then come the bridge's excursions, exponential.
+template <class Model>
+inline constexpr int scaled_variates_of = Model::areas + Model::signs;
+template <class Model>
+inline constexpr int variates_of = scaled_variates_of<Model> + Model::excursions;
+template <class Model>
+inline constexpr int increments_of = at_least_one<Model::noises + variates_of<Model>>;
 
 template <class Real>
 STICTION_INLINE const Real* no_values() {

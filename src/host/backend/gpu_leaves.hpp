@@ -62,6 +62,8 @@ __device__ inline kernel::Moments summarise_together(const kernel::Leaf& leaf,
                                                      const kernel::Statistic& statistic,
                                                      int accumulator) {
   constexpr int group = kernel::leaf_accumulators;
+  if (statistic.replicates > 0)
+    return accumulator == 0 ? leaf.of_replicate(statistic) : kernel::Moments{};
   int own_first = accumulator;
   while (own_first < leaf.paths() && !leaf.counts(statistic, own_first)) own_first += group;
   const int first =

@@ -72,9 +72,23 @@ class TableWriter {
       cell[row::next_event] = static_cast<double>(next);
       cell += row::header;
       for (const std::int64_t opening : openings_) *cell++ = point >= opening ? 1 : 0;
-      if (signals_.size() == 0) continue;
-      for (const double value : signals_(inputs_)) *cell++ = value;
+      if (signals_.size() > 0) {
+        for (const double value : signals_(inputs_)) *cell++ = value;
+      }
+      if (schedule_.knots.empty()) continue;
+      write_knot_cells(std::min(point, grid_.steps() - 1), root_step, cell);
+      cell += kernel::knot_cell::count;
     }
+  }
+
+  void write_knot_cells(std::int64_t point, double root_step, double* cells) const {
+    const auto next = std::ranges::upper_bound(schedule_.knots, point);
+    const double rest = point + 1 == *next ? 0 : grid_.time(*next) - grid_.time(point + 1);
+    const double whole = inputs_.step + rest;
+    cells[kernel::knot_cell::knot] =
+        next[-1] == point ? static_cast<double>(next - schedule_.knots.begin() - 1) : -1;
+    cells[kernel::knot_cell::share] = root_step / whole;
+    cells[kernel::knot_cell::spread] = std::sqrt(rest / whole);
   }
 
   const Schedule& schedule_;
@@ -87,7 +101,10 @@ class TableWriter {
 
 }  // namespace
 
-std::size_t Schedule::row_size() const { return row::header + windows.size() + signals.size(); }
+std::size_t Schedule::row_size() const {
+  return row::header + windows.size() + signals.size() +
+         (knots.empty() ? 0 : kernel::knot_cell::count);
+}
 
 std::int64_t Schedule::span_unit() const { return std::lcm(steps_per_counter, steps_per_row(0)); }
 

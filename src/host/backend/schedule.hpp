@@ -17,8 +17,9 @@ struct Schedule {
   std::vector<double> windows;
   expr::Program signals;
   std::vector<double> parameters;
-  std::int64_t steps_per_counter = 1;  // of the noise
-  bool has_every_row = true;           // or only those of the events
+  std::int64_t steps_per_counter = 1;    // of the noise
+  bool has_every_row = true;             // or only those of the events
+  std::vector<std::int64_t> knots = {};  // of Sobol points, with the last grid point
 
   [[nodiscard]] std::int64_t steps() const { return grids.back().steps(); }
   [[nodiscard]] std::int64_t steps_per_row(std::size_t grid) const {

@@ -33,6 +33,7 @@ KernelSource generate_kernel(const model::Model& model,
                              std::span<const model::Observable> observables,
                              const model::Convergence* convergence,
                              std::span<const model::Sensitivity> sensitivities,
-                             model::Precision precision, model::Increments increments);
+                             model::Precision precision, model::Increments increments,
+                             bool uses_sobol = false);
 
 }  // namespace stiction::codegen

@@ -173,7 +173,7 @@ void Builder::set_grid(const Grid& grid) {
 
 Vector Builder::with_fixed_steps(const Vector& values, const Grid& grid) {
   expect(Stage::Scheme);
-  if (grid.is_listed()) return values;
+  if (grid.is_listed() || grid.is_cut()) return values;
   Vector& fixed_steps = model_.stepping.fixed_steps;
   if (fixed_steps.empty()) fixed_steps = {run_time_value(0), run_time_value(0)};
   const auto with = [&](Expr step) {
@@ -193,6 +193,32 @@ Vector Builder::with_fixed_steps(const Vector& values, const Grid& grid) {
 void Builder::set_stepper(Stepper stepper) {
   advance(Stage::Scheme);
   model_.stepping.stepper = std::move(stepper);
+}
+
+std::size_t Builder::add_variates(Stepping::Variates& variates, std::size_t count) {
+  if (stage_ != Stage::Scheme) expect(Stage::Observation);
+  if (variates.count == 0)
+    variates = {model_.symbols.noises.size() + model_.further_variates(), count};
+  return variates.first;
+}
+
+std::size_t Builder::add_areas() {
+  return add_variates(model_.stepping.areas, model_.symbols.noises.size());
+}
+
+std::size_t Builder::add_signs(std::size_t count) {
+  return add_variates(model_.stepping.signs, count);
+}
+
+Expr Builder::add_hidden_draw(std::string stream, bool is_uniform) {
+  expect(Stage::Observation);
+  ++model_.symbols.hidden_draws;
+  return add_draw(std::move(stream), is_uniform);
+}
+
+void Builder::set_bridge(Bridge bridge) {
+  expect(Stage::Observation);
+  model_.bridge = std::move(bridge);
 }
 
 Observation& Builder::observation() {

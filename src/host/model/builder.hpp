@@ -84,10 +84,18 @@ class Builder {
   // In the stage Laws or Scheme: moves the friction laws on velocities to Dynamics::frictions.
   void couple_friction_laws();
 
+  // In the stage Scheme, or Observation for a reference. Each gives its first variate among
+  // Arguments::increment, which has the variance of an increment.
+  std::size_t add_areas();
+  std::size_t add_signs(std::size_t count);
+
   // In the stage Observation.
   Observation& observation();
   // Gives a run-time value, which the initial values then read in place of the time.
   Expr pin_start_time(double time);
+  // The last draws, and the bridge after them.
+  Expr add_hidden_draw(std::string stream, bool is_uniform);
+  void set_bridge(Bridge bridge);
   Model finish(const Grid& finest);
 
   // The rest is for any stage.
@@ -132,6 +140,7 @@ class Builder {
  private:
   void expect(Stage stage) const;
   void advance(Stage from);
+  std::size_t add_variates(Stepping::Variates& variates, std::size_t count);
 
   Model model_;
   Stage stage_ = Stage::Names;

@@ -39,6 +39,8 @@ struct Experiment {
   std::uint64_t seed = 0;
   Precision precision = Precision::Double;
   Increments increments = Increments::Gaussian;
+  bool has_bridge = false;
+  std::size_t replicates = 0;  // of Sobol points; 0 for random sampling
   bool independent_noise = false;
   bool is_audited = true;
   std::uint64_t ample_pilot_paths = 65'536;  // a small run's pilot takes no more

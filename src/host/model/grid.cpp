@@ -40,6 +40,14 @@ Grid Grid::refined(std::int64_t factor) const {
   return grid;
 }
 
+Grid Grid::cut_at(const std::set<double>& times) const {
+  Grid grid = *this;
+  for (const double when : times) {
+    if (!grid.has_point_at(when)) grid.cuts_.push_back({grid.first_at_or_after(when), when});
+  }
+  return grid;
+}
+
 Grid Grid::started_at(double start) const {
   const double stretch = (end_ - start) / (end_ - start_);
   Grid grid = *this;
@@ -77,48 +85,72 @@ double Grid::base_time(std::int64_t point) const {
   return (whole_start_ * all + done * (whole_other_ - whole_start_)) / (all * scale_);
 }
 
+double Grid::base_step(std::int64_t point) const {
+  if (fixed_step_ == 0 && !times_) return (end_ - start_) / static_cast<double>(base_steps_);
+  return fixed_step_ > 0 && point + 1 < base_steps_ ? fixed_step_
+                                                    : base_time(point + 1) - base_time(point);
+}
+
+std::int64_t Grid::cuts_before(std::int64_t point) const {
+  return std::ranges::lower_bound(cuts_, point, {}, &Cut::point) - cuts_.begin();
+}
+
+bool Grid::is_cut_at(std::int64_t point) const {
+  return cuts_before(point + 1) > cuts_before(point);
+}
+
+double Grid::unrefined_time(std::int64_t point) const {
+  if (cuts_.empty()) return base_time(point);
+  const std::int64_t before = cuts_before(point);
+  return is_cut_at(point) ? cuts_[static_cast<std::size_t>(before)].time
+                          : base_time(point - before);
+}
+
 double Grid::time(std::int64_t point) const {
-  if (factor_ == 1) return base_time(point);
-  return base_time(point / factor_) + static_cast<double>(point % factor_) * step(point);
+  if (factor_ == 1) return unrefined_time(point);
+  return unrefined_time(point / factor_) + static_cast<double>(point % factor_) * step(point);
 }
 
 double Grid::step(std::int64_t point) const {
-  if (is_even()) return (end_ - start_) / static_cast<double>(base_steps_);
-  const std::int64_t base = std::min(point / factor_, base_steps_ - 1);
-  const double length = fixed_step_ > 0 && base + 1 < base_steps_
-                            ? fixed_step_
-                            : base_time(base + 1) - base_time(base);
+  if (is_even()) return base_step(0);
+  const std::int64_t own = std::min(point, steps() - 1) / factor_;
+  const double length = is_cut_at(own) || is_cut_at(own + 1)
+                            ? unrefined_time(own + 1) - unrefined_time(own)
+                            : base_step(own - cuts_before(own));
   return length / static_cast<double>(factor_);
 }
 
 std::int64_t Grid::next_change(std::int64_t point) const {
-  if (times_) return std::min(point / factor_ + 1, base_steps_) * factor_;
-  const std::int64_t shortened = (base_steps_ - 1) * factor_;
-  return fixed_step_ > 0 && point < shortened ? shortened : steps();
+  const std::int64_t own = point / factor_;
+  const std::int64_t all = steps() / factor_;
+  if (times_ || is_cut_at(own) || is_cut_at(own + 1)) return std::min(own + 1, all) * factor_;
+  if (const auto next = static_cast<std::size_t>(cuts_before(own)); next < cuts_.size())
+    return (cuts_[next].point - 1) * factor_;
+  return (fixed_step_ > 0 && own < all - 1 ? all - 1 : all) * factor_;
 }
 
 double Grid::largest_step() const {
-  double largest = step(0);
-  for (std::int64_t base = 1; times_ && base < base_steps_; ++base) {
-    largest = std::max(largest, step(base * factor_));
-  }
+  double largest = 0;
+  for (std::int64_t point = 0; point < steps(); point = next_change(point))
+    largest = std::max(largest, step(point));
   return largest;
 }
 
 double Grid::smallest_step() const {
-  double smallest = step(steps());
-  for (std::int64_t base = 0; times_ && base < base_steps_; ++base) {
-    smallest = std::min(smallest, step(base * factor_));
-  }
+  double smallest = step(0);
+  for (std::int64_t point = 0; point < steps(); point = next_change(point))
+    smallest = std::min(smallest, step(point));
   return smallest;
 }
 
 double Grid::sum_of_cubed_steps(std::int64_t first) const {
   const auto cubed = [this](std::int64_t point) { return step(point) * step(point) * step(point); };
-  if (!times_) return static_cast<double>(steps() - 1 - first) * cubed(first) + cubed(steps() - 1);
   double sum = 0;
-  for (std::int64_t point = first; point < steps(); ++point) sum += cubed(point);
-  return sum;
+  for (std::int64_t point = first, next = 0; point < steps() - 1; point = next) {
+    next = std::min(next_change(point), steps() - 1);
+    sum += static_cast<double>(next - point) * cubed(point);
+  }
+  return sum + cubed(steps() - 1);
 }
 
 double Grid::tolerance() const {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace stiction::model {
@@ -21,13 +22,17 @@ class Grid {
   // Each step cut into `factor` equal parts.
   [[nodiscard]] Grid refined(std::int64_t factor) const;
 
+  // With these times as further points. It must not have been refined.
+  [[nodiscard]] Grid cut_at(const std::set<double>& times) const;
+
   // Stretched, with the same steps and the same end.
   [[nodiscard]] Grid started_at(double start) const;
 
   [[nodiscard]] double start() const { return start_; }
   [[nodiscard]] double end() const { return end_; }
-  [[nodiscard]] std::int64_t steps() const { return base_steps_ * factor_; }
-  [[nodiscard]] bool is_even() const { return fixed_step_ == 0 && !times_; }
+  [[nodiscard]] std::int64_t steps() const { return (base_steps_ + std::ssize(cuts_)) * factor_; }
+  [[nodiscard]] bool is_even() const { return fixed_step_ == 0 && !times_ && cuts_.empty(); }
+  [[nodiscard]] bool is_cut() const { return !cuts_.empty(); }
 
   [[nodiscard]] bool is_listed() const { return times_ != nullptr; }
   [[nodiscard]] double time(std::int64_t point) const;
@@ -47,6 +52,10 @@ class Grid {
  private:
   void find_decimals(double other);
   [[nodiscard]] double base_time(std::int64_t point) const;
+  [[nodiscard]] double base_step(std::int64_t point) const;
+  [[nodiscard]] std::int64_t cuts_before(std::int64_t point) const;
+  [[nodiscard]] bool is_cut_at(std::int64_t point) const;
+  [[nodiscard]] double unrefined_time(std::int64_t point) const;
   [[nodiscard]] double tolerance() const;
 
   double start_ = 0;
@@ -63,6 +72,13 @@ class Grid {
   double whole_other_ = 1;
 
   std::shared_ptr<const std::vector<double>> times_;
+
+  // Points between those of the base, in rising order. Each has its index among all of them.
+  struct Cut {
+    std::int64_t point;
+    double time;
+  };
+  std::vector<Cut> cuts_;
 };
 
 // The grid points at which a run is sampled: the end alone, or `intervals` + 1 from `first` on.

@@ -16,6 +16,10 @@ Law box_law(std::size_t variable, Expr lower, Expr upper) {
   law.lower = lower;
   law.upper = upper;
   law.is_box = true;
+  expr::Graph& graph = lower.graph();
+  const Expr x = graph.leaf(expr::Op::State, static_cast<int>(variable));
+  if (!lower.is(-infinity)) law.faces.push_back({expr::minus(x, lower), {graph.constant(1)}});
+  if (!upper.is(infinity)) law.faces.push_back({expr::minus(upper, x), {graph.constant(-1)}});
   return law;
 }
 

@@ -16,6 +16,12 @@ namespace stiction::model {
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
+// A smooth part of a wall.
+struct Face {
+  Expr gap;     // the distance to it, from inside
+  Vector push;  // for each of the law's variables; it opens the gap by 1
+};
+
 struct Law {
   KernelPart kernel;
   std::vector<std::size_t> on;  // its variables
@@ -31,6 +37,8 @@ struct Law {
   std::optional<Expr> lower = {};
   std::optional<Expr> upper = {};
   bool is_box = false;
+
+  std::vector<Face> faces = {};  // of a law that is nothing but a wall
 
   // Of a law that sticks between its walls: the largest force that it holds, from its coefficients.
   Expr (*holding_force)(const Vector& coefficients) = nullptr;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/model/arguments.hpp"
+#include "host/model/bridge.hpp"
 #include "host/model/dynamics.hpp"
 #include "host/model/grid.hpp"
 #include "host/model/observation.hpp"
@@ -23,6 +24,14 @@ struct Stepping {
   Expr late_step;  // the longer of its last two, as the last may have been shortened
   // The finest grid's first and last steps, for what is too dear to work out at each step.
   Vector fixed_steps;
+
+  // The further variates of a step that its schemes read, among Arguments::increment.
+  struct Variates {
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
+  Variates areas;  // a Gaussian for each noise
+  Variates signs;
 };
 
 struct Model {
@@ -31,6 +40,7 @@ struct Model {
   Dynamics dynamics;
   Stepping stepping;
   Observation observation;
+  std::optional<Bridge> bridge;
   std::vector<Requirement> requirements;
   std::vector<Recommendation> recommendations;
 
@@ -45,6 +55,11 @@ struct Model {
     return symbols.states.size() - symbols.hidden_states;
   }
   [[nodiscard]] std::size_t filter_states() const;
+  [[nodiscard]] std::size_t excursions() const { return bridge ? bridge->excursions.size() : 0; }
+  // Of a step, beside those of the noises and the filters.
+  [[nodiscard]] std::size_t further_variates() const {
+    return stepping.areas.count + stepping.signs.count + excursions();
+  }
   [[nodiscard]] std::vector<double> parameter_values() const;
   // The Draw leaves of a path whose random values are all at their medians.
   [[nodiscard]] std::vector<double> median_draws() const;

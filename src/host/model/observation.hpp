@@ -25,6 +25,11 @@ struct Tracker {
   Expr input;
   int window = always_open;  // or an index into Observation::windows
 
+  // Under the bridge: the input over a whole step, and for a first time the fraction of the step at
+  // which it arrived.
+  std::optional<Expr> between = {};
+  std::optional<Expr> fraction = {};
+
   [[nodiscard]] bool is_wide() const { return kind >= Kind::Integral; }
   [[nodiscard]] bool picks_one_input() const {
     return kind == Kind::Maximum || kind == Kind::Snapshot;

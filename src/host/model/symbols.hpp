@@ -17,6 +17,7 @@ struct Parameter {
 struct Symbols {
   std::vector<Parameter> parameters;
   std::vector<std::string> draws;  // the streams' names; leaf 2 d is Gaussian and 2 d + 1 uniform
+  std::size_t hidden_draws = 0;    // the last ones, which are no values of the model
   std::vector<std::string> states;
   std::size_t hidden_states = 0;  // the last ones, which the user does not see unless they ask
   std::vector<std::string> noises;

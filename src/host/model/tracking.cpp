@@ -117,12 +117,12 @@ Expr Tracking::first_time(Expr condition, double from) {
 }
 
 Expr Tracking::value_at(Expr input, double time) {
+  if (!grid_.has_point_at(time)) times_off_grid_.insert(time);
   if (!grid_.has_point_at(time) && !is_refined_) {
-    builder_.warn(
-        "off-grid-time", {.observable = observable_},
-        fmt::format(
-            "at(..., {}) is taken at the next grid point, t = {}. Choose steps that meet the time.",
-            time, grid_.time(grid_.first_at_or_after(time))));
+    builder_.warn("off-grid-time", {.observable = observable_},
+                  fmt::format("at(..., {}) is taken at the next grid point, t = {}. Choose steps "
+                              "that meet the time, or set \"bridge\": true.",
+                              time, grid_.time(grid_.first_at_or_after(time))));
   }
   return track(Kind::Snapshot, input, window_at(time)).value;
 }

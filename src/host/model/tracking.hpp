@@ -31,6 +31,8 @@ class Tracking {
   // At the first grid point at or after `time`, which lies within the run.
   Expr value_at(Expr input, double time);
 
+  [[nodiscard]] const std::set<double>& times_off_grid() const { return times_off_grid_; }
+
   // For inputs that read the reactions of a step.
   Expr sum_over_steps(Expr input);
   Expr latest(Expr input);
@@ -64,6 +66,7 @@ class Tracking {
   bool paths_can_stop_;
   bool is_refined_;
   std::set<int> may_be_missing_;  // Memory leaves
+  std::set<double> times_off_grid_;
   std::string observable_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "host/expr/derivative.hpp"
+#include "host/expr/smoothness.hpp"
 #include "host/model/equations.hpp"
 #include "host/schemes/projection.hpp"
 #include "host/schemes/stochastic.hpp"
@@ -61,6 +63,12 @@ Vector ito_multipliers(const Model& model, const ConstraintFrame& frame) {
     }
   }
   return frame.multipliers_for(rates);
+}
+
+Vector multipliers_of_step(const Model& model, const ConstraintFrame& frame) {
+  Vector multipliers = frame.cancelling(increments(model, Calculus::Ito));
+  add_to(multipliers, model.step_size(), ito_multipliers(model, frame));
+  return multipliers;
 }
 
 // A normal taken after the step has turned with the noise, and the multiplier is of the noise's
@@ -134,11 +142,37 @@ void prepare_project_predicted_normal(const Request& request, Stepper& stepper) 
 void prepare_tangent_euler(const Request& request, Stepper& stepper) {
   const Model& model = request.model();
   const ConstraintFrame frame = frame_of(request);
-  const Vector free = increments(model, Calculus::Ito);
-  Vector multipliers = frame.cancelling(free);
-  add_to(multipliers, model.step_size(), ito_multipliers(model, frame));
-  stepper.routines.push_back(euler_prediction(model, frame.pushed(free, multipliers)));
+  const Vector multipliers = multipliers_of_step(model, frame);
+  stepper.routines.push_back(
+      euler_prediction(model, frame.pushed(increments(model, Calculus::Ito), multipliers)));
   stepper.routines.push_back({"pushes", frame.reactions(multipliers), Routine::Takes::Increments});
+  compare_limits(request, frame, Normal::Old, stepper);
+}
+
+// Heun's step solves a Stratonovich equation. The correction to it is that of the tangent noise,
+// without which noise that is not tangent would give another limit.
+void prepare_project_heun(const Request& request, Stepper& stepper) {
+  const Model& model = request.model();
+  const ConstraintFrame frame = frame_of(request);
+  const Expr step = model.arguments().first(model.symbols.noises.size()).then(1)[0];
+  Vector drift = drift_in(model, Calculus::Ito);
+  Vector sums(drift.size(), model.constant(0));
+  const std::vector<Vector> columns = noise_columns(model);
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (expr::has_part(columns[j], on::state, expr::may_jump)) {
+      throw InputError(request.place,
+                       "project-heun needs a noise without jumps. Use \"project-old-normal\".");
+    }
+    const Vector motion = frame.tangent(columns[j]);
+    add_to(drift, model.constant(-0.5),
+           expr::directional_derivative(motion, frame.variables(), motion));
+    add_to(sums, model.arguments().increment(j), motion);
+  }
+  add_to(sums, step, frame.tangent(drift));
+  stepper.routines = {{"increment", sums},
+                      {"with_rough_noise", model.state_vector()},
+                      {"pushes", frame.reactions(multipliers_of_step(model, frame))}};
+  add_projection(model, request.place, frame, Normal::Old, stepper);
   compare_limits(request, frame, Normal::Old, stepper);
 }
 

@@ -25,33 +25,6 @@ namespace {
 
 using expr::Op;
 
-// Two noises commute if on each variable each changes along the other at the same rate.
-struct Bracket {
-  std::size_t first;
-  std::size_t second;
-  std::size_t state;
-  Expr forward;
-  Expr backward;
-};
-
-// Those whose two sides are not the very same expression.
-std::vector<Bracket> doubtful_brackets(const std::vector<NoiseRate>& rates, Expr zero) {
-  std::map<std::tuple<std::size_t, std::size_t, std::size_t>, Bracket> all;
-  for (const NoiseRate& rate : rates) {
-    if (rate.along == rate.of) continue;
-    const auto [first, second] = std::minmax(rate.along, rate.of);
-    Bracket& bracket =
-        all.try_emplace({first, second, rate.state}, Bracket{first, second, rate.state, zero, zero})
-            .first->second;
-    (rate.along == first ? bracket.forward : bracket.backward) = rate.value;
-  }
-  std::vector<Bracket> doubtful;
-  for (const auto& [key, bracket] : all) {
-    if (!bracket.forward.same_as(bracket.backward)) doubtful.push_back(bracket);
-  }
-  return doubtful;
-}
-
 // Points of many sizes: near the start, positive, and of either sign.
 class Probes {
  public:
@@ -214,6 +187,23 @@ std::vector<NoiseRate> noise_rates(const Model& model, const expr::Predicate& wa
     }
   }
   return rates;
+}
+
+std::vector<Bracket> doubtful_brackets(const std::vector<NoiseRate>& rates, Expr zero) {
+  std::map<std::tuple<std::size_t, std::size_t, std::size_t>, Bracket> all;
+  for (const NoiseRate& rate : rates) {
+    if (rate.along == rate.of) continue;
+    const auto [first, second] = std::minmax(rate.along, rate.of);
+    Bracket& bracket =
+        all.try_emplace({first, second, rate.state}, Bracket{first, second, rate.state, zero, zero})
+            .first->second;
+    (rate.along == first ? bracket.forward : bracket.backward) = rate.value;
+  }
+  std::vector<Bracket> doubtful;
+  for (const auto& [key, bracket] : all) {
+    if (!bracket.forward.same_as(bracket.backward)) doubtful.push_back(bracket);
+  }
+  return doubtful;
 }
 
 void add_second_order_terms(const std::vector<NoiseRate>& rates, std::vector<Expr>& sums) {

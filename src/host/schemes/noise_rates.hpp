@@ -19,6 +19,18 @@ struct NoiseRate {
 // Those that are not structurally zero, of the entries that are `wanted`.
 std::vector<NoiseRate> noise_rates(const model::Model& model, const expr::Predicate& wanted);
 
+// Two noises commute if on each variable each changes along the other at the same rate.
+struct Bracket {
+  std::size_t first;
+  std::size_t second;
+  std::size_t state;
+  expr::Expr forward;
+  expr::Expr backward;
+};
+
+// Those whose two sides are not the very same expression.
+std::vector<Bracket> doubtful_brackets(const std::vector<NoiseRate>& rates, expr::Expr zero);
+
 // Adds half of each rate times its two increments, which are Arguments::increment.
 void add_second_order_terms(const std::vector<NoiseRate>& rates, std::vector<expr::Expr>& sums);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/schemes/constrained.hpp"
+#include "host/schemes/higher_order.hpp"
 #include "host/schemes/mechanical.hpp"
 #include "host/schemes/moreau.hpp"
 #include "host/schemes/runge_kutta.hpp"
@@ -68,6 +69,10 @@ const std::vector<Scheme>& all_schemes() {
       {"milstein", {Sde}, scheme_kernel("milstein", "Milstein"), prepare_milstein, ExplicitEuler},
       {"heun", {Sde}, scheme_kernel("heun", "Heun"), prepare_heun, Heun},
       {"implicit-euler", {Sde}, {}, prepare_implicit_euler, ImplicitEuler},
+      {"srk", {Sde}, scheme_kernel("euler", "Euler"), prepare_srk},
+      {"weak2", {Sde}, scheme_kernel("euler", "Euler"), prepare_weak2},
+      {"tamed-euler", {Sde}, scheme_kernel("euler", "Euler"), prepare_tamed_euler, ExplicitEuler},
+      {"exponential", {Sde}, scheme_kernel("exponential", "Exponential"), prepare_exponential},
       projection("project-old-normal", scheme_kernel("projected_euler", "ProjectOldNormal"),
                  prepare_project_old_normal),
       projection("project-nearest", scheme_kernel("projected_euler", "ProjectNearest"),
@@ -75,6 +80,8 @@ const std::vector<Scheme>& all_schemes() {
       projection("project-predicted-normal",
                  scheme_kernel("projected_euler", "ProjectPredictedNormal"),
                  prepare_project_predicted_normal),
+      projection("project-heun", scheme_kernel("projected_heun", "ProjectedHeun"),
+                 prepare_project_heun),
       projection("tangent-euler", scheme_kernel("tangent_euler", "TangentEuler"),
                  prepare_tangent_euler),
       {"variational-euler",

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "host/expr/derivative.hpp"
 #include "host/expr/smoothness.hpp"
 #include "host/model/equations.hpp"
 #include "host/schemes/noise_rates.hpp"
@@ -14,12 +15,6 @@ using namespace model;
 namespace {
 
 using expr::Op;
-
-bool may_be_rough(Expr node) {
-  const Op op = node.op();
-  return may_jump(node) || op == Op::Sqrt || op == Op::Power || op == Op::Asin || op == Op::Acos ||
-         op == Op::Atan2;
-}
 
 // The trapezoid rule would leave a path for ever at the 0 of a root, and would add a drift at a
 // jump. Both make another equation.
@@ -39,6 +34,12 @@ void take_jumping_corrections_at_start(const std::vector<NoiseRate>& rates, Expr
 }
 
 }  // namespace
+
+bool may_be_rough(Expr node) {
+  const Op op = node.op();
+  return may_jump(node) || op == Op::Sqrt || op == Op::Power || op == Op::Asin || op == Op::Acos ||
+         op == Op::Atan2;
+}
 
 Routine euler_prediction(const Model& model, std::vector<Expr> increments) {
   for (std::size_t i = 0; i < increments.size(); ++i) {
@@ -91,6 +92,45 @@ void prepare_heun(const Request& request, Stepper& stepper) {
     expanded[i] = expr::plus(model.state(i), expanded[i]);
   }
   stepper.routines = {{"increment", averaged}, {"with_rough_noise", expanded}};
+}
+
+// The divisor stays near 1 while drift and noise grow at most linearly, however large the values.
+void prepare_tamed_euler(const Request& request, Stepper& stepper) {
+  const Model& model = request.model();
+  const Expr size = 1.0 + length(model.state_vector());
+  Expr variance = model.constant(0);
+  for (const SparseVector& column : model.dynamics.noise) {
+    for (const expr::SparseEntry& entry : column)
+      variance = expr::plus(variance, (entry.value / size) * (entry.value / size));
+  }
+  Vector rates = drift_in(model, Calculus::Ito);
+  for (Expr& rate : rates) rate = expr::over(rate, size);
+  const Expr growth = model.step_size() * expr::plus(length(rates), variance);
+  const Expr factor = 1.0 / call(Op::Hypot, model.constant(1), growth);
+  Vector sums = increments(model, Calculus::Ito);
+  for (Expr& sum : sums) sum = expr::times(sum, factor);
+  stepper.routines = {euler_prediction(model, sums)};
+}
+
+void prepare_exponential(const Request& request, Stepper& stepper) {
+  const Model& model = request.model();
+  const Expr h = model.step_size();
+  const auto phi = [&](Expr x) {
+    return x.is(0) ? model.constant(1) : call(Op::Exprel, x, model.constant(0));
+  };
+  const Vector drift = drift_in(model, Calculus::Ito);
+  Vector sums = noise_terms(model);
+  Vector lengths;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    Expr rate = expr::derivative(drift[i], model.state(i));
+    if (expr::has_part({drift[i]}, on::state, may_be_rough))
+      rate = choose(is_finite(rate), rate, model.constant(0));
+    const Expr exponent = expr::times(rate, h);
+    lengths.push_back(h * phi(exponent));
+    const Expr spread = call(Op::Sqrt, phi(expr::times(model.constant(2), exponent)));
+    sums[i] = expr::plus(expr::times(lengths[i], drift[i]), expr::times(spread, sums[i]));
+  }
+  stepper.routines = {euler_prediction(model, sums), {"damped_steps", lengths}};
 }
 
 }  // namespace stiction::schemes

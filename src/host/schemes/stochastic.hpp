@@ -14,4 +14,10 @@ void prepare_heun(const Request& request, model::Stepper& stepper);
 // What kernel::Euler needs: the state after these increments, before the laws.
 model::Routine euler_prediction(const model::Model& model, std::vector<expr::Expr> increments);
 
+void prepare_tamed_euler(const Request& request, model::Stepper& stepper);
+void prepare_exponential(const Request& request, model::Stepper& stepper);
+
+// An operation whose derivative may be infinite somewhere.
+bool may_be_rough(expr::Expr node);
+
 }  // namespace stiction::schemes

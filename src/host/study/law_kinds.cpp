@@ -116,6 +116,9 @@ Law read_orthant(const LawEntry& entry, const Field& reflection) {
                                   own);
     for (std::size_t i = 0; i < size; ++i)
       rows[i][j] = i == j ? model.constant(1) : expr::over(rows[i][j], own);
+    Face& face = law.faces.emplace_back(
+        Face{expr::minus(model.state(entry.on[j]), law.coefficients[j]), {}});
+    for (const Vector& row : rows) face.push.push_back(row[j]);
     require_start_inside(entry, law.coefficients[j] - model.state(entry.on[j]),
                          call(Op::Abs, model.state(entry.on[j])));
   }
@@ -160,8 +163,11 @@ std::vector<Law> read_ball(const LawEntry& entry) {
     offset[i] = expr::minus(offset[i], centre[i]);
     size = expr::plus(size, call(Op::Abs, centre[i]));
   }
-  require_start_inside(entry, call(Op::Sqrt, expr::dot(offset, offset)) - radius, size);
+  const Expr distance = call(Op::Sqrt, expr::dot(offset, offset));
+  require_start_inside(entry, distance - radius, size);
   Law law = make_law("ball", {"Ball", {entry.on.size()}}, entry.on, {radius});
+  law.faces = {{radius - distance, {}}};
+  for (const Expr part : offset) law.faces[0].push.push_back(-part / distance);
   law.coefficients.insert(law.coefficients.end(), centre.begin(), centre.end());
   law.projects = true;
   return {law};
@@ -199,6 +205,9 @@ std::vector<Law> read_polyhedron(const LawEntry& entry) {
       lower = choose(normal[0] > 0.0, lower, call(Op::Max, lower, -offset));
       upper = choose(normal[0] > 0.0, call(Op::Min, upper, offset), upper);
     } else {
+      law.faces.push_back({expr::minus(offset, expr::dot(normal, variables)), {}});
+      for (const Expr part : normal)
+        law.faces.back().push.push_back(expr::minus(model.constant(0), part));
       require_start_inside(entry, expr::dot(normal, variables) - offset,
                            call(Op::Sqrt, expr::dot(variables, variables)));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <map>
 #include <set>
@@ -33,6 +34,26 @@ Increments read_increments(const Field& given, std::string_view why_not) {
                            source.name, why_not));
   }
   return source.increments;
+}
+
+void read_sampling(Study& study, const Reading& reading) {
+  constexpr std::size_t default_replicates = 16;
+  const auto sampling = study.source.find("sampling");
+  const auto replicates = study.source.find("replicates");
+  const std::size_t count =
+      replicates ? replicates->count(2, limits::replicates) : default_replicates;
+  if (!sampling || sampling->choice({"random", "sobol"}) == 0) {
+    if (!replicates) return;
+    return study.diagnostics.warn(
+        "unused-setting",
+        located(replicates->place(), R"(only "sampling": "sobol" has replicates.)"));
+  }
+  if (!reading.why_not_matched.empty())
+    sampling->fail(R"(Sobol points are for "run" and "temperature". Use "random".)");
+  if (study.increments != Increments::Gaussian)
+    sampling->fail(
+        R"(Sobol points split sums of Gaussian increments, so they cannot be matched. Remove one of the two.)");
+  study.replicates = count;
 }
 
 BuiltVariant build_at(const Study& study, const Reading& reading, RecordStore& records,
@@ -115,9 +136,10 @@ void read_variants(Study& study, const Reading& reading, const RecordLoader& loa
 }  // namespace
 
 std::vector<std::string> study_keys(std::span<const Section> sections) {
-  std::vector<std::string> keys{"model",      "time",   "paths",         "seed", "precision",
-                                "increments", "scheme", "observe",       "stop", "sweep",
-                                "noise",      "pool",   "sensitivities", "zip",  "audit"};
+  std::vector<std::string> keys{"model",      "time",     "paths",         "seed", "precision",
+                                "increments", "scheme",   "observe",       "stop", "sweep",
+                                "noise",      "pool",     "sensitivities", "zip",  "audit",
+                                "bridge",     "sampling", "replicates"};
   for (const Section& section : sections) keys.push_back(section.key);
   keys.emplace_back("$schema");
   return keys;
@@ -147,6 +169,8 @@ Study read_study(const Field& root, const Reading& reading, std::span<const Sect
   if (const auto increments = root.find("increments")) {
     study.increments = read_increments(*increments, reading.why_not_matched);
   }
+  read_sampling(study, reading);
+  if (const auto bridge = root.find("bridge")) study.has_bridge = bridge->flag();
   if (const auto noise = root.find("noise")) {
     study.independent_noise = noise->choice({"shared", "independent"}) == 1;
   }
@@ -162,7 +186,13 @@ Study read_study(const Field& root, const Reading& reading, std::span<const Sect
       std::any_of(study.variants.begin(), study.variants.end(),
                   [](const Variant& variant) { return variant.model.is_random(); });
   const auto paths = root.find("paths");
-  study.paths = paths ? paths->count(1, limits::paths) : is_random ? default_paths : 1;
+  // A replicate has up to 2^32 points, and is best at a power of two.
+  const bool is_sobol = study.replicates > 0;
+  const std::uint64_t most =
+      is_sobol ? std::min<std::uint64_t>(limits::paths, study.replicates << 32U) : limits::paths;
+  const std::uint64_t usual =
+      is_sobol ? study.replicates * std::bit_ceil(default_paths / study.replicates) : default_paths;
+  study.paths = paths ? paths->count(1, most) : is_random ? usual : 1;
   checks::check_variants(study, root.place(), !reading.chooses_steps, study.diagnostics);
   checks::check_forcing(study, root.place(), !reading.chooses_steps, study.diagnostics);
   return study;

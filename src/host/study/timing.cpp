@@ -100,10 +100,10 @@ double read_time_within(Scope& scope, const Field& field, const Grid& grid, cons
 }
 
 Timing read_timing(Scope& scope, const Field& time, const std::optional<SweptStep>& swept,
-                   std::size_t sweep_points) {
+                   std::size_t sweep_points, const std::set<double>& cuts) {
   time.allow_only({"start", "end", "steps", "step", "grid", "outputs", "outputs_from", "burn_in"});
   Timing timing;
-  timing.grid = read_grid(scope, time, swept);
+  timing.grid = read_grid(scope, time, swept).cut_at(cuts);
   const Grid& grid = timing.grid;
   require_distinct_times(grid, time);
   const auto burn_in = time.find("burn_in");

@@ -13,7 +13,7 @@ struct SweptStep {
 };
 
 model::Timing read_timing(Scope& scope, const Field& time, const std::optional<SweptStep>& swept,
-                          std::size_t sweep_points);
+                          std::size_t sweep_points, const std::set<double>& cuts);
 
 // A time from the grid's start to its end.
 double read_time_within(Scope& scope, const Field& field, const model::Grid& grid,

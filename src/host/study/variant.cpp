@@ -10,6 +10,7 @@
 #include "host/checks/matched_increments.hpp"
 #include "host/checks/noise_jump.hpp"
 #include "host/checks/precision.hpp"
+#include "host/schemes/bridge/bridge.hpp"
 #include "host/study/inputs.hpp"
 #include "host/study/observables.hpp"
 #include "host/study/path_functions.hpp"
@@ -92,10 +93,10 @@ std::size_t size_of(const Variant& variant, const NameTable& table) {
   return std::max({variant.model.graph->size(), table.work() / 4, numbers / 10});
 }
 
-}  // namespace
-
-BuiltVariant build_variant(const Study& study, const Reading& reading, RecordStore& records,
-                           std::size_t point) {
+// The grid also has the times in `cuts`. If the bridge needs more, it adds them and gives nothing.
+std::optional<BuiltVariant> build_on_grid(const Study& study, const Reading& reading,
+                                          RecordStore& records, std::size_t point,
+                                          std::set<double>& cuts) {
   const Field& root = study.source;
   const Diagnostics warnings({}, most_diagnostics);
   Builder builder(study.precision, root.place().file, warnings);
@@ -120,7 +121,7 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
 
   Variant variant;
   variant.timing =
-      read_timing(scope, root.at("time"), swept_step(study, point), study.sweep.entries());
+      read_timing(scope, root.at("time"), swept_step(study, point), study.sweep.entries(), cuts);
   if (!reading.has_series) variant.timing.outputs.intervals = 0;
   const Grid& grid = variant.timing.grid;
   builder.set_grid(grid);
@@ -134,11 +135,16 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
   } else {
     builder.set_stepper(read_scheme(scope, scheme_at(study, point), root));
     read_observation(draft, reading);
+    if (study.has_bridge && cuts.empty() && !tracking.times_off_grid().empty()) {
+      cuts = tracking.times_off_grid();
+      return std::nullopt;
+    }
     // Checking the unused names, below, uses them.
     variant.idle_keys = idle_keys(study.sweep, scope.table());
     check_dynamics(draft);
     scope.table().check_unused_names();
     perturbations.add_sensitivities(grid, study.sweep);
+    if (study.has_bridge) schemes::add_bridge(builder, root.at("bridge").place());
     if (study.increments == Increments::Matched)
       checks::warn_of_matched_shape(builder, root.at("increments").place());
   }
@@ -150,7 +156,16 @@ BuiltVariant build_variant(const Study& study, const Reading& reading, RecordSto
   std::set<std::string> structural = builder.structural_parameters();
   variant.model = builder.finish(variant.finest_grid());
   const std::size_t size = size_of(variant, scope.table());
-  return {std::move(variant), warnings.all(), std::move(structural), size};
+  return BuiltVariant{std::move(variant), warnings.all(), std::move(structural), size};
+}
+
+}  // namespace
+
+BuiltVariant build_variant(const Study& study, const Reading& reading, RecordStore& records,
+                           std::size_t point) {
+  for (std::set<double> cuts;;) {
+    if (auto built = build_on_grid(study, reading, records, point, cuts)) return std::move(*built);
+  }
 }
 
 }  // namespace stiction::study

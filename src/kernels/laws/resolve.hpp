@@ -25,6 +25,7 @@ struct Site {
   STICTION_INLINE Site(const Step<Real>& step, const Real* old)
       : at(step.end), x(old), h(step.h), begin(step.begin) {
     Use::coefficients(at, x, no_values<Real>(), c);
+    if (step.lengths != nullptr) h = step.lengths[Use::On::at(0)];
     if constexpr (Use::has_mobility) {
       Real mobility;
       Use::mobility(at, x, no_values<Real>(), &mobility);

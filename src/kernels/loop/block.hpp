@@ -4,7 +4,7 @@
 // thread it is one lane.
 #pragma once
 
-#include "kernels/noise/stream.hpp"
+#include "kernels/noise/sobol.hpp"
 #include "kernels/step.hpp"
 
 namespace stiction::kernel {
@@ -16,8 +16,8 @@ class Block {
   static constexpr int width = Lanes<Real>::width;
   static constexpr int float_width = Lanes<Float>::width;
   static constexpr int parts = 1 + tangents<Real>;  // of one number
-  // Of the noise: the Brownian motions, then one for each state of a filter.
-  static constexpr int components = Model::noises + Model::filter_states;
+  // Of the noise: the Brownian motions, one for each state of a filter, then the further variates.
+  static constexpr int components = Model::noises + Model::filter_states + variates_of<Model>;
   static constexpr int constants =
       Model::point_constants + Model::derived_constants + Model::step_constants;
   // A block lives on its thread's stack, which many trackers, constants or noises could overflow.
@@ -92,6 +92,14 @@ class Block {
   STICTION_INLINE void identity(int first, Bits<Float>& low, Bits<Float>& high) const {
     load(path_low_ + first, low);
     load(path_high_ + first, high);
+  }
+
+  [[nodiscard]] STICTION_INLINE const u64* sobol_table() const {
+    return launch_.keys + Model::keys;
+  }
+
+  STICTION_INLINE void identify(int first, SobolPoints<Float>& points) const {
+    points.identify(sobol_table(), path_low_ + first, path_high_ + first);
   }
 
   [[nodiscard]] STICTION_INLINE double* samples(i64 column, int vector) const {
@@ -173,7 +181,13 @@ class Block {
         Bits<Float> high;
         identity(first, low, high);
         Float drawn[3];
-        stream.draw(low, high, drawn);
+        if (d < Model::sobol_draws) {
+          SobolPoints<Float> points;
+          identify(first, points);
+          points.draw(sobol_table(), d, drawn);
+        } else {
+          stream.draw(low, high, drawn);
+        }
         for (int i = 0; i < 3; ++i) store(drawn[i], pieces[d][i] + first);
       }
     }

@@ -8,6 +8,7 @@
 // Model::has_exact_solution with the finest.
 #pragma once
 
+#include "kernels/loop/joined_step.hpp"
 #include "kernels/loop/ladder.hpp"
 #include "kernels/loop/vectors.hpp"
 
@@ -22,6 +23,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   using Noise = Tile<Model, Real>;
   static constexpr int vectors = Base::Owner::vectors;
   static constexpr int noises = Model::noises;
+  static constexpr int increments = noises + variates_of<Model>;
   static constexpr int filter_outputs = Model::FilterSizes::count;
   static constexpr bool exact = Model::has_exact_solution;
 
@@ -54,7 +56,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   // What a level passes to the next coarser one: its step's increments, and at the step's end the
   // values to compare with and the filters' outputs.
   struct Handover {
-    Real dw[at_least_one<noises>];
+    Real dw[increments_of<Model>];
     Real target[norm_size];
     Real filtered[at_least_one<filter_outputs>];
   };
@@ -80,6 +82,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
           Handover& own = handovers[i][v];
           tile.increments(index + i, v, begin.row, own.dw);
           for (int j = 0; exact && j < noises; ++j) brownian_[v][j] = brownian_[v][j] + own.dw[j];
+          if constexpr (exact) copy<variates_of<Model>>(own.dw + noises, brownian_[v] + noises);
           this->filters(v).advance(begin, tile, index + i, v);
           copy<filter_outputs>(this->filters(v).outputs(), own.filtered);
           Real before[norm_size];
@@ -102,7 +105,7 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
       if (!carries) {
         STICTION_ROLLED_ON_CPU
         for (int v = 0; v < this->block().used(); ++v) {
-          copy<noises>(handovers[0][v].dw, halfway_[l][v].dw);
+          copy<increments>(handovers[0][v].dw, halfway_[l][v].dw);
           copy<norm_size>(handovers[0][v].target, halfway_[l][v].target);
         }
         continue;
@@ -119,21 +122,29 @@ class Halving : public Ladder<Model, Real, !Model::has_exact_solution> {
   // `sum` may be either half.
   static STICTION_INLINE void complete(const Instant<Real>& begin, const Handover& first,
                                        const Handover& second, Level& level, Handover& sum) {
-    Real dw[at_least_one<noises>];
-    for (int j = 0; j < noises; ++j) dw[j] = first.dw[j] + second.dw[j];
+    Real dw[increments_of<Model>];
+    if constexpr (variates_of < Model >> 0) {
+      const Real half = splat<Real>(0.5 * begin.row[row::step]);
+      JoinedStep<Model, Real> joined;
+      joined.add(level.path, begin, first.dw, half);
+      joined.add(level.path, begin, second.dw, half);
+      joined.finish(dw);
+    } else {
+      for (int j = 0; j < noises; ++j) dw[j] = first.dw[j] + second.dw[j];
+    }
     Real middle[norm_size];
     Real after[norm_size];
     level.template advance<Stepper>(begin, dw, second.filtered, middle, after);
     for (int i = 0; i < norm_size; ++i) middle[i] = splat<Real>(0.5) * (middle[i] + after[i]);
     level.record_between(middle, first.target);
     level.record_node(after, second.target);
-    copy<noises>(dw, sum.dw);
+    copy<increments>(dw, sum.dw);
     copy<norm_size>(exact ? second.target : after, sum.target);
     copy<filter_outputs>(second.filtered, sum.filtered);
   }
 
   Handover halfway_[levels][vectors];
-  Real brownian_[vectors][at_least_one<noises>];
+  Real brownian_[vectors][increments_of<Model>];
 };
 
 }  // namespace stiction::kernel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/laws/resolve.hpp"
+#include "kernels/loop/bridge.hpp"
 #include "kernels/observers/trackers.hpp"
 #include "kernels/step.hpp"
 
@@ -30,7 +31,7 @@ class Path {
     const Step<Real> projection{at, at, zero<Real>()};
     resolve<states, false>(typename Model::Projections{}, projection, given, x_, reactions);
     each_tracker_group([this]<class Group>() STICTION_LAMBDA { clear<Group>(); });
-    observe<true>(projection, reactions);
+    observe<true>(projection, reactions, NoBridge{});
   }
 
   // `filtered` holds the filters' outputs at the step's end.
@@ -39,14 +40,26 @@ class Path {
     Step<Real> step = when;
     step.begin.filtered = filtered_;
     step.end.filtered = filtered;
+    Between between;
     if constexpr (Model::stops) {
-      Path next = *this;
-      next.template move<S>(step, dw);
       const Mask<Real> runs = running_ != zero<Real>();
-      pair_up(next, [runs](auto& kept, const auto& moved) { kept = select(runs, moved, kept); });
+      if (Between::stops && !any(runs)) return;
+      Path next = *this;
+      next.template move<S>(step, dw, between);
+      if constexpr (Between::stops) {
+        const Mask<Real> crosses = both(runs, between.crosses(step.end, next.x_));
+        if (any(crosses)) stop_within(step, between, crosses, next);
+      }
+      take_from(next, runs);
     } else {
-      move<S>(step, dw);
+      move<S>(step, dw, between);
     }
+  }
+
+  // What the increments add along the direction of each excursion.
+  STICTION_INLINE void along_excursions(const Instant<Real>& at, const Real* dw,
+                                        Real* moves) const {
+    Model::Bridge::along(own(at), x_, dw, moves);
   }
 
   template <class S>
@@ -101,6 +114,60 @@ class Path {
   }
 
  private:
+  using Between = Choice<Model::is_bridged, BridgedStep<Model, Real>, NoBridge>;
+
+  STICTION_INLINE void take_from(const Path& other, Mask<Real> lanes) {
+    pair_up(other, [lanes](auto& kept, const auto& given)
+                       STICTION_LAMBDA { kept = select(lanes, given, kept); });
+  }
+
+  // The rare work is done on copies, so that the time loop's own values can stay in registers.
+  STICTION_INLINE void stop_within(const Step<Real>& step, const Between& between, Mask<Real> lanes,
+                                   Path& next) const {
+    constexpr int count = Model::point_constants + Model::derived_constants + Model::step_constants;
+    Real constants[at_least_one<count>];
+    copy<count>(step.end.constants, constants);
+    SharedSine<Real> angles[at_least_one<Model::shared_angles>];
+    for (SharedSine<Real>& angle : angles) angle.clear();
+    Path before;
+    Path after;
+    before.assign(*this);
+    after.assign(next);
+    before.stop_lanes({{constants, step.begin.row, before.filtered_, angles},
+                       {constants, step.end.row, after.filtered_, angles},
+                       step.h},
+                      Between(between), indicator<Real>(lanes), after);
+    next.assign(after);
+  }
+
+  // Each lane stops at a time of its own, and so needs a row of its own.
+  STICTION_OUTLINE void stop_lanes(const Step<Real>& step, Between between, Real flags,
+                                   Path& next) const {
+    const Real fractions = between.find_crossing(step.end, next.x_);
+    STICTION_ROLLED
+    for (int l = 0; l < Lanes<Real>::width; ++l) {
+      if (lane(flags, l) == 0) continue;
+      const double fraction = lane(fractions, l);
+      double row[Model::row_size];
+      Between::interpolate_row(step, fraction, row);
+      const Real share = splat<Real>(fraction);
+      Path stopped = *this;
+      for (int i = 0; i < states; ++i)
+        stopped.x_[i] =
+            i < Model::Bridge::interpolated ? fma(share, next.x_[i] - x_[i], x_[i]) : next.x_[i];
+      for (int i = 0; i < filters; ++i)
+        stopped.filtered_[i] = fma(share, next.filtered_[i] - filtered_[i], filtered_[i]);
+      const Step<Real> part{step.begin, stopped.own(step.end.on(row)), share * step.h};
+      Between shortened = between;
+      shortened.end_on_threshold(part, share, x_, stopped.x_);
+      stopped.template observe<false>(part, shortened.reactions(), shortened);
+      stopped.running_ = zero<Real>();
+      Real chosen = zero<Real>();
+      set_lane(chosen, l, 1);
+      next.take_from(stopped, chosen != zero<Real>());
+    }
+  }
+
   [[nodiscard]] STICTION_INLINE Instant<Real> own(const Instant<Real>& at) const {
     return {at.constants, at.row, filtered_, at.angles};
   }
@@ -125,22 +192,27 @@ class Path {
   }
 
   template <class S>
-  STICTION_INLINE void move(const Step<Real>& step, const Real* dw) {
+  STICTION_INLINE void move(const Step<Real>& step, const Real* dw, Between& between) {
     Real admissible;
     if constexpr (Model::guarded) Model::admissible(step.end, x_, no_values<Real>(), &admissible);
     Real reactions[at_least_one<Model::reactions>];
-    S::advance(step, x_, dw, reactions);
+    if constexpr (Model::is_bridged) {
+      between.template advance<S>(step, x_, dw, reactions);
+    } else {
+      S::advance(step, x_, dw, reactions);
+    }
     if constexpr (Model::guarded) {
       x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
     }
-    observe<false>(step, reactions);
+    observe<false>(step, reactions, between);
     copy<filters>(step.end.filtered, filtered_);
   }
 
-  template <bool First>
-  STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* reactions) {
+  template <bool First, class Bridged>
+  STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* reactions,
+                               [[maybe_unused]] const Bridged& between) {
     each_tracker_group([&]<class Group>()
-                           STICTION_LAMBDA { track<Group, First>(step, reactions); });
+                           STICTION_LAMBDA { track<Group, First>(step, reactions, between); });
     if constexpr (Model::stops) Model::continues(step.end, x_, no_values<Real>(), &running_);
   }
 
@@ -172,12 +244,16 @@ class Path {
     }
   }
 
-  template <class Group, bool First>
-  STICTION_INLINE void track(const Step<Real>& step, const Real* reactions) {
+  template <class Group, bool First, class Bridged>
+  STICTION_INLINE void track(const Step<Real>& step, const Real* reactions,
+                             [[maybe_unused]] const Bridged& between) {
     const Tick<Real> tick{step.end.row[row::time], step.h,
                           !First && is_open<Group::window>(step.begin.row),
                           is_open<Group::window>(step.end.row)};
     if (!Group::Kind::wants(tick)) return;
+    if constexpr (Group::is_bridged && !First) {
+      if (tick.was_open) return track_between<Group>(step.end, tick, between.arguments());
+    }
     // As model::Arguments has them for a tracker. No step leads to the first point.
     Real arguments[Model::reactions + 1];
     arguments[0] = First ? splat<Real>(1.0) : step.h;
@@ -186,6 +262,26 @@ class Path {
     Group::inputs(step.end, x_, arguments, inputs);
     for (int i = 0; i < Group::count; ++i) {
       Group::Kind::update(memory(Group::first + i), tick, inputs[i]);
+    }
+  }
+
+  template <class Group>
+  STICTION_INLINE void track_between(const Instant<Real>& end, const Tick<Real>& tick,
+                                     const Real* arguments) {
+    Real inputs[Group::count];
+    Group::between(end, x_, arguments, inputs);
+    if constexpr (Group::Kind::is_wide) {
+      Mask<Real> arrives = no_lane<Real>();
+      for (int i = 0; i < Group::count; ++i)
+        arrives = either(arrives, FirstTime::arrives(memory(Group::first + i), inputs[i]));
+      if (!any(arrives)) return;
+      Real fractions[Group::count];
+      Group::fractions(end, x_, arguments, fractions);
+      for (int i = 0; i < Group::count; ++i)
+        FirstTime::update_within(memory(Group::first + i), tick, inputs[i], fractions[i]);
+    } else {
+      for (int i = 0; i < Group::count; ++i)
+        Group::Kind::update(memory(Group::first + i), tick, inputs[i]);
     }
   }
 

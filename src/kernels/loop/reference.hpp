@@ -6,6 +6,7 @@
 // nothing but time, as noise is a pure function of the step.
 #pragma once
 
+#include "kernels/loop/joined_step.hpp"
 #include "kernels/loop/ladder.hpp"
 
 namespace stiction::kernel {
@@ -17,7 +18,6 @@ class Reference : public Ladder<Model, Real, false> {
   using Base::norm_size;
   using Noise = Tile<Model, Real>;
   static constexpr int vectors = Base::Owner::vectors;
-  static constexpr int noises = Model::noises;
 
  public:
   STICTION_INLINE explicit Reference(const typename Base::Owner& block)
@@ -34,7 +34,7 @@ class Reference : public Ladder<Model, Real, false> {
     const double* begin = this->row(levels, n);
     STICTION_ROLLED_ON_CPU
     for (int v = 0; v < this->block().used(); ++v) {
-      Real dw[at_least_one<noises>];
+      Real dw[increments_of<Model>];
       Real before[norm_size];
       tile.increments(index, v, begin, dw);
       this->filters(v).advance(this->block().at(v, begin), tile, index, v);
@@ -66,7 +66,7 @@ class Reference : public Ladder<Model, Real, false> {
   }
 
   STICTION_INLINE void look_ahead(int level, int own_step, int first, int count) {
-    Real sum[vectors][at_least_one<noises>] = {};
+    JoinedStep<Model, Real> joined[vectors];
     // The filters have already taken the step `first`.
     Filters<Model, Real> later[vectors];
     for (int v = 0; v < this->block().used(); ++v) later[v] = this->filters(v);
@@ -78,9 +78,10 @@ class Reference : public Ladder<Model, Real, false> {
         sampler_.fill(sampler_.counter_at(ahead_first_), Noise::steps, ahead_);
       }
       for (int v = 0; v < this->block().used(); ++v) {
-        Real dw[at_least_one<noises>];
+        Real dw[increments_of<Model>];
         ahead_.increments(index, v, this->row(levels, n), dw);
-        for (int j = 0; j < noises; ++j) sum[v][j] = sum[v][j] + dw[j];
+        joined[v].add(this->level(level)[v].path, this->block().at(v, this->row(level, own_step)),
+                      dw, Base::Owner::step_size(this->row(levels, n)));
         if (n > first) {
           later[v].advance(this->block().at(v, this->row(levels, n)), ahead_, index, v);
         }
@@ -88,8 +89,10 @@ class Reference : public Ladder<Model, Real, false> {
     }
     STICTION_ROLLED_ON_CPU
     for (int v = 0; v < this->block().used(); ++v) {
+      Real dw[increments_of<Model>];
+      joined[v].finish(dw);
       this->level(level)[v].template advance<Stepper>(
-          this->block().at(v, this->row(level, own_step)), sum[v], later[v].outputs(),
+          this->block().at(v, this->row(level, own_step)), dw, later[v].outputs(),
           before_[level][v], after_[level][v]);
     }
   }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/loop/filters.hpp"
-#include "kernels/loop/path.hpp"
+#include "kernels/loop/joined_step.hpp"
 #include "kernels/loop/span.hpp"
 #include "kernels/loop/vectors.hpp"
 
@@ -22,8 +22,8 @@ class Run {
   static constexpr bool coarsens = true;
 
   // A thread of a GPU keeps a tile in registers only in a loop that is written out.
-  static constexpr bool unrolls_uniform_tiles = Owner::lanes == 1 && Model::states <= 16 &&
-                                                Noise::components <= 8 &&
+  static constexpr bool unrolls_uniform_tiles = Owner::lanes == 1 && !Model::has_knots &&
+                                                Model::states <= 16 && Noise::components <= 8 &&
                                                 Noise::steps * Model::step_operations <= 800;
 
   STICTION_INLINE explicit Run(const Owner& block) : block_(block) {
@@ -52,13 +52,15 @@ class Run {
   [[nodiscard]] STICTION_INLINE Mask<Real> failed(int v) const { return states_[v].path.failed(); }
 
   STICTION_INLINE void take(int n, int count, const Noise& tile) {
+    const int coarsening = variates_of<Model> > 0 ? block_.launch().coarsening : 0;
     STICTION_ROLLED
     for (int first = 0; first < count;) {
       const int end = event_ - n < count ? event_ - n : count;
       step_vectors<vectors_in_registers<Model, Real, kept_values>>(
           block_, states_, end - first,
           [&](int i, int v, const Instant<Real>& at, State& state) STICTION_LAMBDA {
-            advance(state, at, v, n + first + i, n + first + i + 1 == event_, tile, first + i);
+            advance(state, at, v, n + first + i, n + first + i + 1 == event_, tile, first + i,
+                    coarsening);
           });
       first = end;
       if (n + end == event_) reach_event();
@@ -77,7 +79,7 @@ class Run {
       sampler.fill(counter, Noise::steps, tile);
       STICTION_UNROLLED
       for (int i = 0; i < Noise::steps; ++i)
-        advance(states_[0], block_.at(0, row_), 0, n + i, false, tile, i);
+        advance(states_[0], block_.at(0, row_), 0, n + i, false, tile, i, 0);
     }
     return n;
   }
@@ -115,13 +117,26 @@ class Run {
   };
 
   STICTION_INLINE void advance(State& state, const Instant<Real>& at, int v, int n,
-                               bool ends_at_event, const Noise& tile, int index) const {
+                               bool ends_at_event, const Noise& tile, int index,
+                               int coarsening) const {
     const double* begin = Model::has_every_row ? table_row(n) : row_;
     const double* end = Model::has_every_row || ends_at_event ? begin + Model::row_size : begin;
     // The tangent of a step's length may change between events.
     const double* length = tangents<Real> == 0 ? row_ : begin;
-    Real dw[at_least_one<Model::noises>];
-    tile.increments(index, v, length, dw);
+    Real dw[increments_of<Model>];
+    if (coarsening == 0) {
+      tile.increments(index, v, length, dw);
+    } else if constexpr (variates_of<Model> > 0) {
+      JoinedStep<Model, Real> joined;
+      STICTION_ROLLED
+      for (int k = 0; k < 1 << coarsening; ++k) {
+        tile.variates_at((index << coarsening) + k, v, dw);
+        joined.add(state.path, at.on(begin), dw, splat<Real>(1.0));
+      }
+      joined.finish(dw);
+      Noise::scale(splat<Real>(coarsening == 1 ? 0.70710678118654752 : 0.5), dw);
+      if constexpr (!Model::gathers_root_step) Noise::scale(Owner::root_step(length), dw);
+    }
     state.filters.advance(at.on(begin), tile, index, v);
     Step<Real> step{at.on(begin), at.on(end), Owner::step_size(length)};
     if constexpr (remembered > 0) step.remembered = state.remembered;

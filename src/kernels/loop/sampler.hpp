@@ -28,21 +28,19 @@ class Sampler {
 
   // With `count` steps, from the counter's first on.
   STICTION_INLINE void fill(u32 counter, int count, Noise& tile) const {
-    const int counters = Noise::counters == 1 ? 1 : (count + per_counter - 1) / per_counter;
     if constexpr (Model::noises > 0)
-      fill_from<Model::noises>(stream_, block_.launch().keys[0], 0, counter, counters, tile);
-    fill_filters(typename Model::FilterSizes{}, counter, counters, tile);
+      fill_from<Chosen, Model::noises>(stream_, block_.launch().keys[0], 0, counter, count, tile);
+    fill_filters(typename Model::FilterSizes{}, counter, count, tile);
+    if constexpr (variates_of < Model >> 0) fill_variates(counter, count, tile);
     if constexpr (Owner::lanes > 1 && Noise::components > 0) repeat(count, tile);
   }
 
  private:
   using Float = typename Owner::Float;
   using Word = Bits<Float>;
-  using Source = typename Noise::Source;
-  static constexpr int per_counter = Source::steps_per_counter;
+  using Chosen = typename Noise::Source;
+  static constexpr int per_counter = Chosen::steps_per_counter;
   static constexpr int width = Owner::float_width;
-  static constexpr int together =
-      Noise::counters < Source::counters_together ? Noise::counters : Source::counters_together;
 
   [[nodiscard]] STICTION_INLINE int drawn_lanes() const {
     return block_.noise_period() < block_.used_lanes() ? block_.noise_period()
@@ -65,28 +63,54 @@ class Sampler {
 
   template <int... Sizes>
   STICTION_INLINE void fill_filters(Indices<Sizes...> /*sizes*/, [[maybe_unused]] u32 counter,
-                                    [[maybe_unused]] int counters,
+                                    [[maybe_unused]] int count,
                                     [[maybe_unused]] Noise& tile) const {
     [[maybe_unused]] const u64* key = block_.launch().keys + 1 + Model::draws;
     [[maybe_unused]] int component = Model::noises;
-    ((fill_from<Sizes>(Stream<Float>(*key), *key, component, counter, counters, tile), ++key,
+    ((fill_from<Chosen, Sizes>(Stream<Float>(*key), *key, component, counter, count, tile), ++key,
       component += Sizes),
      ...);
   }
 
-  template <int Count>
+  // One key serves the areas, one the signs, and one each excursion.
+  STICTION_INLINE void fill_variates(u32 counter, int count, Noise& tile) const {
+    const u64* keys = block_.launch().keys + 1 + Model::draws + Model::FilterSizes::count;
+    constexpr int shift = Model::filter_states;
+    if constexpr (Model::areas > 0) {
+      fill_from<GaussianSource<Float>, Model::areas>(
+          Stream<Float>(keys[0]), keys[0], shift + Model::first_area, counter, count, tile);
+    }
+    if constexpr (Model::signs > 0) {
+      fill_from<SignSource<Float>, Model::signs>(Stream<Float>(keys[1]), keys[1],
+                                                 shift + Model::first_sign, counter, count, tile);
+    }
+    STICTION_UNROLL_ON_GPU(Model::excursions <= 8 ? 8 : 1)
+    for (int k = 0; k < Model::excursions; ++k) {
+      fill_from<ExponentialSource<Float>, 1>(Stream<Float>(keys[2 + k]), keys[2 + k],
+                                             Noise::components - Model::excursions + k, counter,
+                                             count, tile);
+    }
+  }
+
+  // `counter` is that of the chosen source.
+  template <class Source, int Count>
   STICTION_INLINE void fill_from(const Stream<Float>& stream, u64 key, int first_component,
-                                 u32 first_counter, int counters, Noise& tile) const {
-    if constexpr (Owner::lanes > 1 && Noise::counters >= 4) {
-      if (2 * block_.paths() <= (Noise::counters < width ? Noise::counters : width)) {
+                                 u32 counter, int count, Noise& tile) const {
+    constexpr int steps = Source::steps_per_counter;
+    constexpr int most = Noise::steps / steps;
+    constexpr int together = most < Source::counters_together ? most : Source::counters_together;
+    const u32 first_counter = counter * (per_counter / steps);
+    const int counters = most == 1 ? 1 : (count + steps - 1) / steps;
+    if constexpr (Owner::lanes > 1 && most >= 4) {
+      if (2 * block_.paths() <= (most < width ? most : width)) {
         Word low;
         Word high;
         block_.identity(0, low, high);
-        return fill_along_time(key, low, high, block_.paths(), first_counter, first_component,
-                               Count, tile);
+        return fill_along_time<Source>(key, low, high, block_.paths(), first_counter,
+                                       first_component, Count, tile);
       }
     }
-    Word random[4 * Noise::counters];
+    Word random[4 * most];
     // An odd last counter is transformed together with words that nobody reads.
     if (together > 1 && counters % 2 != 0) {
       for (int i = 0; i < 4; ++i) random[4 * counters + i] = Word{};
@@ -106,7 +130,7 @@ class Sampler {
         for (int c = 0; c < counters; c += together) {
           Source::template transform<together>(
               random + 4 * c, [&](int i, Float variate) STICTION_LAMBDA {
-                store(variate, tile.variates[c * per_counter + i][first_component + j] + first);
+                store(variate, tile.variates[c * steps + i][first_component + j] + first);
               });
         }
       }
@@ -115,26 +139,29 @@ class Sampler {
 
   // So few paths would leave most lanes idle, so each lane takes a counter of one path. The last
   // path's noise fills the lanes that hold none.
+  template <class Source>
   static STICTION_OUTLINE void fill_along_time(u64 key, Word low, Word high, int paths,
                                                u32 first_counter, int first_component,
                                                int components, Noise& tile) {
+    constexpr int steps = Source::steps_per_counter;
+    constexpr int most = Noise::steps / steps;
     const Stream<Float> stream(key);
     Word counters;
     for (int l = 0; l < width; ++l) counters[l] = first_counter + static_cast<u32>(l);
     for (int path = paths - 1; path >= 0; --path) {
       for (int j = 0; j < components; ++j) {
         STICTION_ROLLED
-        for (int c = 0; c < Noise::counters; c += width) {
+        for (int c = 0; c < most; c += width) {
           Word random[4];
-          Float made[per_counter];
+          Float made[steps];
           stream.lane_words(Word{} + low[path], Word{} + high[path], counters + static_cast<u32>(c),
                             static_cast<u32>(j), random);
           Source::template transform<1>(
               random, [&](int i, Float variate) STICTION_LAMBDA { made[i] = variate; });
           STICTION_ROLLED
-          for (int l = 0; l < width && c + l < Noise::counters; ++l) {
-            for (int i = 0; i < per_counter; ++i) {
-              float* row = tile.variates[(c + l) * per_counter + i][first_component + j];
+          for (int l = 0; l < width && c + l < most; ++l) {
+            for (int i = 0; i < steps; ++i) {
+              float* row = tile.variates[(c + l) * steps + i][first_component + j];
               if (path == paths - 1) {
                 store(made[i][l] - Float{}, row);
               } else {

@@ -11,6 +11,7 @@
 // and, if it `unrolls_uniform_tiles`, take_uniform_tiles(n, steps, sampler).
 #pragma once
 
+#include "kernels/loop/knots.hpp"
 #include "kernels/loop/sampler.hpp"
 
 namespace stiction::kernel {
@@ -69,6 +70,7 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
   }
 
   const Sampler<Model, Real> sampler(block);
+  Choice<Model::has_knots, Knots<Model, Real>, NoKnots> knots(block);
   const auto steps = static_cast<int>(launch.end - launch.begin);
   const int coarsening = Job::coarsens && Noise::components > 0 ? launch.coarsening : 0;
   const int tile_steps = Noise::steps >> coarsening;
@@ -84,8 +86,10 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
     sampler.fill(coarsening == 0 ? sampler.counter_at(n) : sampler.counter_at(n, coarsening),
                  count << coarsening, tile);
     if (coarsening > 0) tile.coarsen(coarsening, count, block.used_lanes());
+    if constexpr (Model::has_knots) knots.construct(n, count, tile);
     job.take(n, count, tile);
   }
+  if constexpr (Model::has_knots) knots.save();
 
   STICTION_ROLLED_ON_CPU
   for (int v = 0; v < block.used(); ++v) {

@@ -36,25 +36,34 @@ struct Tile {
   // The Brownian increments of the tile's step `index`, whose length is that of `row`. Where the
   // model's coefficients hold the step's root, they are left with variance 1.
   STICTION_INLINE void increments(int index, int vector, const double* row, Real* dw) const {
-    const Real root_step = Owner::root_step(row);
-    for (int j = 0; j < Model::noises; ++j) {
-      dw[j] = variate(index, vector, j);
-      if constexpr (!Model::gathers_root_step) dw[j] = dw[j] * root_step;
-    }
+    variates_at(index, vector, dw);
+    if constexpr (!Model::gathers_root_step) scale(Owner::root_step(row), dw);
+  }
+
+  // The same for a step of length 1.
+  STICTION_INLINE void variates_at(int index, int vector, Real* dw) const {
+    for (int j = 0; j < Model::noises + variates_of<Model>; ++j)
+      dw[j] = variate(index, vector, j < Model::noises ? j : j + Model::filter_states);
+  }
+
+  static STICTION_INLINE void scale(Real factor, Real* dw) {
+    for (int j = 0; j < Model::noises + scaled_variates_of<Model>; ++j) dw[j] = dw[j] * factor;
   }
 
   // Makes its first `count` steps from 2^coarsening of the present ones each, with variance 1.
+  // Further variates are joined path by path, so with them only the filters' are made here.
   STICTION_INLINE void coarsen(int coarsening, int count, int used_lanes) {
-    const Float scale = splat<Float>(coarsening == 1 ? 0.70710678118654752 : 0.5);
+    const Float factor = splat<Float>(coarsening == 1 ? 0.70710678118654752 : 0.5);
     STICTION_ROLLED
     for (int i = 0; i < count; ++i) {
       STICTION_ROLLED
-      for (int j = 0; j < components; ++j) {
+      for (int j = variates_of < Model >> 0 ? Model::noises : 0;
+           j < Model::noises + Model::filter_states; ++j) {
         STICTION_ROLLED
         for (int first = 0; first < used_lanes; first += Owner::float_width) {
           Float sum = pair_sum(i << coarsening, j, first);
           if (coarsening == 2) sum = sum + pair_sum(4 * i + 2, j, first);
-          store(sum * scale, variates[i][j] + first);
+          store(sum * factor, variates[i][j] + first);
         }
       }
     }

@@ -20,10 +20,9 @@ STICTION_INLINE void polynomials(const Float* x, Float* sums, float highest, Low
   }
 }
 
-// sqrt(-2 ln u) for u = (word + 1/2) / 2^32 rounded to a float, so u is in [2^-33, 1] and the
-// radius in [0, 6.7637].
+// -2 ln u for u = (word + 1/2) / 2^32 rounded to a float, so u is in [2^-33, 1].
 template <int Count, class Float>
-STICTION_INLINE void gaussian_radii(const Bits<Float>* words, Float* radii) {
+STICTION_INLINE void squared_radii(const Bits<Float>* words, Float* squares) {
   // u = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
   constexpr u32 root_half = 0x3F3504F3U;
   constexpr u32 above_fraction = 0xFF800000U;
@@ -42,8 +41,16 @@ STICTION_INLINE void gaussian_radii(const Bits<Float>* words, Float* radii) {
                      -0.399118662F, 0.500027061F, -0.666683853F, 0.99999994F, -2.0F);
   STICTION_UNROLLED
   for (int i = 0; i < Count; ++i) {
-    radii[i] = sqrt(fma(exponent[i], splat<Float>(-0x1.62e43p-23), f[i] * ratio[i]));
+    squares[i] = fma(exponent[i], splat<Float>(-0x1.62e43p-23), f[i] * ratio[i]);
   }
+}
+
+// They lie in [0, 6.7637].
+template <int Count, class Float>
+STICTION_INLINE void gaussian_radii(const Bits<Float>* words, Float* radii) {
+  squared_radii<Count>(words, radii);
+  STICTION_UNROLLED
+  for (int i = 0; i < Count; ++i) radii[i] = sqrt(radii[i]);
 }
 
 // Each two words give two independent standard Gaussians. The first word sets the radius. The

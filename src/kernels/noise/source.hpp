@@ -48,4 +48,35 @@ struct MatchedSource {
   }
 };
 
+// The two that follow are for a step's further variates, which no study chooses.
+
+// -1 or 1.
+template <class Float>
+struct SignSource {
+  static constexpr int steps_per_counter = 4;
+  static constexpr int counters_together = 1;
+
+  template <int Counters, class Put>
+  static STICTION_INLINE void transform(const Bits<Float>* words, const Put& put) {
+    STICTION_UNROLLED
+    for (int i = 0; i < 4 * Counters; ++i)
+      put(i, bit_cast<Float>((words[i] & 0x80000000U) | 0x3F800000U));
+  }
+};
+
+// Exponential, with mean 1.
+template <class Float>
+struct ExponentialSource {
+  static constexpr int steps_per_counter = 4;
+  static constexpr int counters_together = 2;
+
+  template <int Counters, class Put>
+  static STICTION_INLINE void transform(const Bits<Float>* words, const Put& put) {
+    Float twice[4 * Counters];
+    squared_radii<4 * Counters>(words, twice);
+    STICTION_UNROLLED
+    for (int i = 0; i < 4 * Counters; ++i) put(i, splat<Float>(0.5) * twice[i]);
+  }
+};
+
 }  // namespace stiction::kernel

@@ -14,6 +14,13 @@ inline constexpr int path_bits = 40;
 // The last two words of the counter. `point` is 0 wherever sweep points share their noise.
 STICTION_INLINE u64 path_identity(u64 path, u64 point) { return path | (point << path_bits); }
 
+// Their sum is (word + 1/2) / 2^32.
+template <class Float>
+STICTION_INLINE void uniform_parts(Bits<Float> word, Float* parts) {
+  parts[0] = signed_to_float(word >> 16) * splat<Float>(0x1p-16);
+  parts[1] = fma(signed_to_float(word & 0xFFFFU), splat<Float>(0x1p-32), splat<Float>(0x1p-33));
+}
+
 template <class Float>
 class Stream {
  public:
@@ -42,9 +49,7 @@ class Stream {
     Word random[4];
     words(path_low, path_high, 0, 0, random);
     gaussian_pair<Float>(random[0], random[1], parts);
-    parts[1] = signed_to_float(random[2] >> 16) * splat<Float>(0x1p-16);
-    parts[2] =
-        fma(signed_to_float(random[2] & 0xFFFFU), splat<Float>(0x1p-32), splat<Float>(0x1p-33));
+    uniform_parts(random[2], parts + 1);
   }
 
  private:

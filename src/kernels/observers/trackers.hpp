@@ -123,9 +123,25 @@ struct FirstTime : WideTracker {
   template <class Real>
   static STICTION_INLINE void update(const Memory<Real>& memory, const Tick<Real>& tick,
                                      Real input) {
-    const Mask<Real> arrives = both(input != zero<Real>(), memory.value == infinity<Real>());
-    memory.wide = select(arrives, splat<Wide<Real>>(tick.time), memory.wide);
-    memory.value = select(arrives, splat<Real>(tick.time), memory.value);
+    const Mask<Real> now = arrives(memory, input);
+    memory.wide = select(now, splat<Wide<Real>>(tick.time), memory.wide);
+    memory.value = select(now, splat<Real>(tick.time), memory.value);
+  }
+
+  // It arrived after that fraction of the step.
+  template <class Real>
+  static STICTION_INLINE void update_within(const Memory<Real>& memory, const Tick<Real>& tick,
+                                            Real input, Real fraction) {
+    const Mask<Real> now = arrives(memory, input);
+    const Wide<Real> time =
+        splat<Wide<Real>>(tick.time) + widen((fraction - splat<Real>(1.0)) * tick.step);
+    memory.wide = select(now, time, memory.wide);
+    memory.value = select(now, narrow<Real>(time), memory.value);
+  }
+
+  template <class Real>
+  static STICTION_INLINE Mask<Real> arrives(const Memory<Real>& memory, Real input) {
+    return both(input != zero<Real>(), memory.value == infinity<Real>());
   }
 };
 

@@ -7,6 +7,8 @@ namespace stiction::kernel {
 
 template <class Dynamics>
 struct Exact {
+  static constexpr bool is_exact = true;
+
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* w,
                                       Real* reactions) {

@@ -69,15 +69,7 @@ struct ContactProblem {
   }
 
  private:
-  template <int... Gaps>
-  static STICTION_INLINE constexpr int pick(Indices<Gaps...> /*all*/, int place) {
-    const int all[] = {Gaps..., 0};
-    return all[place];
-  }
-
-  static STICTION_INLINE constexpr int gap_of(int friction) {
-    return pick(typename Shape::GapOf{}, friction);
-  }
+  static STICTION_INLINE constexpr int gap_of(int friction) { return Shape::GapOf::at(friction); }
 
   // A gap is active once the sweeps foresee that it closes. The gap alone would let rounding drop a
   // resting contact, and a test before the sweeps would miss what the other contacts do.

@@ -17,6 +17,9 @@ struct Statistic {
   bool skips_missing = false;  // otherwise an infinity spoils the mean, as it should
   bool counts_failed = false;
   bool needs_range = false;
+  // If it has replicates, it is only the count and the mean of the paths i = replicate mod those.
+  int replicates = 0;
+  int replicate = 0;
 
   // Whether a path with these samples has a part in it.
   [[nodiscard]] STICTION_INLINE bool counts(double failure, double own, double other) const {
@@ -69,8 +72,8 @@ struct Totals {
 class Leaf {
  public:
   // `samples` points at the leaf's first path in column 0.
-  STICTION_INLINE Leaf(const double* samples, u64 stride, int paths)
-      : samples_(samples), stride_(stride), paths_(paths) {}
+  STICTION_INLINE Leaf(const double* samples, u64 stride, u64 first_path, int paths)
+      : samples_(samples), stride_(stride), first_path_(first_path), paths_(paths) {}
 
   [[nodiscard]] STICTION_INLINE int paths() const { return paths_; }
 
@@ -92,9 +95,29 @@ class Leaf {
   // On a CPU. `has_failures` only picks the faster way; true is always right.
   [[nodiscard]] STICTION_INLINE Moments summarise(const Statistic& statistic,
                                                   bool has_failures) const {
+    if (statistic.replicates > 0) return of_replicate(statistic);
     if (has_failures || statistic.skips_missing) return sum<true, true>(statistic);
     return statistic.partner == statistic.column ? sum<false, false>(statistic)
                                                  : sum<false, true>(statistic);
+  }
+
+  // On a GPU too, where one thread does it.
+  [[nodiscard]] STICTION_INLINE Moments of_replicate(const Statistic& statistic) const {
+    const int stride = statistic.replicates;
+    int first = statistic.replicate - static_cast<int>(first_path_ % static_cast<u64>(stride));
+    if (first < 0) first += stride;
+    const double* own = values(statistic.column);
+    Totals totals{};
+    double origin = 0;
+    for (int i = first; i < paths_; i += stride) {
+      if (!counts(statistic, i)) continue;
+      // Only the count matters of a column that is missing, and a NaN has no fixed bits.
+      const double value = is_finite(own[i]) ? own[i] : 0;
+      if (totals.count == 0) origin = value;
+      totals.count += 1;
+      totals.own += value - origin;
+    }
+    return totals.count == 0 ? Moments{} : totals.about(origin, 0);
   }
 
  private:
@@ -157,6 +180,7 @@ class Leaf {
 
   const double* samples_;
   u64 stride_;
+  u64 first_path_;
   int paths_;
 };
 

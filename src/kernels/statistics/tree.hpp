@@ -22,7 +22,7 @@ struct Samples {
 
   [[nodiscard]] STICTION_INLINE Leaf leaf(u32 point, u32 index) const {
     const u32 first = index * leaf_paths;
-    return {column(point, 0) + first, stride,
+    return {column(point, 0) + first, stride, (first_leaf + index) * leaf_paths,
             static_cast<int>(paths - first < leaf_paths ? paths - first : leaf_paths)};
   }
 

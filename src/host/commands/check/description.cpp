@@ -150,6 +150,9 @@ Json understood(const study::Study& study) {
                   study.increments == model::Increments::Gaussian
                       ? ""
                       : fmt::format(", with {} increments", noise_source(study.increments).name))};
+  if (model.bridge) all["scheme"].push_back("with the Brownian bridge between grid points");
+  if (study.replicates > 0)
+    all["paths"].push_back(fmt::format("Sobol points, in {} replicates", study.replicates));
   for (const model::Observable& observable : model.observation.observables) {
     if (observable.is_internal) continue;
     all["observe"].push_back(printable(observable.name) + ": " +

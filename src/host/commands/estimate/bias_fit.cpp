@@ -129,7 +129,9 @@ BiasFit fit_bias(const std::vector<Difference>& differences, const Behaviour& va
     constexpr double doubted_order = 0.9 * assumed_order;
     const double lowest = value.stalls ? doubted_order : lowest_order * order_spacing;
     // With noise, a faster fall is mostly a term of the coarse grids that is dying out, or chance.
-    const double highest = !value.is_random ? order.value : value.jumps ? assumed_order : 1;
+    const double highest = !value.is_random                   ? order.value
+                           : value.jumps && !value.is_bridged ? assumed_order
+                                                              : 1;
     slow = std::max(order.value - order.standard_error, std::min(order.value, doubted_order));
     if (value.is_random) slow = std::min(slow, latest_order(differences));
     slow = std::max(lowest, std::min(slow, highest));

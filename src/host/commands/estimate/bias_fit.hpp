@@ -28,6 +28,7 @@ struct Behaviour {
   bool is_event;   // by -1, 0 or 1
   bool jumps;      // rarely, but by as much as its own spread
   bool stalls;     // perhaps not at all for several levels, and then again
+  bool is_bridged;
 };
 
 // The differences are of grids that double, coarsest first, and there is at least one.

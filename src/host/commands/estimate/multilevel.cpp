@@ -87,7 +87,7 @@ std::vector<LevelSum> Multilevel::sums() const {
   std::vector<LevelSum> all;
   for (std::size_t target = 0; target < targets_of(*variant_).size(); ++target) {
     const Behaviour value{model.is_random(), is_event(target), targets_of(*variant_)[target].jumps,
-                          targets_of(*variant_)[target].stalls};
+                          targets_of(*variant_)[target].stalls, model.bridge.has_value()};
     all.push_back(sum_levels(levels_, target, {value, epsilon, settings_.error}));
   }
   return all;

@@ -2,6 +2,7 @@
 
 #include "host/commands/run/rate.hpp"
 #include "host/commands/shared/jobs.hpp"
+#include "host/commands/shared/replicates.hpp"
 #include "host/stats/trust.hpp"
 
 namespace stiction::commands {
@@ -27,11 +28,10 @@ void add_derivatives(const Ensemble& ensemble, std::size_t observable, Observed&
   for (const model::Sensitivity& sensitivity : observation.sensitivities) {
     Derivative own{sensitivity.name, {}, Derivative::Method::Difference};
     if (!observation.observables[observable].jumps) {
-      const kernel::Moments& moments =
-          ensemble.summary.moments[run_layout(ensemble.variant)
-                                       .tangent(observable, observed.sensitivities.size())];
-      own = {sensitivity.name, reported(stats::mean(moments)), Derivative::Method::Pathwise,
-             stats::has_heavy_tail(moments)};
+      const std::size_t column =
+          run_layout(ensemble.variant).tangent(observable, observed.sensitivities.size());
+      own = {sensitivity.name, reported(SamplingErrors(ensemble).mean(column)),
+             Derivative::Method::Pathwise, stats::has_heavy_tail(ensemble.summary.moments[column])};
     }
     observed.sensitivities.push_back(std::move(own));
   }
@@ -43,12 +43,13 @@ std::unique_ptr<Series> analyse_series(const Ensemble& ensemble, std::size_t obs
   const model::Timing& timing = ensemble.variant.timing;
   if (timing.outputs.intervals == 0) return nullptr;
   const RunLayout layout = run_layout(ensemble.variant);
+  const SamplingErrors errors(ensemble);
   auto series = std::make_unique<Series>();
   for (std::size_t output = 0; output < layout.outputs; ++output) {
     const kernel::Moments& moments = ensemble.summary.moments[layout.at(observable, output)];
     series->t.push_back(timing.grid.time(timing.outputs.point(static_cast<std::int64_t>(output))));
     series->mean.push_back(stats::mean(moments).value);
-    series->standard_error.push_back(stats::mean(moments).standard_error);
+    series->standard_error.push_back(errors.mean(layout.at(observable, output)).standard_error);
     series->variance.push_back(stats::variance(moments));
   }
   return series;
@@ -58,22 +59,23 @@ std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
   const model::Model& model = ensemble.variant.model;
   const stats::PointSummary& summary = ensemble.summary;
   const RunLayout layout = run_layout(ensemble.variant);
-  const double survivors = static_cast<double>(summary.paths) - summary.moments[failures].count;
+  const SamplingErrors errors(ensemble);
   std::vector<Observed> all;
   std::size_t tally = 0;
   for (std::size_t i = 0; i < layout.observables && !model.observation.observables[i].is_internal;
        ++i) {
     const model::Observable& observable = model.observation.observables[i];
     const kernel::Moments& moments = summary.moments[layout.at_end(i)];
-    Observed observed{observable.name, reported(stats::mean(moments)), stats::variance(moments)};
+    Observed observed{observable.name, reported(errors.mean(layout.at_end(i))),
+                      stats::variance(moments)};
     if (moments.count > 0) {
       observed.min = moments.least;
       observed.max = moments.greatest;
     }
     if (model.is_event(observable.value) && moments.count > 1) {
-      observed.interval = stats::wilson_interval(moments.mean, moments.count);
+      observed.interval = errors.interval(layout.at_end(i));
     }
-    if (observable.is_missing) observed.probability = stats::proportion(moments.count, survivors);
+    if (observable.is_missing) observed.probability = errors.presence(layout.at_end(i));
     if (observable.is_tallied()) add_distribution(observable, summary.counts[tally++], observed);
     observed.rate = rate_of_arrivals(ensemble, i);
     observed.audit = Audited();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/commands/shared/jobs.hpp"
+#include "host/commands/shared/replicates.hpp"
 
 namespace stiction::commands {
 namespace {
@@ -45,7 +46,8 @@ std::optional<stats::Estimate> rate_of_arrivals(const Ensemble& ensemble, std::s
   const std::optional<double> start = start_of_wait(ensemble.variant, observable);
   if (!start) return std::nullopt;
   const std::vector<kernel::Moments>& all = ensemble.summary.moments;
-  const kernel::Moments& times = all[run_layout(ensemble.variant).at_end(observable)];
+  const std::size_t column = run_layout(ensemble.variant).at_end(observable);
+  const kernel::Moments& times = all[column];
   const double paths = static_cast<double>(ensemble.summary.paths) - all[failures].count;
   const double waiting = paths - times.count;
   if (waiting > 0 && (all[stops].count > 0 || ensemble.study.sweep.is_pooled()) &&
@@ -61,8 +63,15 @@ std::optional<stats::Estimate> rate_of_arrivals(const Ensemble& ensemble, std::s
   const double squares = rate * times.comoment * rate +
                          times.count * (1 - rate * wait) * (1 - rate * wait) +
                          waiting * (rate * whole_wait) * (rate * whole_wait);
-  return reported(stats::Estimate{
-      rate, paths > 1 ? std::sqrt(squares * paths / (paths - 1)) / at_risk : stats::none});
+  const stats::Estimate plain{
+      rate, paths > 1 ? std::sqrt(squares * paths / (paths - 1)) / at_risk : stats::none};
+  return reported(
+      SamplingErrors(ensemble).of(plain, [&](const SamplingErrors::Replicate& replicate) {
+        const kernel::Moments& own = replicate(column);
+        const double waits =
+            own.count * (own.mean - *start) + (replicate(failures).count - own.count) * whole_wait;
+        return (own.count - rate * waits) / at_risk;
+      }));
 }
 
 }  // namespace stiction::commands

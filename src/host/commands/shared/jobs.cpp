@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/commands/shared/kernel_plan.hpp"
+#include "host/commands/shared/replicates.hpp"
 #include "host/support/limits.hpp"
 
 namespace stiction::commands {
@@ -18,8 +19,9 @@ using study::Study;
 Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables,
              const model::Convergence* convergence,
              std::span<const model::Sensitivity> sensitivities = {}, const Scan& scan = {}) {
-  const KernelPlan kernel(study, variant.model, observables,
-                          {study.precision, study.increments, convergence, sensitivities});
+  const KernelPlan kernel(
+      study, variant.model, observables,
+      {study.precision, study.increments, convergence, sensitivities, study.replicates > 0});
   return kernel.job(variant.model, variant.timing.grid, variant.points,
                     std::max<std::size_t>(scan.values.size(), 1),
                     [&](std::size_t /*place*/, std::size_t repeat, std::span<double> values) {
@@ -97,6 +99,7 @@ Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) 
     job.statistics.push_back(
         {static_cast<int>(layout.at_end(first)), static_cast<int>(layout.at_end(second))});
   }
+  add_replicates(study, job);
   return job;
 }
 

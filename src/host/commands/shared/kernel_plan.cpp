@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "host/model/sobol.hpp"
 #include "host/support/limits.hpp"
 #include "kernels/noise/source.hpp"
 
@@ -11,7 +14,8 @@ KernelPlan::KernelPlan(const study::Study& study, const model::Model& model,
                        std::span<const model::Observable> observables, const Kind& kind) try
     : study_(study),
       source_(codegen::generate_kernel(model, observables, kind.convergence, kind.sensitivities,
-                                       kind.precision, kind.increments)) {
+                                       kind.precision, kind.increments, kind.uses_sobol)),
+      uses_sobol_(kind.uses_sobol) {
   if (source_.operations > limits::kernel_operations) {
     study.source.fail(
         fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.",
@@ -28,8 +32,9 @@ KernelPlan::KernelPlan(const study::Study& study, const model::Model& model,
   cost_ = {static_cast<double>((source_.step_operations + 2 * model.symbols.states.size()) *
                                (1 + kind.sensitivities.size())),
            static_cast<double>(model.symbols.noises.size() + model.filter_states()) *
-               kernel::GaussianSource<float>::steps_per_counter /
-               static_cast<double>(source_.steps_per_counter),
+                   kernel::GaussianSource<float>::steps_per_counter /
+                   static_cast<double>(source_.steps_per_counter) +
+               static_cast<double>(model.further_variates()),
            kind.precision == model::Precision::Single};
 } catch (const expr::GraphTooLarge&) {
   study::refuse_large_graph(study.source);
@@ -55,6 +60,10 @@ backend::Job KernelPlan::job(const model::Model& model, const model::Grid& grid,
                   .steps_per_counter = source_.steps_per_counter,
                   .has_every_row = source_.has_every_row};
   job.keys = study_.stream_keys(model);
+  if (uses_sobol_) {
+    job.schedule.knots = model::knots_of(model, grid);
+    std::ranges::copy(model::sobol_table(study_, model, grid), std::back_inserter(job.keys));
+  }
   job.paths = study_.paths;
   expr::Program constants(source_.point_constants);
   model::PointParameters parameters(study_.sweep, model);

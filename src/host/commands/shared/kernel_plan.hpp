@@ -18,6 +18,7 @@ class KernelPlan {
     model::Increments increments = model::Increments::Gaussian;
     const model::Convergence* convergence = nullptr;
     std::span<const model::Sensitivity> sensitivities = {};
+    bool uses_sobol = false;
   };
 
   KernelPlan(const study::Study& study, const model::Model& model,
@@ -38,6 +39,7 @@ class KernelPlan {
   const study::Study& study_;
   codegen::KernelSource source_;
   backend::StepCost cost_;
+  bool uses_sobol_;
 };
 
 }  // namespace stiction::commands

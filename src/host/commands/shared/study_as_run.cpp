@@ -29,6 +29,7 @@ void fill_dynamics(const study::Study& study, const study::Reading& reading, Jso
   filled["seed"] = study.seed;
   fill_in(filled, "precision", "double");
   fill_in(filled, "increments", "gaussian");
+  if (study.replicates > 0) fill_in(filled, "replicates", study.replicates);
   if (study.sweep.find("scheme") == nullptr)
     fill_in(filled, "scheme", first.model.stepping.stepper.name);
   if (!study.sweep.axes().empty()) fill_in(filled, "noise", "shared");

@@ -5,6 +5,7 @@
 
 #include "host/commands/run/analysis.hpp"
 #include "host/commands/shared/jobs.hpp"
+#include "host/commands/shared/replicates.hpp"
 #include "host/commands/temperature/observables.hpp"
 #include "host/expr/evaluate.hpp"
 
@@ -19,13 +20,22 @@ constexpr double significant = 3;
 constexpr double diverged = 10;  // times the target
 
 // By the delta method. A divisor that is not clearly positive gives no ratio.
-Estimate ratio_of_means(const Moments& above, const Moments& below, const Moments& both) {
-  const Estimate divisor = stats::mean(below);
+Estimate ratio_of_means(const Ensemble& ensemble, std::size_t top, std::size_t bottom,
+                        std::size_t covariance) {
+  const SamplingErrors errors(ensemble);
+  const Moments& above = ensemble.summary.moments[top];
+  const Moments& below = ensemble.summary.moments[bottom];
+  const Moments& both = ensemble.summary.moments[covariance];
+  const Estimate divisor = errors.mean(bottom);
   if (!(divisor.value > 0) || divisor.value <= significant * divisor.standard_error) return {};
   const double ratio = above.mean / below.mean;
   const double spread = stats::variance(above) - 2 * ratio * stats::covariance(both) +
                         ratio * ratio * stats::variance(below);
-  return reported(Estimate{ratio, std::sqrt((spread < 0 ? 0 : spread) / above.count) / below.mean});
+  const Estimate plain{ratio, std::sqrt((spread < 0 ? 0 : spread) / above.count) / below.mean};
+  return reported(errors.of(plain, [&](const SamplingErrors::Replicate& replicate) {
+    return replicate(top).count / above.count *
+           (replicate(top).mean - ratio * replicate(bottom).mean) / below.mean;
+  }));
 }
 
 // Its bias is not known yet.
@@ -35,14 +45,11 @@ Temperature unaudited(Estimate estimate) { return {estimate, Estimate()}; }
 
 Temperatures analyse_temperatures(const Ensemble& ensemble) {
   const model::Variant& variant = ensemble.variant;
-  const stats::PointSummary& summary = ensemble.summary;
   const auto& added = std::any_cast<const TemperatureObservables&>(variant.command_data);
   const RunLayout layout = run_layout(variant);
-  const auto moments = [&](std::size_t figure) {
-    return summary.moments[layout.at_end(added.observable(figure))];
-  };
+  const auto column = [&](std::size_t figure) { return layout.at_end(added.observable(figure)); };
   const auto estimate = [&](std::size_t figure) {
-    Estimate found = stats::mean(moments(figure));
+    Estimate found = SamplingErrors(ensemble).mean(column(figure));
     if (!variant.model.is_random()) found.standard_error = 0;
     return reported(found);
   };
@@ -59,15 +66,16 @@ Temperatures analyse_temperatures(const Ensemble& ensemble) {
         {added.coordinates[i],
          unaudited(variant.model.dynamics.constraints.empty()
                        ? estimate(own)
-                       : ratio_of_means(moments(own), moments(own + added.coordinates.size()),
-                                        summary.moments[layout.covariance(1 + i)]))});
+                       : ratio_of_means(ensemble, column(own),
+                                        column(own + added.coordinates.size()),
+                                        layout.covariance(1 + i)))});
   }
   if (values[1] == 0 && std::isfinite(values[0])) {
     temperatures.at_baths = unaudited(estimate(TemperatureObservables::AtBaths));
   }
-  temperatures.configurational = unaudited(ratio_of_means(
-      moments(TemperatureObservables::SquaredSlope), moments(TemperatureObservables::Laplacian),
-      summary.moments[layout.covariance(0)]));
+  temperatures.configurational =
+      unaudited(ratio_of_means(ensemble, column(TemperatureObservables::SquaredSlope),
+                               column(TemperatureObservables::Laplacian), layout.covariance(0)));
   temperatures.drift = estimate(TemperatureObservables::Drift);
   temperatures.series =
       analyse_series(ensemble, added.observable(TemperatureObservables::Instantaneous));

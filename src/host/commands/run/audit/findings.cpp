@@ -10,6 +10,7 @@
 
 #include "host/model/equations.hpp"
 #include "host/result/text_table.hpp"
+#include "host/schemes/bridge/bridge.hpp"
 #include "host/support/text.hpp"
 #include "kernels/lanes/elementary.hpp"
 
@@ -58,6 +59,7 @@ std::string better_scheme(const model::Model& model) {
 
 std::string remedy_for(const Finding& finding, const model::Variant& variant) {
   constexpr double slow_ratio = 0.62;  // between the orders 1/2 and 1
+  constexpr double first_order_ratio = 0.53;
   constexpr double hopeless = 1e4;
   if (std::abs(finding.refinement.precision.value) > std::abs(finding.refinement.bias().value) / 2)
     return R"(Most of that is rounding. Set "precision": "double".)";
@@ -69,6 +71,10 @@ std::string remedy_for(const Finding& finding, const model::Variant& variant) {
           ? fmt::format("Take about {:.0f} steps, of size {:.2g}, in place of {}", wanted,
                         (grid.end() - grid.start()) / wanted, grid.steps())
           : "Take far more steps";
+  if (finding.refinement.halvings.ratio() > first_order_ratio &&
+      schemes::would_gain_from_bridge(variant.model))
+    return more +
+           R"(. The grid misses the path between its points, so "bridge": true is far cheaper.)";
   if (finding.refinement.halvings.ratio() > slow_ratio)
     return more + R"(. The bias falls slowly, so "estimate" may be much cheaper.)";
   const std::string scheme = better_scheme(variant.model);

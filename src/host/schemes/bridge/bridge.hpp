@@ -1,0 +1,15 @@
+// Lets a model's walls, extremes, first times and `stop` see the Brownian bridge between grid
+// points.
+#pragma once
+
+#include "host/model/builder.hpp"
+
+namespace stiction::schemes {
+
+// Once all observables and schemes are read. Throws InputError at `place` past the limit on size.
+void add_bridge(model::Builder& builder, const Place& place);
+
+// Whether the model has no bridge, and one would change it.
+bool would_gain_from_bridge(const model::Model& model);
+
+}  // namespace stiction::schemes
