@@ -14,7 +14,12 @@ STICTION_CLONED void summarise_leaf(const kernel::Leaf& leaf,
                                     Moments* moments) {
   const bool has_failures = leaf.has_failures();
   for (const kernel::Statistic& statistic : statistics) {
-    *moments++ = leaf.summarise(statistic, has_failures);
+    if (statistic.replicates == 0) {
+      *moments = leaf.summarise(statistic, has_failures);
+    } else if (statistic.replicate == 0) {
+      leaf.summarise_replicates<kernel::most_replicates>(statistic, moments);
+    }
+    ++moments;
   }
 }
 

@@ -62,8 +62,11 @@ __device__ inline kernel::Moments summarise_together(const kernel::Leaf& leaf,
                                                      const kernel::Statistic& statistic,
                                                      int accumulator) {
   constexpr int group = kernel::leaf_accumulators;
-  if (statistic.replicates > 0)
-    return accumulator == 0 ? leaf.of_replicate(statistic) : kernel::Moments{};
+  if (statistic.replicates > 0) {
+    kernel::Moments own;
+    if (accumulator == 0) leaf.summarise_replicates<1>(statistic, &own);
+    return own;
+  }
   int own_first = accumulator;
   while (own_first < leaf.paths() && !leaf.counts(statistic, own_first)) own_first += group;
   const int first =

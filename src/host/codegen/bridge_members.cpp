@@ -27,6 +27,7 @@ std::string bridge_members(const model::Model& model, const model::Bridge& bridg
              member("newton_steps", bridge.stop->newton_steps);
   members += function("crosses", bridge.stop->crosses, Runs::EveryStep);
   members += function("crossing", bridge.stop->crossing, Runs::AtEvents);
+  members += function("normal", bridge.stop->normal, Runs::AtEvents);
   return members + function("towards_threshold", bridge.stop->towards_threshold, Runs::AtEvents);
 }
 

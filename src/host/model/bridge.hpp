@@ -24,6 +24,7 @@ struct BridgedStop {
   Vector crossing;           // the fraction of the step, and the number of the side met
   Vector towards_threshold;  // one step of Newton's method
   std::size_t newton_steps;
+  Vector normal;  // of the side met, as a unit vector of the noises, at the step's start
 };
 
 struct Bridge {

@@ -15,6 +15,7 @@
 #include "host/study/variant.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/place.hpp"
+#include "kernels/statistics/moments.hpp"
 
 namespace stiction::study {
 
@@ -41,7 +42,7 @@ void read_sampling(Study& study, const Reading& reading) {
   const auto sampling = study.source.find("sampling");
   const auto replicates = study.source.find("replicates");
   const std::size_t count =
-      replicates ? replicates->count(2, limits::replicates) : default_replicates;
+      replicates ? replicates->count(2, kernel::most_replicates) : default_replicates;
   if (!sampling || sampling->choice({"random", "sobol"}) == 0) {
     if (!replicates) return;
     return study.diagnostics.warn(

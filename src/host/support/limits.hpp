@@ -24,7 +24,6 @@ inline constexpr std::size_t names = 100'000;
 inline constexpr std::size_t states = 1'024;
 inline constexpr std::size_t noises = 1'024;
 inline constexpr std::size_t excursions = 1'024;  // of the bridge
-inline constexpr std::size_t replicates = 256;
 inline constexpr std::size_t random_draws = 1'024;
 inline constexpr std::size_t laws = 1'024;
 inline constexpr std::size_t constraints = 128;

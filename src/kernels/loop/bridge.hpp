@@ -62,7 +62,8 @@ class BridgedStep {
   }
 
   // Moves `x` onto the threshold, and leaves the arguments of the `part` of the step up to there.
-  // That part makes no excursion, which could pass the threshold, and so meets no wall.
+  // That part meets no wall, and makes excursions only across the threshold's normal or away from
+  // it.
   STICTION_INLINE void end_on_threshold(const Step<Real>& part, Real share, const Real* old,
                                         Real* x) {
     STICTION_ROLLED
@@ -78,7 +79,16 @@ class BridgedStep {
     for_each(Walls{}, [&]<class Use>() STICTION_LAMBDA {
       for (int i = 0; i < Use::On::count; ++i) values_[1 + Use::first_reaction + i] = zero<Real>();
     });
-    for (int k = 0; k < Model::excursions; ++k) values_[Bridge::Excursions::at(k)] = zero<Real>();
+    Real normal[Model::noises];
+    Real cosines[Model::excursions];
+    Bridge::normal(part.begin, old, values_, normal);
+    Bridge::along(part.begin, old, normal, cosines);
+    for (int k = 0; k < Model::excursions; ++k) {
+      const Real towards = max(cosines[k], zero<Real>());
+      Real& excursion = values_[Bridge::Excursions::at(k)];
+      excursion = select(towards < splat<Real>(0.999),
+                         share * excursion * (splat<Real>(1.0) - towards * towards), zero<Real>());
+    }
   }
 
  private:

@@ -20,8 +20,11 @@ class Knots {
 
   STICTION_INLINE explicit Knots(const Owner& block)
       : block_(block), table_(block.sobol_table()), scrambler_(table_[sobol_table::key]) {
-    for (int first = 0; first < block.used_lanes(); first += width)
-      block.identify(first, points_[first / width]);
+    STICTION_ROLLED_ON_CPU
+    for (int v = 0; v < vectors; ++v) {
+      block.identify(v * width, points_[v]);
+      scrambles_alike_ = scrambles_alike_ && points_[v].scrambles_as(points_[0]);
+    }
     const bool resumes = block.launch().begin > 0;
     for_each_kept([&](float& own, const double* carried) STICTION_LAMBDA {
       own = resumes && carried != nullptr ? static_cast<float>(*carried) : 0.0F;
@@ -56,6 +59,7 @@ class Knots {
  private:
   using Float = typename Owner::Float;
   static constexpr int width = Owner::float_width;
+  static constexpr int vectors = Owner::lanes / width;
   static constexpr int noises = Model::noises;
   static constexpr int layers = Model::knot_layers;
 
@@ -101,21 +105,36 @@ class Knots {
       const u64 weights = table_[sobol_table::nodes + node];
       const Float share = splat<Float>(bit_cast<float>(static_cast<u32>(weights)));
       const Float spread = splat<Float>(bit_cast<float>(static_cast<u32>(weights >> 32)));
-      each_vector([&](int j, int first) STICTION_LAMBDA {
-        const Float gaussian = gaussian_quantile<Float>(points_[first / width].coordinate(
-            table_, scrambler_, Model::sobol_draws + node * noises + j));
-        const Float whole = at(kept_[0][j] + first);
-        const Float left = fma(share, whole, spread * gaussian);
-        store(left, kept_[0][j] + first);
-        if (node > 0) store(whole - left, kept_[height][j] + first);
-      });
+      for (int j = 0; j < noises; ++j) {
+        Float gaussians[vectors];
+        draw(Model::sobol_draws + node * noises + j, gaussians);
+        for (int v = 0; v < vectors; ++v) {
+          const Float whole = at(kept_[0][j] + v * width);
+          const Float left = fma(share, whole, spread * gaussians[v]);
+          store(left, kept_[0][j] + v * width);
+          if (node > 0) store(whole - left, kept_[height][j] + v * width);
+        }
+      }
     }
+  }
+
+  // Stage by stage, so that the vectors hide each other's latency.
+  STICTION_INLINE void draw(int row, Float* gaussians) const {
+    Bits<Float> keys[4];
+    Bits<Float> words[vectors];
+    STICTION_ROLLED_ON_CPU
+    for (int v = 0; v < vectors; ++v) {
+      if (v == 0 || !scrambles_alike_) points_[v].scrambling(table_, scrambler_, row, keys);
+      words[v] = points_[v].coordinate(table_, row, keys);
+    }
+    for (int v = 0; v < vectors; ++v) gaussians[v] = gaussian_quantile<Float>(words[v]);
   }
 
   const Owner& block_;
   const u64* table_;
   Stream<Float> scrambler_;
-  SobolPoints<Float> points_[Owner::lanes / width];
+  SobolPoints<Float> points_[vectors];
+  bool scrambles_alike_ = true;
   // What is left up to the next knot, and then the right parts that wait, by their heights.
   alignas(Float) float kept_[layers][noises][Owner::lanes];
 };

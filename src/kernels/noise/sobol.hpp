@@ -64,8 +64,11 @@ class SobolPoints {
     for (int l = 0; l < width; ++l) {
       const u64 identity = u64{high[l]} << 32 | low[l];
       const u64 path = identity & ((u64{1} << path_bits) - 1);
-      parts[0][l] = static_cast<u32>(path / replicates);
-      parts[1][l] = static_cast<u32>(path % replicates);
+      // Exact, as the quotient is below 2^32, and far quicker than a division of integers.
+      const auto index = static_cast<i64>(static_cast<double>(static_cast<i64>(path)) /
+                                          static_cast<double>(replicates));
+      parts[0][l] = static_cast<u32>(index);
+      parts[1][l] = static_cast<u32>(path - static_cast<u64>(index) * replicates);
       parts[2][l] = static_cast<u32>(identity >> path_bits);
     }
     load(parts[0], index_);
@@ -73,17 +76,25 @@ class SobolPoints {
     load(parts[2], sweep_point_);
   }
 
-  // In units of 2^-32. `scrambler` has the table's key.
-  [[nodiscard]] STICTION_INLINE Word coordinate(const u64* table, const Stream<Float>& scrambler,
-                                                int row) const {
-    const auto bits = static_cast<int>(table[sobol_table::index_bits]);
-    const u64* own = table + sobol_table::header + row * (1 + bits);
+  // Whether the two have the same scrambling in each lane.
+  [[nodiscard]] STICTION_INLINE bool scrambles_as(const SobolPoints& other) const {
+    return !any(either(replicate_ != other.replicate_, sweep_point_ != other.sweep_point_));
+  }
+
+  // Four words. `scrambler` has the table's key.
+  STICTION_INLINE void scrambling(const u64* table, const Stream<Float>& scrambler, int row,
+                                  Word* keys) const {
+    scrambler.words(replicate_, sweep_point_, static_cast<u32>(*row_at(table, row)), 0, keys);
+  }
+
+  // In units of 2^-32.
+  [[nodiscard]] STICTION_INLINE Word coordinate(const u64* table, int row, const Word* keys) const {
+    const u64* directions = row_at(table, row) + 1;
     Word y{};
+    Word index = index_;
     STICTION_ROLLED
-    for (int bit = 0; bit < bits; ++bit)
-      y = y ^ ((Word{} - ((index_ >> bit) & 1U)) & static_cast<u32>(own[1 + bit]));
-    Word keys[4];
-    scrambler.words(replicate_, sweep_point_, static_cast<u32>(own[0]), 0, keys);
+    for (u64 bit = 0; bit < table[sobol_table::index_bits]; ++bit, index = index >> 1)
+      y = y ^ ((Word{} - (index & 1U)) & static_cast<u32>(directions[bit]));
     // Each bit is flipped by a function of the lower ones alone, which are the leading digits. One
     // round would leave the replicates' means with heavy tails.
     for (int j = 0; j < 4; j += 2) {
@@ -95,12 +106,19 @@ class SobolPoints {
 
   // As Stream::draw. A model uses either the Gaussian or the uniform number.
   STICTION_INLINE void draw(const u64* table, int row, Float* parts) const {
-    const Word word = coordinate(table, Stream<Float>(table[sobol_table::key]), row);
+    Word keys[4];
+    scrambling(table, Stream<Float>(table[sobol_table::key]), row, keys);
+    const Word word = coordinate(table, row, keys);
     parts[0] = gaussian_quantile<Float>(word);
     uniform_parts(word, parts + 1);
   }
 
  private:
+  static STICTION_INLINE const u64* row_at(const u64* table, int row) {
+    return table + sobol_table::header +
+           static_cast<u64>(row) * (1 + table[sobol_table::index_bits]);
+  }
+
   Word index_;
   Word replicate_;
   Word sweep_point_;

@@ -9,6 +9,7 @@ namespace stiction::kernel {
 
 inline constexpr int leaf_paths = 256;
 inline constexpr int leaf_accumulators = 8;
+inline constexpr int most_replicates = 256;
 
 // The covariance of two columns of samples; of a column with itself, its variance.
 struct Statistic {
@@ -18,6 +19,7 @@ struct Statistic {
   bool counts_failed = false;
   bool needs_range = false;
   // If it has replicates, it is only the count and the mean of the paths i = replicate mod those.
+  // The statistics of all replicates follow each other.
   int replicates = 0;
   int replicate = 0;
 
@@ -95,29 +97,40 @@ class Leaf {
   // On a CPU. `has_failures` only picks the faster way; true is always right.
   [[nodiscard]] STICTION_INLINE Moments summarise(const Statistic& statistic,
                                                   bool has_failures) const {
-    if (statistic.replicates > 0) return of_replicate(statistic);
     if (has_failures || statistic.skips_missing) return sum<true, true>(statistic);
     return statistic.partner == statistic.column ? sum<false, false>(statistic)
                                                  : sum<false, true>(statistic);
   }
 
-  // On a GPU too, where one thread does it.
-  [[nodiscard]] STICTION_INLINE Moments of_replicate(const Statistic& statistic) const {
+  // `Count` replicates at most, from the statistic's own on. A GPU gives each a thread.
+  template <int Count>
+  STICTION_INLINE void summarise_replicates(const Statistic& statistic, Moments* moments) const {
     const int stride = statistic.replicates;
-    int first = statistic.replicate - static_cast<int>(first_path_ % static_cast<u64>(stride));
-    if (first < 0) first += stride;
+    const int wanted = Count < stride ? Count : stride;
+    const double* failures = values(column::failure);
     const double* own = values(statistic.column);
-    Totals totals{};
-    double origin = 0;
-    for (int i = first; i < paths_; i += stride) {
-      if (!counts(statistic, i)) continue;
-      // Only the count matters of a column that is missing, and a NaN has no fixed bits.
-      const double value = is_finite(own[i]) ? own[i] : 0;
-      if (totals.count == 0) origin = value;
-      totals.count += 1;
-      totals.own += value - origin;
+    const bool skips_missing = statistic.skips_missing;
+    double count[Count];
+    double origin[Count];
+    double sum[Count];
+    for (int k = 0; k < wanted; ++k) count[k] = origin[k] = sum[k] = 0;
+    for (int first = statistic.replicate - static_cast<int>(first_path_ % static_cast<u64>(stride));
+         first < paths_; first += stride) {
+      const int end = wanted < paths_ - first ? wanted : paths_ - first;
+      for (int k = first < 0 ? -first : 0; k < end; ++k) {
+        const double given = own[first + k];
+        const bool exists = abs(given) < STICTION_INFINITY;
+        const bool is_sound = !(failures[first + k] < STICTION_INFINITY);
+        const bool counts = is_sound && (exists || !skips_missing);
+        // Of a column that is missing only the count is read, and a NaN has no fixed bits.
+        const double value = exists ? given : 0;
+        origin[k] = count[k] == 0 ? value : origin[k];
+        count[k] += counts ? 1 : 0;
+        sum[k] += counts ? value - origin[k] : 0;
+      }
     }
-    return totals.count == 0 ? Moments{} : totals.about(origin, 0);
+    for (int k = 0; k < wanted; ++k)
+      moments[k] = count[k] == 0 ? Moments{} : Moments{count[k], origin[k] + sum[k] / count[k]};
   }
 
  private:

@@ -88,6 +88,19 @@ Vector towards_threshold(const Builder& builder, const BridgeFrame& frame,
   return at_state(ConstraintFrame(model, metric_of(model)).newton_step(), point);
 }
 
+Vector normal_of_side_met(const Model& model, const BridgeFrame& frame,
+                          const std::vector<Threshold>& thresholds) {
+  Vector normal = frame.by_noise(thresholds[0].side.gradient);
+  for (std::size_t k = 1; k < thresholds.size(); ++k) {
+    const Vector own = frame.by_noise(thresholds[k].side.gradient);
+    const Expr is_met = equal(frame.side_met(), model.constant(static_cast<double>(k)));
+    for (std::size_t j = 0; j < own.size(); ++j) normal[j] = choose(is_met, own[j], normal[j]);
+  }
+  const Expr size = length(normal);
+  for (Expr& part : normal) part = part / size;
+  return normal;
+}
+
 std::optional<BridgedStop> bridge_stop(const Builder& builder, const BridgeFrame& frame,
                                        Thresholds& thresholds) {
   const Model& model = builder.model();
@@ -98,9 +111,9 @@ std::optional<BridgedStop> bridge_stop(const Builder& builder, const BridgeFrame
   const bool is_flat =
       model.dynamics.constraints.empty() &&
       std::ranges::all_of(own, [](const Threshold& one) { return one.side.is_linear(); });
-  BridgedStop stop{thresholds.crosses(own), thresholds.crossing(own),
-                   towards_threshold(builder, frame, own),
-                   is_flat ? std::min<std::size_t>(own.size(), 2) : 5};
+  BridgedStop stop{
+      thresholds.crosses(own), thresholds.crossing(own), towards_threshold(builder, frame, own),
+      is_flat ? std::min<std::size_t>(own.size(), 2) : 5, normal_of_side_met(model, frame, own)};
   thresholds.stop_at(own);
   return stop;
 }

@@ -131,8 +131,9 @@ Expr Thresholds::crosses(const std::vector<Threshold>& thresholds) {
   return any;
 }
 
-// By an inverse Gaussian variate. A path meets each condition once, so it draws once for all. The
-// part of a step that ends in a stop has no excursion, and is a straight line.
+// By an inverse Gaussian variate. A path meets each condition once, so it draws once for all.
+// Towards the threshold of a stop, the last part of a step has no excursion, and is a straight
+// line.
 Expr Thresholds::fraction_of(const Side& side) {
   if (draws_.empty()) {
     draws_.push_back(builder_.add_hidden_draw("(size of a crossing)", false));
