@@ -48,6 +48,7 @@ bench-programs: development
 bench: bench-programs
 	tools/python-environment $(BUILD)/peers bench/peers/requirements.txt
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
+	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.accuracy $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
 	$(MAKE) bench-siconos
 	if git cat-file -e $(RELEASE); then $(MAKE) bench-release; fi

@@ -69,8 +69,8 @@ TEST(Sobol, ErrorBarsCoverTheMeanOverManyScramblings) {
                        2.13 * observed(result, "area/stderr", point)
                    ? 1
                    : 0;
-    in_interval += observed(result, "high/interval/0", point) <= high &&
-                           high <= observed(result, "high/interval/1", point)
+    in_interval += observed(result, "high/interval/lower", point) <= high &&
+                           high <= observed(result, "high/interval/upper", point)
                        ? 1
                        : 0;
   }

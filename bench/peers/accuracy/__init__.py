@@ -1,0 +1,1 @@
+"""The processor time to a given root-mean-square error."""
