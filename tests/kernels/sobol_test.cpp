@@ -32,6 +32,15 @@ TEST(Sobol, EachReplicateHasOnePointInEachBox) {
   }
 }
 
+TEST(Sobol, ARejectionMethodKeepsItsDistribution) {
+  const Result result = run_study(R"json({
+    "model": {"parameters": {"g": "gamma(2.5, 1.5)"}, "equations": ["dx = 0"]},
+    "time": {"end": 1, "steps": 1}, "sampling": "sobol", "observe": {"g": "g", "square": "g^2"}
+  })json");
+  EXPECT_TRUE(has_mean(result, "g", 3.75));
+  EXPECT_TRUE(has_mean(result, "square", 2.5 * 3.5 * 2.25));
+}
+
 constexpr std::string_view two_motions = R"json({
   "model": {"parameters": {"s": "uniform(0.5, 1.5)", "trial": 0}, "equations": ["dx = s*dW1", "dy = 0.7*dW2"]},
   "time": {"end": 2, "steps": 100, "outputs": 2}, "sampling": "sobol", "paths": 8192,

@@ -124,6 +124,31 @@ TEST(Bridge, IsAuditedAndIsAdvisedWhereItWouldHelp) {
                        {"biased", "bridge"}));
 }
 
+// Both barriers are within reach of one step. The series is by the method of images.
+TEST(Bridge, LevelsCancelWhereTwoExcursionsShareANoise) {
+  const Result result = estimate(
+      make_study(drifting,
+                 {{"mu", "0"},
+                  {"steps", "2"},
+                  {"estimate.tolerance", "0.003"},
+                  {"observe", R"j({"size": {"max": "abs(x)"}, "inside": "size < 1.5"})j"}}),
+      test_options());
+  const double decay = std::numbers::pi * std::numbers::pi * 1.69 * 2 / (8 * 2.25);
+  EXPECT_NEAR(observed(result, "inside/mean"),
+              4 / std::numbers::pi * (std::exp(-decay) - std::exp(-9 * decay) / 3), 0.008);
+}
+
+TEST(Bridge, FollowsConditionsOnAWallOnAnExtremeAndWithAGuard) {
+  const Result result = run_study(
+      drifting,
+      {{"model.laws", R"([{"law": "box", "on": "x", "upper": 0.8}])"},
+       {"observe",
+        R"j({"peak": {"max": "x"}, "a": {"first_time": "x == 0.8"}, "b": {"first_time": "peak >= 0.8"},
+                      "c": {"first_time": "x >= 0.8 and t < 9"}, "clash": "(a != b) or (b != c)", "hit": "a <= t"})j"}});
+  EXPECT_TRUE(has_mean(result, "hit", passes_by(0.8, 2)));
+  EXPECT_EQ(observed(result, "clash/max"), 0);
+}
+
 TEST(Bridge, WarnsOfWhatItLeavesToTheGrid) {
   for (const char* condition : {"x > 1 and x < 2", "floor(x) > 1"}) {
     EXPECT_TRUE(mentions(check(make_study(drifting, {{"stop", condition}})).json, {"not-bridged"}));

@@ -51,13 +51,14 @@ TEST(Exponential, IsExactForAStiffDecayAndKeepsTheThresholdOfFriction) {
   const Result result = run_study(R"json({
     "model": {"equations": ["dx = -500*(x - 3)*dt + 20*dW", "dv = (90 - 200*v)*dt", "dw = (40 - 200*w)*dt"],
               "initial": {"w": 1}, "laws": [{"law": "friction", "on": "v", "threshold": 50},
-                                            {"law": "friction", "on": "w", "threshold": 50}]},
+                                            {"law": "friction", "name": "grip", "on": "w", "threshold": 50}]},
     "time": {"end": 1, "steps": 20}, "paths": 20000, "scheme": "exponential",
-    "observe": {"spread": "(x - 3)^2", "v": "v", "w": "w"}
+    "observe": {"spread": "(x - 3)^2", "v": "v", "w": "w", "held": "reaction(grip, w)"}
   })json");
   EXPECT_TRUE(has_mean(result, "spread", 0.4));
   EXPECT_NEAR(observed(result, "v/mean"), 0.2, 1e-12);
   EXPECT_EQ(observed(result, "w/mean"), 0);
+  EXPECT_NEAR(observed(result, "held/mean"), -40, 1e-9);
 }
 
 // Under isotropic noise on a sphere of radius 2, the mean height decays at the rate sigma^2 / 4.

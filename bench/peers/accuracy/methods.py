@@ -11,7 +11,7 @@ from peers import own
 from peers.accuracy.problems import Problem
 
 # A run that would take longer is timed on a part of its paths.
-LONGEST_SECONDS = 3.0
+LONGEST_SECONDS = 1.5
 # In root-mean-square errors.
 ALLOWED_MISS = 4.0
 
@@ -66,7 +66,7 @@ def error_law(stiction: own.Stiction, problem: Problem, bridge: bool) -> tuple[f
     """The bias at one step, its order, and the variance of a path."""
     order = 1 if bridge else problem.order
     steps = problem.trial_steps * (1 if order == 1 else 32)
-    paths = 1 << (21 if order == 1 else 17)
+    paths = 1 << (20 if order == 1 else 16)
     figures, _ = sample(stiction, problem, Method("", bridge, True), steps, paths, seed=99)
     return abs(figures["mean"] - problem.exact) * steps**order, order, figures["variance"]
 
@@ -74,14 +74,16 @@ def error_law(stiction: own.Stiction, problem: Problem, bridge: bool) -> tuple[f
 def sobol_paths(
     stiction: own.Stiction, problem: Problem, method: Method, steps: int, error: float
 ) -> int:
-    def spread(paths: int) -> float:
-        errors = [sample(stiction, problem, method, steps, paths, s)[0]["stderr"] for s in (1, 2)]
-        return math.sqrt(statistics.fmean(one**2 for one in errors))
-
+    """Where that would take long, the error is taken to fall on as with independent paths."""
     paths = 64
-    while (found := spread(paths)) > error:
-        paths *= 4 if found > 4 * error else 2
-    return paths
+    while True:
+        runs = [sample(stiction, problem, method, steps, paths, seed) for seed in (1, 2)]
+        spread = math.sqrt(statistics.fmean(figures["stderr"] ** 2 for figures, _ in runs))
+        if spread <= error:
+            return paths
+        if runs[0][1] > LONGEST_SECONDS / 3:
+            return math.ceil(paths * (spread / error) ** 2)
+        paths *= 2
 
 
 def best_timing(stiction: own.Stiction, problem: Problem, method: Method, share: float) -> Timing:

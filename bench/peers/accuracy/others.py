@@ -1,5 +1,5 @@
-"""The same problems in Numba and Diffrax. Neither ships a bridge or Sobol paths, and no scheme beats
-Euler's at a wall or under friction, so they need the steps and paths of a plain run."""
+"""The same problems in Numba and Diffrax. Neither ships a bridge or Sobol paths, and no scheme
+beats Euler's at a wall or under friction, so they need the steps and paths of a plain run."""
 
 import math
 from collections.abc import Callable
@@ -43,8 +43,8 @@ def numba_sampler(problem: Problem, steps: int) -> Sampler:
                     x[p] *= 1 + 0.05 * h + 0.3 * root * z[p]
                     other[p] = max(other[p], x[p])
         if is_coulomb:
-            return (x * x + other * other) / 2
-        return x if is_reflected else np.where(other >= 130, 1.0, 0.0)
+            x[:] = (x * x + other * other) / 2
+        return x if is_coulomb or is_reflected else np.where(other >= 130, 1.0, 0.0)
 
     def until_exit(rng: Generator) -> Doubles:
         times = np.zeros(BLOCK)

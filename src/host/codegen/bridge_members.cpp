@@ -14,6 +14,7 @@ std::string bridge_members(const model::Model& model, const model::Bridge& bridg
     arguments.values.push_back(excursion.argument);
     along.push_back(excursion.along);
   }
+  for (const model::Excursion& excursion : bridge.excursions) along.push_back(excursion.is_joined);
   std::string members = list_of("Walls", walls) + member("Excursions", arguments) +
                         member("terms", bridge.at_begin.size()) + member("pushes", !walls.empty()) +
                         member("stops", bridge.stop.has_value());
@@ -21,7 +22,7 @@ std::string bridge_members(const model::Model& model, const model::Bridge& bridg
   members += function("along", along, Runs::EveryStep);
   if (!walls.empty()) members += function("push", bridge.push, Runs::EveryStep);
   if (!bridge.stop) return members;
-  // What the contacts remember are counts and flags.
+  // What friction remembers are counts and flags.
   const auto& memory = model.dynamics.contact_memory;
   members += member("interpolated", memory ? memory->first_force : model.symbols.states.size()) +
              member("newton_steps", bridge.stop->newton_steps);

@@ -174,13 +174,15 @@ class Generator {
     headers_.insert(law.kernel.header);
     const std::size_t first_reaction =
         reactions_.size() == 0 ? 0 : reactions_.first_of_law(laws_.size());
+    const bool is_bridged =
+        model_.bridge && std::ranges::count(model_.bridge->walls, laws_.size()) > 0;
     laws_.push_back(fmt::format("Law{}", laws_.size()));
     if (law.projects) projections_.push_back(laws_.back());
-    std::string members = member("Kind", law.kernel.type) +
-                          member("On", model::KernelIndices{law.on}) +
-                          member("first_reaction", first_reaction) +
-                          member("shares_its_variable", law.shares_its_variable) +
-                          member("coefficient_count", law.coefficients.size());
+    std::string members =
+        member("Kind", law.kernel.type) + member("On", model::KernelIndices{law.on}) +
+        member("first_reaction", first_reaction) + member("is_bridged", is_bridged) +
+        member("shares_its_variable", law.shares_its_variable) +
+        member("coefficient_count", law.coefficients.size());
     members += function_("coefficients", law.coefficients, Runs::EveryStep);
     if (!law.function.empty()) members += function_("function", law.function, Runs::EveryStep);
     members += member("has_mobility", law.mobility.has_value());
@@ -247,14 +249,24 @@ class Generator {
     return member("is_bridged", true) + "  using Bridge = Between;\n";
   }
 
+  // For each that takes a Sobol coordinate: 1 if the model reads its Gaussian.
+  [[nodiscard]] model::KernelIndices sobol_draws() const {
+    if (!uses_sobol_) return {};
+    const std::vector<int> used = expr::leaves(needs().derived.nodes(), Op::Draw);
+    model::KernelIndices flags;
+    for (std::size_t draw = 0; draw + symbols_.hidden_draws < symbols_.draws.size(); ++draw)
+      flags.values.push_back(std::ranges::binary_search(used, static_cast<int>(2 * draw)) ? 1 : 0);
+    return flags;
+  }
+
   [[nodiscard]] std::string noise_members() const {
     const model::Stepping& stepping = model_.stepping;
     return member("areas", stepping.areas.count) + member("first_area", stepping.areas.first) +
            member("signs", stepping.signs.count) + member("first_sign", stepping.signs.first) +
            member("excursions", model_.excursions()) +
            member("keys", model::Experiment().stream_keys(model_).size()) +
-           member("sobol_draws", uses_sobol_ ? symbols_.draws.size() - symbols_.hidden_draws : 0) +
-           member("has_knots", has_knots()) + member("knot_layers", knot_layers());
+           member("SobolDraws", sobol_draws()) + member("has_knots", has_knots()) +
+           member("knot_layers", knot_layers());
   }
 
   std::string start_functions() {

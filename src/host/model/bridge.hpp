@@ -17,6 +17,7 @@ struct Excursion {
   std::string stream;
   Expr along;  // what Arguments::increment adds in that direction
   std::size_t argument;
+  Expr is_joined;  // whether a long step from this state takes it from those of its parts
 };
 
 struct BridgedStop {

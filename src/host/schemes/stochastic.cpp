@@ -121,15 +121,27 @@ void prepare_exponential(const Request& request, Stepper& stepper) {
   const Vector drift = drift_in(model, Calculus::Ito);
   Vector sums = noise_terms(model);
   Vector lengths;
+  Vector exponents;
   for (std::size_t i = 0; i < sums.size(); ++i) {
     Expr rate = expr::derivative(drift[i], model.state(i));
     if (expr::has_part({drift[i]}, on::state, may_be_rough))
       rate = choose(is_finite(rate), rate, model.constant(0));
     const Expr exponent = expr::times(rate, h);
+    exponents.push_back(exponent);
     lengths.push_back(h * phi(exponent));
     const Expr spread = call(Op::Sqrt, phi(expr::times(model.constant(2), exponent)));
     sums[i] = expr::plus(expr::times(lengths[i], drift[i]), expr::times(spread, sums[i]));
   }
+  Expr gap = model.constant(0);
+  for (const SparseVector& column : model.dynamics.noise) {
+    for (const expr::SparseEntry& entry : column)
+      gap = call(Op::Max, gap, call(Op::Abs, exponents[entry.index] - exponents[column[0].index]));
+  }
+  request.builder.warn_at_start(
+      "shared-stiff-noise", gap > 1.0, request.place,
+      "variables that share a noise decay at rates that differ by {value} per step, so exponential "
+      "makes them too correlated. Take shorter steps if that matters.",
+      gap);
   stepper.routines = {euler_prediction(model, sums), {"damped_steps", lengths}};
 }
 

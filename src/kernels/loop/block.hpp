@@ -181,12 +181,11 @@ class Block {
         Bits<Float> high;
         identity(first, low, high);
         Float drawn[3];
-        if (d < Model::sobol_draws) {
+        stream.draw(low, high, drawn);
+        if (d < Model::SobolDraws::count) {
           SobolPoints<Float> points;
           identify(first, points);
-          points.draw(sobol_table(), d, drawn);
-        } else {
-          stream.draw(low, high, drawn);
+          points.draw(sobol_table(), d, Model::SobolDraws::at(d) != 0, drawn);
         }
         for (int i = 0; i < 3; ++i) store(drawn[i], pieces[d][i] + first);
       }

@@ -80,7 +80,7 @@ class BridgedStep {
       for (int i = 0; i < Use::On::count; ++i) values_[1 + Use::first_reaction + i] = zero<Real>();
     });
     Real normal[Model::noises];
-    Real cosines[Model::excursions];
+    Real cosines[2 * Model::excursions];
     Bridge::normal(part.begin, old, values_, normal);
     Bridge::along(part.begin, old, normal, cosines);
     for (int k = 0; k < Model::excursions; ++k) {

@@ -1,5 +1,7 @@
 // The increments and further variates of one step, from those of the shorter steps that it covers.
-// They have their exact law, and follow the same Brownian path.
+// They follow the same Brownian path, and have the law of a step that is drawn by itself. So of the
+// excursions that share a noise only one is joined: two would come out correlated, and the levels
+// of a multilevel sum would no longer cancel. The others keep the first short step's.
 #pragma once
 
 #include "kernels/loop/path.hpp"
@@ -11,7 +13,8 @@ class JoinedStep {
  public:
   STICTION_INLINE JoinedStep() {
     for (Real& own : sums_) own = zero<Real>();
-    for (Real& own : along_) own = zero<Real>();
+    for (int k = 0; k < Model::excursions; ++k)
+      along_[k] = first_[k] = is_joined_[k] = zero<Real>();
   }
 
   // `path` is the one that takes the long step, which begins `at`.
@@ -27,13 +30,15 @@ class JoinedStep {
       sums_[k] = select(length_ == zero<Real>(), sign(dw[k]), sums_[k]);
     // The least value of W along each direction in which the path needs it.
     if constexpr (Model::excursions > 0) {
-      Real moves[Model::excursions];
+      Real moves[2 * Model::excursions];
       path.along_excursions(at, dw, moves);
       for (int k = 0; k < Model::excursions; ++k) {
         const Real reach = sqrt(fma(moves[k], moves[k], (h + h) * dw[first_excursion + k]));
         Real& least = sums_[first_excursion + k];
         least = min(least, fma(half, moves[k] - reach, along_[k]));
         along_[k] = along_[k] + moves[k];
+        is_joined_[k] = moves[Model::excursions + k];
+        first_[k] = select(length_ == zero<Real>(), dw[first_excursion + k], first_[k]);
       }
     }
     for (int j = 0; j < Model::noises; ++j) sums_[j] = sums_[j] + dw[j];
@@ -48,7 +53,8 @@ class JoinedStep {
     for (int k = first_sign; k < first_sign + Model::signs; ++k) dw[k] = sums_[k] * sqrt(length_);
     for (int k = 0; k < Model::excursions; ++k) {
       const Real least = sums_[first_excursion + k];
-      dw[first_excursion + k] = abs(rate * least * (least - along_[k]));
+      dw[first_excursion + k] =
+          select(is_joined_[k] != zero<Real>(), abs(rate * least * (least - along_[k])), first_[k]);
     }
   }
 
@@ -60,6 +66,8 @@ class JoinedStep {
 
   Real sums_[increments_of<Model>];
   Real along_[at_least_one<Model::excursions>];
+  Real first_[at_least_one<Model::excursions>];
+  Real is_joined_[at_least_one<Model::excursions>];
   Real length_ = zero<Real>();
 };
 

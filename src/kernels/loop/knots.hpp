@@ -107,7 +107,7 @@ class Knots {
       const Float spread = splat<Float>(bit_cast<float>(static_cast<u32>(weights >> 32)));
       for (int j = 0; j < noises; ++j) {
         Float gaussians[vectors];
-        draw(Model::sobol_draws + node * noises + j, gaussians);
+        draw(Model::SobolDraws::count + node * noises + j, gaussians);
         for (int v = 0; v < vectors; ++v) {
           const Float whole = at(kept_[0][j] + v * width);
           const Float left = fma(share, whole, spread * gaussians[v]);

@@ -56,7 +56,7 @@ class Path {
     }
   }
 
-  // What the increments add along the direction of each excursion.
+  // What the increments add along the direction of each excursion, and then whether each is joined.
   STICTION_INLINE void along_excursions(const Instant<Real>& at, const Real* dw,
                                         Real* moves) const {
     Model::Bridge::along(own(at), x_, dw, moves);

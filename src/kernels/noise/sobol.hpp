@@ -104,13 +104,16 @@ class SobolPoints {
     return reversed_bits(y);
   }
 
-  // As Stream::draw. A model uses either the Gaussian or the uniform number.
-  STICTION_INLINE void draw(const u64* table, int row, Float* parts) const {
+  // Replaces one of the two numbers of Stream::draw. A rejection method needs them independent.
+  STICTION_INLINE void draw(const u64* table, int row, bool is_gaussian, Float* parts) const {
     Word keys[4];
     scrambling(table, Stream<Float>(table[sobol_table::key]), row, keys);
     const Word word = coordinate(table, row, keys);
-    parts[0] = gaussian_quantile<Float>(word);
-    uniform_parts(word, parts + 1);
+    if (is_gaussian) {
+      parts[0] = gaussian_quantile<Float>(word);
+    } else {
+      uniform_parts(word, parts + 1);
+    }
   }
 
  private:

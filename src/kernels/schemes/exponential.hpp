@@ -18,6 +18,12 @@ struct Exponential {
     Step<Real> damped = step;
     damped.lengths = lengths;
     Euler<Dynamics>::advance(damped, x, dw, reactions);
+    // The decay has taken back most of what a law gave. A bridged wall's push replaces its own.
+    for_each(typename Dynamics::Laws{}, [&]<class Use>() STICTION_LAMBDA {
+      for (int k = 0; Dynamics::observes_laws && !Use::is_bridged && k < Use::On::count; ++k)
+        reactions[Use::first_reaction + k] =
+            reactions[Use::first_reaction + k] * (step.h / lengths[Use::On::at(0)]);
+    });
   }
 };
 

@@ -73,6 +73,7 @@ std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
       observed.max = moments.greatest;
     }
     if (model.is_event(observable.value) && moments.count > 1) {
+      observed.mean = errors.probability(layout.at_end(i));
       observed.interval = errors.interval(layout.at_end(i));
     }
     if (observable.is_missing) observed.probability = errors.presence(layout.at_end(i));

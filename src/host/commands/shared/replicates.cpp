@@ -56,23 +56,33 @@ stats::Estimate SamplingErrors::mean(std::size_t column) const {
   });
 }
 
+// A replicate's count of hits is a whole number, so all may agree by chance.
+stats::Estimate SamplingErrors::of_share(stats::Estimate found, double trials) const {
+  if (replicates_ == 0 || !(found.value > 0 && found.value < 1)) return found;
+  const double used = std::min(static_cast<double>(replicates_), trials);
+  return {found.value, std::max(found.standard_error, std::sqrt(used / 12) / trials)};
+}
+
+stats::Estimate SamplingErrors::probability(std::size_t column) const {
+  return of_share(mean(column), summary_.moments[column].count);
+}
+
 stats::Estimate SamplingErrors::presence(std::size_t column) const {
   const double survivors = static_cast<double>(summary_.paths) - summary_.moments[failures].count;
   const stats::Estimate plain = stats::proportion(summary_.moments[column].count, survivors);
-  return of(plain, [&](const Replicate& replicate) {
+  const auto influence = [&](const Replicate& replicate) {
     return (replicate(column).count - plain.value * replicate(failures).count) / survivors;
-  });
+  };
+  return of_share(of(plain, influence), survivors);
 }
 
-// Wilson's, for as many independent paths as would give the same error. A replicate's count of hits
-// is a whole number, which limits what the replicates can show.
+// Wilson's, for as many independent paths as would give the same error.
 stats::Interval SamplingErrors::interval(std::size_t column) const {
   const kernel::Moments& all = summary_.moments[column];
   const double variance = all.mean * (1 - all.mean);
   if (replicates_ == 0 || variance == 0) return stats::wilson_interval(all.mean, all.count);
   const double used = std::min(static_cast<double>(replicates_), all.count);
-  const double error = student_factor(used - 1) *
-                       std::max(mean(column).standard_error, std::sqrt(used / 12) / all.count);
+  const double error = student_factor(used - 1) * probability(column).standard_error;
   return stats::wilson_interval(all.mean, variance / (error * error));
 }
 

@@ -28,10 +28,13 @@ class SamplingErrors {
   [[nodiscard]] stats::Estimate mean(std::size_t column) const;
   // The share of the paths that have a value.
   [[nodiscard]] stats::Estimate presence(std::size_t column) const;
-  // Of the mean of a condition.
+  // These two are for the mean of a condition.
+  [[nodiscard]] stats::Estimate probability(std::size_t column) const;
   [[nodiscard]] stats::Interval interval(std::size_t column) const;
 
  private:
+  [[nodiscard]] stats::Estimate of_share(stats::Estimate found, double trials) const;
+
   const stats::PointSummary& summary_;
   std::size_t replicates_;
   std::size_t first_ = 0;  // of their statistics

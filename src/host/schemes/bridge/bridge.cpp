@@ -24,8 +24,8 @@ bool looks_between(const Tracker& tracker) {
 void warn_of_grid(const Builder& builder, const Builder::Subject& subject, std::string_view what) {
   builder.warn(
       "not-bridged", subject,
-      fmt::format("the bridge cannot follow {}. That is seen only at the grid points, with "
-                  "a bias of order 1/2.",
+      fmt::format("the bridge cannot follow {}. That is seen only at the grid points, with a bias "
+                  "of order 1/2, and where a bridged path is never quite on its wall.",
                   what));
 }
 
@@ -67,8 +67,8 @@ Vector towards_threshold(const Builder& builder, const BridgeFrame& frame,
     const Side& side = thresholds[k].side;
     const Expr margin = 8 * builder.epsilon() * (size_of_terms(side.value) + side.begin);
     const Expr miss = -margin - side.end;
-    const Expr acts =
-        either(equal(frame.side_met(), model.constant(static_cast<double>(k))), miss > margin);
+    const Expr acts = either(equal(frame.side_met(), model.constant(static_cast<double>(k))),
+                             both(thresholds[k].guard, miss > margin));
     // Beyond the kink of an abs, the side's slope has turned.
     const Expr signed_miss = side.floor ? choose(equal(side.end, side.value), miss, -miss) : miss;
     const Vector weights = frame.by_noise(side.gradient);
@@ -84,7 +84,7 @@ Vector towards_threshold(const Builder& builder, const BridgeFrame& frame,
       point[i] = point[i] + choose(both(acts, is_finite(move)), move, zero);
     }
   }
-  if (model.dynamics.constraints.empty() || model.dynamics.mechanics) return point;
+  if (!is_on_surface(model)) return point;
   return at_state(ConstraintFrame(model, metric_of(model)).newton_step(), point);
 }
 
@@ -106,7 +106,8 @@ std::optional<BridgedStop> bridge_stop(const Builder& builder, const BridgeFrame
   const Model& model = builder.model();
   if (!model.observation.stop) return std::nullopt;
   const std::vector<Threshold> own = thresholds.of_condition(*model.observation.stop);
-  if (thresholds.take_gap()) warn_of_grid(builder, {"stop"}, R"(an "and", an equality or a jump)");
+  if (thresholds.take_gap())
+    warn_of_grid(builder, {"stop"}, R"(a jump, a running extreme or an "and" of noisy parts)");
   if (own.empty()) return std::nullopt;
   const bool is_flat =
       model.dynamics.constraints.empty() &&
@@ -118,7 +119,14 @@ std::optional<BridgedStop> bridge_stop(const Builder& builder, const BridgeFrame
   return stop;
 }
 
-void bridge_tracker(const Builder& builder, Thresholds& thresholds, Tracker& tracker) {
+// `memory` is its value so far.
+void bridge_tracker(const Builder& builder, Thresholds& thresholds, Tracker& tracker, Expr memory) {
+  const Model& model = builder.model();
+  const Expr input = tracker.input.op() == Op::Negate ? tracker.input.operand(0) : tracker.input;
+  thresholds.set_slack(tracker.kind == Tracker::Kind::FirstTime
+                           ? choose(is_finite(memory), model.constant(infinity), model.constant(0))
+                       : is_condition(input.op()) ? model.constant(0)
+                                                  : memory);
   if (tracker.kind == Tracker::Kind::Maximum) {
     tracker.between = thresholds.highest(tracker.input);
   } else {
@@ -129,14 +137,14 @@ void bridge_tracker(const Builder& builder, Thresholds& thresholds, Tracker& tra
   if (!thresholds.take_gap()) return;
   const std::string name = observable_of(builder.model(), tracker);
   warn_of_grid(builder, {.observable = name},
-               fmt::format(R"(an "and", an equality or a jump in {})",
+               fmt::format(R"(a jump, a running extreme or an "and" of noisy parts in {})",
                            name.empty() ? "an observable" : quote(name)));
 }
 
 }  // namespace
 
 bool would_gain_from_bridge(const Model& model) {
-  if (model.bridge) return false;
+  if (model.bridge || !model.dynamics.contacts.empty()) return false;
   const BridgeFrame frame(model);
   const Observation& observation = model.observation;
   return (observation.stop && frame.is_noisy(*observation.stop)) ||
@@ -151,6 +159,10 @@ void add_bridge(Builder& builder, const Place& place) {
   const Model& model = builder.model();
   BridgeFrame frame(model);
   warn_of_unbridged_walls(builder, frame);
+  if (!model.dynamics.contacts.empty() && !model.symbols.noises.empty())
+    builder.warn(
+        "not-bridged", {place.key},
+        "velocities jump at impacts, so a model with contacts keeps the rules of the grid.");
   if (!would_gain_from_bridge(model)) return;
   for (const Law& law : model.dynamics.laws) {
     if (meets_noise(law, frame)) builder.observation().observes_laws = true;
@@ -164,8 +176,12 @@ void add_bridge(Builder& builder, const Place& place) {
     std::ranges::copy(stop->towards_threshold, std::back_inserter(roots));
   }
   for (Tracker& tracker : builder.observation().trackers) {
-    if (!looks_between(tracker) || !frame.is_noisy(tracker.input)) continue;
-    bridge_tracker(builder, thresholds, tracker);
+    const Expr memory = model.graph->leaf(
+        Op::Memory, 2 * static_cast<int>(&tracker - model.observation.trackers.data()));
+    if (!looks_between(tracker) ||
+        (tracker.kind == Tracker::Kind::Maximum && !frame.is_noisy(tracker.input)))
+      continue;
+    bridge_tracker(builder, thresholds, tracker, memory);
     roots.insert(roots.end(), {tracker.between.value_or(tracker.input),
                                tracker.fraction.value_or(tracker.input)});
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "host/expr/derivative.hpp"
 #include "host/model/constraint_frame.hpp"
@@ -133,46 +134,37 @@ Vector BridgeFrame::motion(const Vector& weights) const {
                      [&](std::size_t j) { return weights[j]; });
 }
 
-Expr BridgeFrame::excursion_of(Family& family, int sign) {
-  if (const auto known = family.excursions.find(sign); known != family.excursions.end())
-    return known->second;
-  const Vector weights = by_noise(family.gradient);
-  const Expr size = length(weights);
-  Expr along = model_.constant(0);
-  for (const auto& [j, weight] : sparse(weights)) {
-    const Expr unit = weight / size;
-    along = expr::plus(
-        along, choose(is_finite(unit), unit, model_.constant(0)) * model_.arguments().increment(j));
+// `distance` is how far the side is from mattering, in variances.
+Expr BridgeFrame::excursion_of(Family& family, int sign, Expr distance) {
+  const auto [entry, is_new] = family.excursions.try_emplace(sign, bridge_.excursions.size());
+  if (is_new) {
+    const Expr size = length(family.weights);
+    Expr along = model_.constant(0);
+    for (const auto& [j, weight] : sparse(family.weights)) {
+      const Expr unit = weight / size;
+      along = expr::plus(along, choose(is_finite(unit), unit, model_.constant(0)) *
+                                    model_.arguments().increment(j));
+    }
+    const Expr variate = add_term(model_.arguments().increment(
+        model_.symbols.noises.size() + model_.further_variates() + entry->second));
+    bridge_.excursions.push_back({family.name + (sign > 0 ? " down" : " up"),
+                                  sign > 0 ? along : -along,
+                                  static_cast<std::size_t>(variate.index()), model_.constant(1)});
+    distances_.push_back(model_.constant(infinity));
   }
-  const Expr variate = add_term(model_.arguments().increment(
-      model_.symbols.noises.size() + model_.further_variates() + bridge_.excursions.size()));
-  bridge_.excursions.push_back({family.name + (sign > 0 ? " down" : " up"),
-                                sign > 0 ? along : -along,
-                                static_cast<std::size_t>(variate.index())});
-  return family.excursions[sign] = variate;
+  Expr& least = distances_[entry->second];
+  least = choose(distance < least, distance, least);
+  return model_.arguments().probe(bridge_.excursions[entry->second].argument);
 }
 
-// The quantity is what is left once the functions of one noisy argument are taken off. Its name is
-// in the key of its noise, so that observing more changes no path.
-void BridgeFrame::join_family(Side& side) {
-  Expr quantity = side.value;
-  int sign = 1;
-  while (info(quantity.op()).arity == 1 || info(quantity.op()).arity == 2) {
-    const int last = info(quantity.op()).arity - 1;
-    const int position = is_noisy(quantity.operand(0)) ? 0 : last;
-    if (position != last && is_noisy(quantity.operand(last)) &&
-        !quantity.operand(0).same_as(quantity.operand(last)))
-      break;
-    sign *= direction_in(quantity, position) *
-            (last == 1 && quantity.operand(0).same_as(quantity.operand(1)) ? 0 : 1);
-    quantity = quantity.operand(position);
-  }
-  SparseVector gradient = gradient_of(quantity);
+// Its name is in the key of its noise, so that observing more changes no path. `sign` turns with
+// the family's direction, and becomes 0 if that is not known ahead.
+std::size_t BridgeFrame::family_of(SparseVector gradient, int& sign) {
   std::erase_if(gradient, [&](const auto& slope) { return !is_driven_[slope.index]; });
-  if (gradient.empty()) gradient = side.gradient;
   const bool is_fixed =
       std::ranges::all_of(gradient, [](const auto& slope) { return slope.value.is_constant(); });
   const double unit = is_fixed && !gradient.empty() ? gradient[0].value.value() : 1;
+  if (unit < 0) sign = -sign;
   std::string name;
   std::string key;
   for (auto& [i, slope] : gradient) {
@@ -180,26 +172,91 @@ void BridgeFrame::join_family(Side& side) {
     name += fmt::format("{} {:.10g} ", model_.symbols.states[i], is_fixed ? slope.value() : 0);
     key += is_fixed ? "" : fmt::format("{} ", slope.id());
   }
+  Vector weights = by_noise(gradient);
+  // Whatever one noise alone drives has that noise's excursions.
+  if (const SparseVector driving = sparse(weights);
+      driving.size() == 1 && columns_[driving[0].index].size() > 1) {
+    weights[driving[0].index] = model_.constant(1);
+    name = fmt::format("noise {} ", driving[0].index);
+    key.clear();
+    sign = 0;
+  }
   const auto [entry, is_new] = family_by_gradient_.try_emplace(name + key, families_.size());
   if (is_new) {
     const auto earlier = std::ranges::count_if(
         families_, [&](const Family& other) { return other.name.starts_with(name + "#"); });
-    families_.push_back({fmt::format("{}#{}", name, earlier), gradient});
+    families_.push_back({fmt::format("{}#{}", name, earlier), weights});
   }
-  side.family = entry->second;
-  Family& family = families_[side.family];
-  if (sign != 0) {
-    side.excursion = excursion_of(family, unit < 0 ? -sign : sign);
-    return;
-  }
-  const Expr zero = model_.constant(0);
-  const Expr agreement = expr::dot(dense(side.gradient, is_driven_.size(), zero),
-                                   dense(family.gradient, is_driven_.size(), zero));
-  const Expr down = excursion_of(family, 1);
-  side.excursion = choose(at_begin(agreement) > 0.0, down, excursion_of(family, -1));
+  return entry->second;
 }
 
-Side BridgeFrame::side_of(const expr::Piece& piece, const std::vector<std::size_t>& variables) {
+// The quantity is what is left once the functions of one noisy argument are taken off.
+void BridgeFrame::join_family(Side& side, Expr margin) {
+  Expr quantity = side.value;
+  int sign = 1;
+  while (info(quantity.op()).arity == 1 || info(quantity.op()).arity == 2) {
+    const Expr first = quantity.operand(0);
+    const Expr last = quantity.operand(info(quantity.op()).arity - 1);
+    const bool is_shared = info(quantity.op()).arity == 2 && is_noisy(first) && is_noisy(last);
+    if (quantity.op() == Op::Hypot) {
+      quantity = first * first + last * last;
+    } else if (is_shared && !first.same_as(last)) {
+      break;
+    } else {
+      sign *= is_shared ? 0 : direction_in(quantity, is_noisy(first) ? 0 : 1);
+      quantity = is_noisy(first) ? first : last;
+    }
+  }
+  side.family = family_of(gradient_of(quantity), sign);
+  Family& family = families_[side.family];
+  const Vector weights = by_noise(side.gradient);
+  const Expr distance = margin / expr::dot(weights, weights) * margin;
+  const Expr agrees = expr::dot(weights, family.weights) > 0.0;
+  if (sign == 0 && agrees.is_constant()) sign = agrees.is(0) ? -1 : 1;
+  if (sign != 0) {
+    side.excursion = excursion_of(family, sign, distance);
+    return;
+  }
+  const Expr never = model_.constant(infinity);
+  const Expr down = excursion_of(family, 1, choose(agrees, distance, never));
+  side.excursion =
+      choose(at_begin(agrees), down, excursion_of(family, -1, choose(agrees, never, distance)));
+}
+
+// Of those that are linked by shared noises, the one that is nearest to mattering.
+void BridgeFrame::choose_joined(std::vector<Excursion>& excursions) const {
+  std::vector<std::size_t> groups(columns_.size());
+  std::iota(groups.begin(), groups.end(), 0);
+  for (const Family& family : families_) {
+    const SparseVector driving = sparse(family.weights);
+    for (const expr::SparseEntry& entry : driving)
+      std::ranges::replace(groups, std::size_t{groups[entry.index]},
+                           std::size_t{groups[driving[0].index]});
+  }
+  std::map<std::size_t, std::vector<std::size_t>> members;
+  for (const Family& family : families_) {
+    const SparseVector driving = sparse(family.weights);
+    for (const auto& [sign, excursion] : family.excursions) {
+      if (!driving.empty()) members[groups[driving[0].index]].push_back(excursion);
+    }
+  }
+  for (const auto& [group, own] : members) {
+    const auto number = [&](std::size_t excursion) {
+      return model_.constant(static_cast<double>(excursion));
+    };
+    Expr least = distances_[own[0]];
+    Expr nearest = number(own[0]);
+    for (const std::size_t excursion : std::span(own).subspan(1)) {
+      nearest = choose(distances_[excursion] < least, number(excursion), nearest);
+      least = call(Op::Min, least, distances_[excursion]);
+    }
+    for (const std::size_t excursion : own)
+      excursions[excursion].is_joined = equal(nearest, number(excursion));
+  }
+}
+
+Side BridgeFrame::side_of(const expr::Piece& piece, Expr slack,
+                          const std::vector<std::size_t>& variables) {
   Side side;
   side.value = side.end = piece.value;
   side.gradient = gradient_of(piece.value);
@@ -209,7 +266,7 @@ Side BridgeFrame::side_of(const expr::Piece& piece, const std::vector<std::size_
   side.begin = at_begin(piece.value);
   const Vector weights = by_noise(side.gradient);
   side.twice_variance = at_begin(2.0 * model_.step_size() * expr::dot(weights, weights));
-  join_family(side);
+  join_family(side, expr::plus(piece.value, slack));
   if (const auto& kink = piece.convex_abs) {
     const auto with = [&](Expr branch) {
       return expr::substitute({&piece.value, 1}, [&](Expr node) {
@@ -224,6 +281,7 @@ Side BridgeFrame::side_of(const expr::Piece& piece, const std::vector<std::size_
 
 Bridge BridgeFrame::finish(const Vector& roots) const {
   Bridge bridge = bridge_;
+  choose_joined(bridge.excursions);
   const std::vector<int> used = expr::leaves(roots, Op::Argument);
   const std::size_t first = first_term();
   for (std::size_t k = 0; k < bridge.at_begin.size(); ++k) {

@@ -43,8 +43,10 @@ class BridgeFrame {
   // For the step's end: the value that it had at the step's start.
   expr::Expr at_begin(expr::Expr value);
 
-  // Only `variables` count as moving, if any are given.
-  Side side_of(const expr::Piece& piece, const std::vector<std::size_t>& variables = {});
+  // It matters once its value falls below minus the `slack`. Only `variables` count as moving, if
+  // any are given.
+  Side side_of(const expr::Piece& piece, expr::Expr slack,
+               const std::vector<std::size_t>& variables = {});
 
   // The gradient's product with each noise's column, and the motion that those weights give.
   [[nodiscard]] expr::Vector by_noise(const expr::SparseVector& gradient) const;
@@ -56,15 +58,17 @@ class BridgeFrame {
  private:
   struct Family {
     std::string name;
-    expr::SparseVector gradient;
-    std::map<int, expr::Expr> excursions = {};  // by their signs
+    expr::Vector weights;                        // of the noises
+    std::map<int, std::size_t> excursions = {};  // by their signs
   };
 
   [[nodiscard]] std::size_t first_term() const;
   expr::Expr add_term(expr::Expr value);
   [[nodiscard]] expr::SparseVector gradient_of(expr::Expr value) const;
-  void join_family(Side& side);
-  expr::Expr excursion_of(Family& family, int sign);
+  std::size_t family_of(expr::SparseVector gradient, int& sign);
+  void join_family(Side& side, expr::Expr margin);
+  expr::Expr excursion_of(Family& family, int sign, expr::Expr distance);
+  void choose_joined(std::vector<model::Excursion>& excursions) const;
 
   const model::Model& model_;
   std::vector<expr::SparseVector> columns_;  // tangent to any constraints
@@ -74,6 +78,7 @@ class BridgeFrame {
   std::map<std::string, std::size_t> family_by_gradient_;
   std::unordered_map<std::uint32_t, expr::Expr> terms_;
   model::Bridge bridge_;
+  expr::Vector distances_;  // by excursion
 };
 
 // `values` with these expressions in place of the variables.

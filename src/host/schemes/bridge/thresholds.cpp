@@ -26,26 +26,74 @@ std::vector<Side> Thresholds::sides_of(Expr value) {
   };
   std::vector<Side> sides;
   for (const expr::Piece& piece : expr::pieces_of(value, is_noisy, sign_of, limits::excursions)) {
-    if (is_noisy(piece.value)) sides.push_back(frame_.side_of(piece));
+    if (is_noisy(piece.value)) sides.push_back(frame_.side_of(piece, slack_));
   }
   return sides;
 }
 
+// Also through an extreme or a first time, which move within a step as the noise does.
+bool Thresholds::follows_noise(Expr value) const {
+  return frame_.is_noisy(value) ||
+         std::ranges::any_of(expr::leaves({&value, 1}, Op::Memory), [&](int slot) {
+           const Tracker& tracker = model_.observation.tracker_at(slot);
+           return (tracker.kind == Tracker::Kind::Maximum ||
+                   tracker.kind == Tracker::Kind::FirstTime) &&
+                  frame_.is_noisy(tracker.input);
+         });
+}
+
+// "peak >= 1" first holds when its input reaches 1, and "tau <= t" when its own condition does.
+Expr Thresholds::in_present_terms(Expr condition) const {
+  if (condition.op() != Op::Less && condition.op() != Op::LessEqual) return condition;
+  const auto input_of = [&](Expr value, Tracker::Kind kind) -> std::optional<Expr> {
+    if (value.op() != Op::Memory) return std::nullopt;
+    const Tracker& tracker = model_.observation.tracker_at(value.index());
+    if (tracker.kind != kind || tracker.window != Tracker::always_open) return std::nullopt;
+    return tracker.input;
+  };
+  const Expr low = condition.operand(0);
+  const Expr high = condition.operand(1);
+  if (const auto input = input_of(high, Tracker::Kind::Maximum);
+      input && low.depends_only_on(on::path))
+    return call(condition.op(), low, *input);
+  if (low.op() == Op::Negate && high.depends_only_on(on::path)) {
+    if (const auto input = input_of(low.operand(0), Tracker::Kind::Maximum))
+      return call(condition.op(), -*input, high);
+  }
+  const auto input = input_of(low, Tracker::Kind::FirstTime);
+  return input && condition.op() == Op::LessEqual && high.op() == Op::Time ? *input : condition;
+}
+
 std::vector<Threshold> Thresholds::of_condition(Expr condition, bool is_negated) {
+  struct Part {
+    Expr condition;
+    bool is_not;
+    Expr guard;
+  };
   std::vector<Threshold> all;
-  for (std::vector<std::pair<Expr, bool>> open{{condition, is_negated}}; !open.empty();) {
-    const auto [part, is_not] = open.back();
+  for (std::vector<Part> open{{condition, is_negated, model_.constant(1)}}; !open.empty();) {
+    const auto [given, is_not, guard] = open.back();
     open.pop_back();
+    const Expr part = is_not || !guard.is(1) ? given : in_present_terms(given);
     const Op op = part.op();
-    if (!frame_.is_noisy(part)) continue;
+    if (!follows_noise(part)) continue;
     if (op == Op::Not) {
-      open.emplace_back(part.operand(0), !is_not);
+      open.push_back({part.operand(0), !is_not, guard});
     } else if (op == (is_not ? Op::And : Op::Or)) {
-      open.insert(open.end(), {{part.operand(1), is_not}, {part.operand(0), is_not}});
-    } else if (op == Op::Less || op == Op::LessEqual) {
+      open.insert(open.end(), {{part.operand(1), is_not, guard}, {part.operand(0), is_not, guard}});
+    } else if ((op == Op::And || op == Op::Or) &&
+               frame_.is_noisy(part.operand(0)) != frame_.is_noisy(part.operand(1))) {
+      const int noisy = frame_.is_noisy(part.operand(0)) ? 0 : 1;
+      const Expr other = part.operand(1 - noisy);
+      open.push_back({part.operand(noisy), is_not, both(guard, is_not ? negation(other) : other)});
+    } else if ((op == Op::Less || op == Op::LessEqual) && frame_.is_noisy(part)) {
       const int low = is_not ? 1 : 0;
       for (const Side& side : sides_of(expr::minus(part.operand(low), part.operand(1 - low))))
-        all.push_back({side, (op == Op::Less) != is_not});
+        all.push_back({side, (op == Op::Less) != is_not, guard});
+    } else if (op == (is_not ? Op::NotEqual : Op::Equal) && frame_.is_noisy(part)) {
+      for (const Side& side :
+           sides_of(call(Op::Abs, expr::minus(part.operand(0), part.operand(1)))))
+        all.push_back({side, false, guard});
     } else {
       has_gap_ = true;
     }
@@ -69,8 +117,8 @@ Expr Thresholds::highest(Expr value) {
 // Two linear sides of one family have the same excursion, so the path stops before it passes.
 std::vector<const Side*> Thresholds::stops_across(const Side& side) const {
   std::vector<const Side*> found;
-  for (const auto& [stop, is_strict] : stops_) {
-    if (stop.value.depends_on(on::history) || stop.value.same_as(side.value) ||
+  for (const auto& [stop, is_strict, guard] : stops_) {
+    if (!guard.is(1) || stop.value.depends_on(on::history) || stop.value.same_as(side.value) ||
         (stop.family == side.family && stop.is_linear() && side.is_linear())) {
       continue;
     }
@@ -116,12 +164,22 @@ Expr Thresholds::least_of(const Side& side) {
 
 Expr Thresholds::crosses(const Threshold& threshold) {
   const Side& side = threshold.side;
-  const auto holds = [&](Expr value) {
-    return threshold.is_strict ? value < model_.constant(0) : value <= model_.constant(0);
+  const auto is_below = [&](Expr value, Expr level) {
+    return threshold.is_strict ? value < -level : value <= level;
   };
-  return either(holds(side.value), is_unbounded(side) ? 4.0 * side.begin * side.end <
-                                                            side.twice_variance * side.excursion
-                                                      : holds(least_of(side)));
+  const Expr zero = model_.constant(0);
+  Expr passes = 4.0 * side.begin * side.end < side.twice_variance * side.excursion;
+  if (!is_unbounded(side)) {
+    // A threshold may lie on a wall, to which a point returns only to rounding.
+    const Expr rounding =
+        8 * builder_.epsilon() * (size_of_terms(side.value) + call(Op::Abs, side.begin));
+    passes = both(is_below(side.least_on_way_to(walls_.free_end(side)), zero),
+                  is_below(least_of(side), rounding));
+  }
+  passes = either(is_below(side.value, zero), passes);
+  return threshold.guard.is(1)
+             ? passes
+             : both(both(frame_.at_begin(threshold.guard), threshold.guard), passes);
 }
 
 Expr Thresholds::crosses(const std::vector<Threshold>& thresholds) {

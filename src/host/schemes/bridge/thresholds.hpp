@@ -11,12 +11,20 @@ namespace stiction::schemes {
 struct Threshold {
   Side side;
   bool is_strict;
+  expr::Expr guard;  // a condition without noise, which must hold throughout the step
 };
 
 class Thresholds {
  public:
   Thresholds(model::Builder& builder, BridgeFrame& frame, const BridgedWalls& walls)
-      : builder_(builder), model_(builder.model()), frame_(frame), walls_(walls) {}
+      : builder_(builder),
+        model_(builder.model()),
+        frame_(frame),
+        walls_(walls),
+        slack_(model_.constant(0)) {}
+
+  // For the sides that are made from here on, as in BridgeFrame::side_of.
+  void set_slack(expr::Expr slack) { slack_ = slack; }
 
   // These two note a noisy part that they have to leave to the grid.
   std::vector<Threshold> of_condition(expr::Expr condition, bool is_negated = false);
@@ -33,6 +41,8 @@ class Thresholds {
 
  private:
   std::vector<Side> sides_of(expr::Expr value);
+  [[nodiscard]] expr::Expr in_present_terms(expr::Expr condition) const;
+  [[nodiscard]] bool follows_noise(expr::Expr value) const;
   [[nodiscard]] std::vector<const Side*> stops_across(const Side& side) const;
   [[nodiscard]] bool is_unbounded(const Side& side) const;
   expr::Expr least_of(const Side& side);
@@ -43,6 +53,7 @@ class Thresholds {
   const model::Model& model_;
   BridgeFrame& frame_;
   const BridgedWalls& walls_;
+  expr::Expr slack_;
   std::vector<Threshold> stops_;
   expr::Vector draws_;  // a Gaussian and a uniform number, once they are needed
   bool has_gap_ = false;

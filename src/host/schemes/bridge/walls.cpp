@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "host/model/constraint_frame.hpp"
 #include "host/model/reactions.hpp"
 
 namespace stiction::schemes {
@@ -14,13 +15,17 @@ namespace {
 using expr::Op;
 
 bool holds_variable_of(const Law& law, const Side& side) {
-  return (law.lower || law.upper || !law.faces.empty()) &&
+  return (law.lower || law.upper || !law.faces.empty() || !law.function.empty()) &&
          std::ranges::any_of(side.gradient, [&](const auto& slope) {
            return std::ranges::count(law.on, slope.index) > 0;
          });
 }
 
 }  // namespace
+
+bool is_on_surface(const Model& model) {
+  return !model.dynamics.constraints.empty() && !model.dynamics.mechanics;
+}
 
 bool meets_noise(const Law& law, const BridgeFrame& frame) {
   return !law.faces.empty() && std::ranges::any_of(law.on, [&](std::size_t state) {
@@ -57,7 +62,7 @@ void BridgedWalls::add_pushes(std::size_t index, const Vector& old, Vector& free
   for (const std::size_t state : law.on) ahead[state] = free[state];
   for (const Face& face : law.faces) {
     if (!frame_.is_noisy(face.gap)) continue;
-    const Side side = frame_.side_of({face.gap}, law.on);
+    const Side side = frame_.side_of({face.gap}, zero, law.on);
     laws_by_family_.emplace(side.family, index);
     Expr last = at_state({face.gap}, side.is_linear() ? ahead : old)[0];
     for (const auto& [i, slope] : side.is_linear() ? SparseVector() : side.gradient)
@@ -96,8 +101,9 @@ Expr BridgedWalls::free_end(const Side& side) const {
 }
 
 bool BridgedWalls::confine(const Side& side) const {
-  return std::ranges::any_of(model_.dynamics.laws,
-                             [&](const Law& law) { return holds_variable_of(law, side); });
+  return is_on_surface(model_) || std::ranges::any_of(model_.dynamics.laws, [&](const Law& law) {
+           return holds_variable_of(law, side);
+         });
 }
 
 Vector BridgedWalls::projected(Vector point, const Side& side) const {
@@ -106,6 +112,13 @@ Vector BridgedWalls::projected(Vector point, const Side& side) const {
     Expr& first = point[law.on[0]];
     if (law.lower) first = call(Op::Max, first, *law.lower);
     if (law.upper) first = call(Op::Min, first, *law.upper);
+    if (!law.function.empty()) {
+      // Where its domain ends is not known, so a point beyond it leaves the step to its ends.
+      const Expr value = expr::substitute({law.function.data(), 1}, [&](Expr node) {
+        return node.op() == Op::Argument ? std::optional(first) : std::nullopt;
+      })[0];
+      first = choose(is_finite(value), first, model_.state(law.on[0]));
+    }
     if (law.on.size() == 1) continue;
     for (const Face& face : law.faces) {
       const Expr gap = at_state({face.gap}, point)[0];
@@ -115,7 +128,9 @@ Vector BridgedWalls::projected(Vector point, const Side& side) const {
       }
     }
   }
-  return point;
+  if (!is_on_surface(model_)) return point;
+  const Vector nearer = ConstraintFrame(model_, metric_of(model_)).newton_step();
+  return at_state(nearer, at_state(nearer, at_state(nearer, point)));
 }
 
 }  // namespace stiction::schemes

@@ -6,6 +6,9 @@
 
 namespace stiction::schemes {
 
+// Whether constraints hold the variables that the noise moves.
+bool is_on_surface(const model::Model& model);
+
 // Whether noise drives the law's variables against one of its faces.
 bool meets_noise(const model::Law& law, const BridgeFrame& frame);
 
