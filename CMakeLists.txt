@@ -3,6 +3,7 @@ project(stiction VERSION 0.2.0 LANGUAGES CXX)
 
 option(STICTION_TESTS "Build the tests" OFF)
 option(STICTION_BENCH "Build the benchmarks" OFF)
+option(STICTION_PYTHON "Build the Python module, as pip does" OFF)
 option(STICTION_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -101,6 +102,9 @@ endif()
 
 include(cmake/install.cmake)
 
+if(STICTION_PYTHON)
+  add_subdirectory(python)
+endif()
 if(STICTION_TESTS)
   enable_testing()
   add_subdirectory(tests)

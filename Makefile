@@ -5,6 +5,7 @@
 # make bench-release  times stiction beside the last release, which it builds from git
 # make bench-siconos  times pounding buildings beside Siconos
 # make bench-cluster  times a second rank, checkpoints and merging
+# make wheel          installs what is missing, and builds a Python wheel in build/dist
 # make package        builds a Debian package in build/
 # make gpu-counts     counts the instructions in a GPU's time loop, without a GPU
 # make gpu-bundle     builds build/gpu-bundle, to carry to a machine with a GPU
@@ -21,7 +22,7 @@ TEST_PACKAGES := libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 CONFIGURE := cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all demo test bench bench-release bench-siconos bench-cluster bench-programs package gpu-counts gpu-bundle development clean
+.PHONY: all demo test bench bench-release bench-siconos bench-cluster bench-programs python wheel package gpu-counts gpu-bundle development clean
 .NOTPARALLEL:
 
 all:
@@ -38,18 +39,31 @@ development:
 	tools/install-packages $(PACKAGES) $(TEST_PACKAGES)
 	$(CONFIGURE) -DSTICTION_TESTS=ON -DSTICTION_BENCH=ON
 
-test: development
+test: development python
 	$(COMPILE) test_programs
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+	$(BUILD)/pytest/bin/python -B -m pytest --quiet -p no:cacheprovider tests/python
+
+wheel:
+	tools/install-packages $(PACKAGES) python3-dev
+	$(CONFIGURE)
+	JOBS=$(JOBS) tools/wheel $(BUILD)
+
+# The wheel, installed beside what its tests need.
+python: wheel
+	tools/python-environment $(BUILD)/pytest tests/python/requirements.txt
+	$(BUILD)/pytest/bin/python -m pip install --quiet --disable-pip-version-check --force-reinstall \
+	  --no-deps $(BUILD)/dist/*.whl
 
 bench-programs: development
 	$(COMPILE) stiction stiction_bench
 
-bench: bench-programs
+bench: bench-programs python
 	tools/python-environment $(BUILD)/peers bench/peers/requirements.txt
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.accuracy $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
+	$(BUILD)/pytest/bin/python bench/python_calls.py
 	$(MAKE) bench-siconos
 	if git cat-file -e $(RELEASE); then $(MAKE) bench-release; fi
 

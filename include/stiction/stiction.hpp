@@ -185,6 +185,14 @@ Result identify_loop(MeasuredLoop loop, const Options& options = {});
 void plot(const std::filesystem::path& file, const std::filesystem::path& figure,
           const PlotAxes& axes = {}, const Options& options = {});
 
+// The same, of a result in memory.
+void plot_result(const Result& result, const std::filesystem::path& figure,
+                 const PlotAxes& axes = {}, const Options& options = {});
+
+// What that would draw as an image, as JSON for another plotting library. See docs/library.md.
+std::string figure_data(const Result& result, const PlotAxes& axes = {},
+                        const Options& options = {});
+
 // Throws now what Result::save would throw after a long run, or with no `path` Result::csv.
 void require_savable(const Study& study, Command command, const std::filesystem::path& path,
                      Table table = Table::Default);

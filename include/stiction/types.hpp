@@ -46,6 +46,16 @@ struct PlotAxes {
   // In place of the names, as for units.
   std::string x_label = {};
   std::string y_label = {};
+
+  // "log" or "linear". By default the data decide.
+  std::string x_scale = {};
+  std::string y_scale = {};
+  // Each of these three is empty, or two numbers.
+  std::vector<double> x_range = {};
+  std::vector<double> y_range = {};
+  std::vector<double> size = {};  // the width and the height, in inches
+  // Expressions of x and the study's parameters, to draw over the first panel.
+  std::vector<std::string> formulas = {};
 };
 
 // A warning. docs/results.md lists the codes.
@@ -68,6 +78,9 @@ struct Array {
 struct Paths {
   std::vector<std::string> columns;  // t, the variables, then the other observables
   Array array;
+  // The swept keys, and the values of each. The points run through their dimensions in order.
+  std::vector<std::string> keys = {};
+  std::vector<Array> sweep = {};
 };
 
 // A record in memory. The times rise.

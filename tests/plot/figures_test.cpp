@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/plot/adjustments.hpp"
 #include "host/plot/path_figures.hpp"
 #include "plot/samples.hpp"
 #include "stiction/stiction.hpp"
@@ -51,10 +52,11 @@ TEST(Figures, SchemesAreComparedAtTheNodes) {
 
 TEST(Figures, TakeALabelOnlyWhereItFitsEveryPanel) {
   Figure spectra = first_figure(sample_result("spectrum"));
-  spectra.relabel("T (s)", "");
+  adjust(spectra, {.x_label = "T (s)"}, nullptr);
   EXPECT_EQ(spectra.panels.at(2).x.label, "T (s)");
   EXPECT_EQ(spectra.panels.at(2).y.label, "displacement");
-  EXPECT_TRUE(refuses([&] { spectra.relabel("", "m"); }, {"`y_label`", "one panel"}));
+  EXPECT_TRUE(
+      refuses([&] { adjust(spectra, {.y_label = "m"}, nullptr); }, {"`y_label`", "one panel"}));
 }
 
 TEST(Figures, BernardinsFunctionIsTheSlopeOfTheDividedErrors) {

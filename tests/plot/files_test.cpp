@@ -191,7 +191,7 @@ bool survives_every_view(const result::Json& file) {
     unless_refused([&] {
       std::string data;
       for (const Figure& figure : figures_of(Internals::data(read), {})) {
-        for (const Panel& panel : figure.panels) panel_script(panel, scales_of(panel), data);
+        for (const Panel& panel : figure.panels) panel_script(panel, scales_of(panel), {}, data);
       }
     });
   });

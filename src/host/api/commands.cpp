@@ -9,6 +9,7 @@
 #include "host/commands/shared/execute.hpp"
 #include "host/commands/shared/identity.hpp"
 #include "host/jit/host_compiler.hpp"
+#include "host/result/arrays.hpp"
 #include "host/runtime/backend_selector.hpp"
 #include "host/runtime/ranks.hpp"
 #include "host/support/files.hpp"
@@ -99,7 +100,8 @@ result::Result lead(const commands::Definition& command, const study::Study& stu
   return result;
 }
 
-using UsePaths = std::function<void(commands::SavedPaths& paths, const runtime::Engine& engine)>;
+using UsePaths = std::function<void(commands::SavedPaths& paths, const runtime::Engine& engine,
+                                    const model::Sweep& sweep)>;
 
 void with_saved_paths(const Study& study, std::uint64_t count, const Options& options,
                       const UsePaths& use) {
@@ -119,7 +121,7 @@ void with_saved_paths(const Study& study, std::uint64_t count, const Options& op
                   {.on_progress = options.on_progress,
                    .interrupt = options.interrupt,
                    .kernels = Internals::kernels(options)});
-  use(paths, machine.engine);
+  use(paths, machine.engine, checked.sweep);
 }
 
 }  // namespace
@@ -192,7 +194,8 @@ void save_paths(const Study& study, std::uint64_t count, const std::filesystem::
       require_extension(path, {".csv", ".npy"}, Internals::file(study).sources()) == ".csv";
   require_writable(path);
   with_saved_paths(study, count, options,
-                   [&](commands::SavedPaths& paths, const runtime::Engine& engine) {
+                   [&](commands::SavedPaths& paths, const runtime::Engine& engine,
+                       const model::Sweep& /*sweep*/) {
                      write_paths(paths, engine, path,
                                  is_csv ? commands::PathFormat::Csv : commands::PathFormat::Npy);
                    });
@@ -200,10 +203,15 @@ void save_paths(const Study& study, std::uint64_t count, const std::filesystem::
 
 Paths sample_paths(const Study& study, std::uint64_t count, const Options& options) {
   Paths all;
-  with_saved_paths(study, count, options,
-                   [&](commands::SavedPaths& paths, const runtime::Engine& engine) {
-                     all = paths_in_memory(paths, engine);
-                   });
+  with_saved_paths(
+      study, count, options,
+      [&](commands::SavedPaths& paths, const runtime::Engine& engine, const model::Sweep& sweep) {
+        all = paths_in_memory(paths, engine);
+        for (const result::Coordinate& coordinate : result::coordinates_of(sweep)) {
+          all.keys.push_back(coordinate.key);
+          all.sweep.push_back(result::coordinate_array(coordinate));
+        }
+      });
   return all;
 }
 

@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "host/api/internals.hpp"
+#include "host/plot/adjustments.hpp"
+#include "host/plot/figure_json.hpp"
 #include "host/plot/gnuplot.hpp"
 #include "host/plot/path_figures.hpp"
 #include "host/plot/report.hpp"
@@ -45,6 +47,12 @@ std::vector<Diagnostic> carried_warnings(const result::Result* result) {
   return warnings;
 }
 
+void warn_of_omissions(const Figure& figure, const Diagnostics& diagnostics) {
+  for (const auto& [text, remedy] : figure.omissions) {
+    diagnostics.warn("not-drawn", remedy.empty() ? text : text + ' ' + remedy);
+  }
+}
+
 // An image has no room for warnings, so they go to the caller.
 std::string image(const Figure& figure, const result::Result* result, const std::string& extension,
                   const Options& options) {
@@ -53,12 +61,22 @@ std::string image(const Figure& figure, const result::Result* result, const std:
     warning.message = "the result carries a warning: " + printable(warning.message, 1000);
     diagnostics.add(std::move(warning));
   }
-  for (const auto& [text, remedy] : figure.omissions) {
-    diagnostics.warn("not-drawn", remedy.empty() ? text : text + ' ' + remedy);
-  }
+  warn_of_omissions(figure, diagnostics);
   return draw(figure, extension == ".svg"   ? Format::Svg
                       : extension == ".png" ? Format::Png
                                             : Format::Pdf);
+}
+
+std::string extension_of(const fs::path& figure) {
+  return require_extension(figure, {".svg", ".png", ".pdf", ".html"}, {});
+}
+
+void write_figures(const std::string& title, const result::Result* result, Figures figures,
+                   const fs::path& figure, const PlotAxes& axes, const Options& options) {
+  const std::string extension = extension_of(figure);
+  adjust(figures.front(), axes, result);
+  write_file(figure, extension == ".html" ? report_of(title, result, figures)
+                                          : image(figures.front(), result, extension, options));
 }
 
 }  // namespace
@@ -80,7 +98,7 @@ std::string report_of(const std::string& title, const result::Result* result,
 
 void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
           const Options& options) {
-  const std::string extension = require_extension(figure, {".svg", ".png", ".pdf", ".html"}, {});
+  extension_of(figure);
   if (std::error_code absent; fs::equivalent(file, figure, absent)) {
     throw InputError({.file = figure.string()},
                      "this is the file to be plotted, which would be lost. Choose another name.");
@@ -90,10 +108,23 @@ void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
   std::optional<Result> read;
   if (kind != ".csv" && kind != ".npy") read = Result::from_file(file);
   const result::Result* result = read ? &Internals::data(*read) : nullptr;
-  Figures figures = figures_in(file, result, axes);
-  figures.front().relabel(axes.x_label, axes.y_label);
-  write_file(figure, extension == ".html" ? report_of(file.filename().string(), result, figures)
-                                          : image(figures.front(), result, extension, options));
+  write_figures(file.filename().string(), result, figures_in(file, result, axes), figure, axes,
+                options);
+}
+
+void plot_result(const Result& result, const fs::path& figure, const PlotAxes& axes,
+                 const Options& options) {
+  const result::Result& own = Internals::data(result);
+  require_writable(figure);
+  write_figures(figure.stem().string(), &own, figures_of(own, axes), figure, axes, options);
+}
+
+std::string figure_data(const Result& result, const PlotAxes& axes, const Options& options) {
+  const result::Result& own = Internals::data(result);
+  Figure figure = figures_of(own, axes).front();
+  adjust(figure, axes, &own);
+  warn_of_omissions(figure, diagnostics_for(options));
+  return result::to_text(figure_json(figure));
 }
 
 }  // namespace stiction

@@ -27,6 +27,9 @@ struct Words {
   std::optional<std::string> checkpoint_every;
   std::optional<std::string> max_time;
   std::optional<std::string> shard;
+  std::optional<std::string> x_range;
+  std::optional<std::string> y_range;
+  std::optional<std::string> size;
   std::vector<std::string> shards;
   std::pair<std::string, std::string> save_paths;
   std::string table;
@@ -259,6 +262,16 @@ void add_plot_command(CLI::App& app, Arguments& arguments, Words& words) {
       ->type_name("TEXT");
   command->add_option("--y-label", arguments.axes.y_label, "The text beside the axis")
       ->type_name("TEXT");
+  command->add_option("--x-scale", arguments.axes.x_scale, "log or linear")->type_name("SCALE");
+  command->add_option("--y-scale", arguments.axes.y_scale, "Likewise")->type_name("SCALE");
+  command->add_option("--x-range", words.x_range, "The ends of the axis")->type_name("A,B");
+  command->add_option("--y-range", words.y_range, "Likewise")->type_name("A,B");
+  command->add_option("--size", words.size, "Of the figure, in inches")->type_name("WIDTH,HEIGHT");
+  command
+      ->add_option("--formula", arguments.axes.formulas,
+                   "An expression of x to draw over the data; may be repeated")
+      ->type_name("EXPRESSION")
+      ->allow_extra_args(false);
 }
 
 // For a study these are settings like any other, so that its result holds them.
@@ -361,6 +374,9 @@ void interpret(const Words& words, Arguments& arguments) {
         "estimate.tolerance", fmt::format("{}", read_number("--tolerance", *words.tolerance)));
   }
   if (arguments.command == "spectrum") interpret_spectrum(words, arguments);
+  if (words.x_range) arguments.axes.x_range = read_numbers("--x-range", *words.x_range);
+  if (words.y_range) arguments.axes.y_range = read_numbers("--y-range", *words.y_range);
+  if (words.size) arguments.axes.size = read_numbers("--size", *words.size);
   if (words.threads) {
     arguments.threads = static_cast<unsigned>(read_count("--threads", *words.threads, 4096));
   }

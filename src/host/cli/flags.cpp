@@ -7,7 +7,7 @@
 namespace stiction::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 24> flags{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 30> flags{{
     {"backend", "--backend"},
     {"checkpoint", "--checkpoint"},
     {"column", "--column"},
@@ -15,6 +15,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 24> flags{{
     {"damping", "--damping"},
     {"estimate.tolerance", "--tolerance"},
     {"force", "--force"},
+    {"formula", "--formula"},
     {"json", "--json"},
     {"periods", "--periods"},
     {"save", "-o"},
@@ -22,6 +23,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 24> flags{{
     {"scale", "--scale"},
     {"set", "--set"},
     {"shard", "--shard"},
+    {"size", "--size"},
     {"spectrum.input", "--input"},
     {"table", "--table"},
     {"target", "--target"},
@@ -30,8 +32,12 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 24> flags{{
     {"v", "--v"},
     {"x", "--x"},
     {"x_label", "--x-label"},
+    {"x_range", "--x-range"},
+    {"x_scale", "--x-scale"},
     {"y", "--y"},
     {"y_label", "--y-label"},
+    {"y_range", "--y-range"},
+    {"y_scale", "--y-scale"},
 }};
 
 }  // namespace

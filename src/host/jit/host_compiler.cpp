@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <atomic>
 #include <fstream>
 
@@ -31,6 +32,15 @@ std::vector<std::string> optimisation_for(const std::string& source) {
   constexpr std::size_t large = 100'000;
   if (source.size() <= large) return {"-O2"};
   return {"-O1", "-fno-tree-ter"};
+}
+
+std::vector<std::string> chosen_program() {
+  if (std::string named = environment("STICTION_CXX"); !named.empty()) return {std::move(named)};
+  const std::string zig = environment("STICTION_ZIG");
+  if (zig.empty()) return {"c++"};
+  const auto trial = run_program({"c++", "-std=c++20", "-E", "-x", "c++", "/dev/null"});
+  if (trial && trial->succeeded) return {"c++"};
+  return {zig, "c++", "-nostdlib++"};
 }
 
 void write_scratch(const fs::path& path, std::string_view text) {
@@ -68,11 +78,11 @@ const std::string& kernel_headers_hash() {
 // g++ 12 fuses multiply-adds in its SLP vectoriser even under -ffp-contract=off. The target's own
 // flags come last, and so prevail.
 HostCompiler::HostCompiler(CpuTarget target)
-    : program_(environment("STICTION_CXX").empty() ? "c++" : environment("STICTION_CXX")),
-      flags_(std::move(target.flags)) {
-  if (const auto answer = run_program({program_, "--version"}); answer && answer->succeeded) {
+    : program_(chosen_program()), flags_(std::move(target.flags)) {
+  std::vector<std::string> question = program_;
+  question.emplace_back("--version");
+  if (const auto answer = run_program(question); answer && answer->succeeded)
     version_ = answer->output;
-  }
   flags_.insert(
       flags_.begin(),
       {"-std=c++20", "-fpeel-loops", "-ffp-contract=off", "-fno-tree-slp-vectorize",
@@ -104,24 +114,28 @@ std::string HostCompiler::run_compiler(const std::string& source) const {
   write_scratch(input, source);
 
   std::vector<std::string> command = optimisation_for(source);
-  command.insert(command.begin(), program_);
+  command.insert(command.begin(), program_.begin(), program_.end());
   command.insert(command.end(), flags_.begin(), flags_.end());
   command.insert(command.end(),
                  {"-I", folder.path().string(), input.string(), "-o", output.string()});
+  // zig spells processors its own way.
+  if (program_.size() > 1)
+    std::ranges::replace(command, std::string("-march=x86-64"), std::string("-march=x86_64"));
   const std::optional<Finished> finished = run_program(command);
   if (!finished) {
     throw MachineError(
         fmt::format("a C++ compiler is needed the first time that a model runs on a CPU, and "
                     "\"{}\" was not found. Install one "
-                    "(on Debian or Ubuntu: apt install g++), or name it in STICTION_CXX.",
-                    program_));
+                    "(on Debian or Ubuntu: apt install g++; with pip: stiction[compiler]), or name "
+                    "it in STICTION_CXX.",
+                    program_[0]));
   }
   if (!finished->succeeded) {
     throw MachineError(
         fmt::format("\"{}\" could not compile the model. It must support C++20, as g++ 11 and "
                     "clang 14 do; STICTION_CXX names "
                     "another compiler. It said:\n{:.3000}",
-                    program_, finished->output));
+                    program_[0], finished->output));
   }
   return read_file(output, std::size_t{1} << 30U);
 }

@@ -12,7 +12,7 @@ namespace stiction::jit {
 
 class HostCompiler {
  public:
-  // Uses the program that STICTION_CXX names, or else c++.
+  // Uses the program that STICTION_CXX names, or else c++, or else zig.
   explicit HostCompiler(CpuTarget target);
 
   // The bytes of a shared library. Throws MachineError.
@@ -28,7 +28,7 @@ class HostCompiler {
   [[nodiscard]] std::string recipe(const std::string& source) const;
   [[nodiscard]] std::string run_compiler(const std::string& source) const;
 
-  std::string program_;
+  std::vector<std::string> program_;  // with the words that make it a compiler
   std::optional<std::string> version_;
   std::vector<std::string> flags_;
 };

@@ -30,11 +30,14 @@ void* open_library() {
     }
   }
   candidates.push_back(fs::path(STICTION_CUDA_LIBRARY_FOLDER) / name);
+  if (const fs::path folder = environment("STICTION_NVRTC"); !folder.empty())
+    candidates.push_back(folder / name);
   for (const fs::path& candidate : candidates) {
     if (void* handle = ::dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
   }
   throw MachineError(
-      fmt::format("{} was not found. Install the CUDA Toolkit {}, and set CUDA_HOME to its folder.",
+      fmt::format("{} was not found. Install the CUDA Toolkit {}, and set CUDA_HOME to its folder. "
+                  "With pip, install stiction[cuda].",
                   name, CUDART_VERSION / 1000));
 }
 

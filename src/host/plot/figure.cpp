@@ -24,25 +24,6 @@ std::vector<std::size_t> Figure::pick(std::size_t count, std::size_t most,
   return chosen;
 }
 
-void Figure::relabel(const std::string& x, const std::string& y) {
-  const auto replace = [this](Axis Panel::*axis, const std::string& label, const char* option) {
-    if (label.empty()) return;
-    const std::string first = (panels.front().*axis).label;
-    for (Panel& panel : panels) {
-      if ((panel.*axis).label != first) {
-        throw InputError(
-            {.option = option},
-            fmt::format("the panels show {} and {}, and one label cannot fit both. Choose one "
-                        "panel with `x` and `y`.",
-                        quote(first), quote((panel.*axis).label)));
-      }
-      (panel.*axis).label = label;
-    }
-  };
-  replace(&Panel::x, x, "x_label");
-  replace(&Panel::y, y, "y_label");
-}
-
 void Figure::omit_panels(std::size_t wanted) {
   omit({fmt::format("only the first {} of {} panels are drawn.", most_panels, wanted),
         "Choose others with `y=NAME,NAME`."});

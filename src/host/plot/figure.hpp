@@ -1,6 +1,7 @@
 // What to draw, with nothing about how. All text in it is plain text.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -21,6 +22,11 @@ inline constexpr std::size_t most_panels = 9;
 inline constexpr std::size_t black = most_curves;
 inline constexpr std::size_t grey = most_curves - 1;
 
+// Okabe and Ito's colours, which colour-blind readers can tell apart, then darker ones.
+inline constexpr std::array<const char*, most_curves + 1> colours{
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
+    "#332288", "#882255", "#999933", "#AAAAAA", "#000000"};
+
 inline constexpr double errors_shown = 2;
 inline constexpr const char* errors_note = "Bars and bands: ± 2 standard errors";
 
@@ -28,6 +34,7 @@ struct Axis {
   std::string label = {};
   bool is_log = false;
   std::vector<std::string> categories = {};  // the names of the positions 0, 1, ...
+  std::vector<double> range = {};            // its ends, if the user has chosen them
 };
 
 enum class Style {
@@ -83,6 +90,7 @@ struct Figure {
   std::string note = {};     // drawn at the foot
   std::vector<Panel> panels = {};
   std::vector<Omission> omissions = {};
+  std::vector<double> size = {};  // in inches, if the user has chosen it
 
   // At most `most` of the positions 0 to count - 1, evenly spread. `what` is a plural.
   std::vector<std::size_t> pick(std::size_t count, std::size_t most, const std::string& what);
@@ -96,9 +104,6 @@ struct Figure {
     }
     return items;
   }
-
-  // A label that is given replaces that of every panel. Throws InputError if theirs differ.
-  void relabel(const std::string& x, const std::string& y);
 
   void omit_panels(std::size_t wanted);
   void omit(const Omission& omission);

@@ -15,7 +15,8 @@
 namespace stiction::plotting {
 namespace {
 
-// Lengths are in pixels of the SVG, at 96 to the inch.
+// Lengths are in pixels of the SVG.
+constexpr double per_inch = 96;
 constexpr double line_height = 19;
 constexpr double character_width = 7;
 constexpr double legend_sample_width = 48;
@@ -25,6 +26,8 @@ set border 3 front linewidth 1
 set tics front out nomirror scale 0.7, 0.35
 set grid back xtics ytics linetype 1 linewidth 0.6 linecolor rgb '#E4E4E4'
 set errorbars 0.7
+set key Left reverse samplen 2 noenhanced
+set clip two
 set pointintervalbox 0.01
 set palette defined (0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#FDE725')
 )";
@@ -37,13 +40,21 @@ std::vector<std::string> legend_of(const Panel& panel) {
   return labels;
 }
 
+// Of the widest entry, with its sample.
+double entry_width(const Panel& panel) {
+  double widest = 0;
+  for (const std::string& label : legend_of(panel)) {
+    const auto capitals = std::ranges::count_if(label, [](char c) { return c >= 'A' && c <= 'Z'; });
+    widest = std::max(widest, character_width * (static_cast<double>(character_count(label)) +
+                                                 0.6 * static_cast<double>(capitals)));
+  }
+  return legend_sample_width + widest;
+}
+
 std::size_t legend_rows(const Panel& panel, double width) {
-  const std::vector<std::string> labels = legend_of(panel);
-  std::size_t longest = 0;
-  for (const std::string& label : labels) longest = std::max(longest, character_count(label));
-  const double entry = legend_sample_width + character_width * static_cast<double>(longest);
-  const auto columns = std::max<std::size_t>(1, static_cast<std::size_t>(width / entry));
-  return (labels.size() + columns - 1) / columns;
+  const auto columns =
+      std::max<std::size_t>(1, static_cast<std::size_t>(width / entry_width(panel)));
+  return (legend_of(panel).size() + columns - 1) / columns;
 }
 
 // Panels of one size in a grid. Legends go beneath, where they can hide no data.
@@ -62,15 +73,23 @@ struct Layout {
       if (!panels[i].title.empty()) top = 36;
       if (slants_categories(panels[i])) bottom = 160;
     }
+    if (!figure.size.empty())
+      plot_width = per_inch * figure.size[0] / static_cast<double>(columns) - left - right;
     cell_width = left + plot_width + right;
     width = cell_width * static_cast<double>(columns);
     std::size_t lines = 0;
     for (const Panel& panel : panels) lines = std::max(lines, legend_rows(panel, legend_width()));
     const double legend = line_height * static_cast<double>(lines) + (lines > 0 ? 8 : 0);
-    cell_height = top + plot_height + bottom + (shares_legend ? 0 : legend);
+    const double around = top + bottom + (shares_legend ? 0 : legend);
+    const double foot = (shares_legend ? legend : 0) + (figure.note.empty() ? 0 : line_height);
     const std::size_t rows = (panels.size() + columns - 1) / columns;
-    height = cell_height * static_cast<double>(rows) + (shares_legend ? legend : 0) +
-             (figure.note.empty() ? 0 : line_height);
+    if (!figure.size.empty())
+      plot_height = (per_inch * figure.size[1] - foot) / static_cast<double>(rows) - around;
+    if (std::min(plot_width, plot_height) < per_inch / 2)
+      throw InputError({.option = "size"},
+                       "the labels and the legend leave no room for the data. Give a larger one.");
+    cell_height = around + plot_height;
+    height = cell_height * static_cast<double>(rows) + foot;
   }
 
   [[nodiscard]] double legend_width() const { return (shares_legend ? width : cell_width) - 30; }
@@ -95,8 +114,7 @@ struct Layout {
 };
 
 // gnuplot's own spacing of lines depends on the format, so labels and legends are placed here.
-std::string placement(const Figure& figure, std::size_t index, const Layout& layout,
-                      Format format) {
+std::string placement(const Figure& figure, std::size_t index, const Layout& layout) {
   const std::size_t row = index / layout.columns;
   const double left = layout.cell_width * static_cast<double>(index % layout.columns) + layout.left;
   const double right = left + layout.plot_width;
@@ -117,23 +135,39 @@ std::string placement(const Figure& figure, std::size_t index, const Layout& lay
   label(panel.y.label, left - layout.left + 18, (top + bottom) / 2, 90);
   if (panel.map) label(panel.map->label, right + 110, (top + bottom) / 2, 90);
 
-  const bool is_last = index + 1 == figure.panels.size();
-  const std::size_t rows = legend_rows(panel, layout.legend_width());
-  if (rows > 0 && (is_last || !layout.shares_legend)) {
-    const double centre = layout.shares_legend ? layout.width / 2 + 14 : (left + right) / 2 - 16;
-    script += fmt::format(
-        "set key at {} center top vertical maxrows {} Left reverse samplen 2 spacing {} "
-        "noenhanced\n",
-        layout.at(centre, bottom + layout.bottom), rows, format == Format::Svg ? 1 : 1.35);
-  } else {
-    script += "unset key\n";
-  }
-  if (is_last && !figure.note.empty()) {
+  if (index + 1 == figure.panels.size() && !figure.note.empty()) {
     script += fmt::format("set label {} at {} right noenhanced textcolor rgb '#666666'\n",
                           shown(figure.note, 80),
                           layout.at(layout.width - 26, layout.height - line_height * 0.6));
   }
   return script;
+}
+
+// Where the text of each entry begins. Nothing, if another panel has the legend.
+std::vector<std::string> legend_places(const Figure& figure, std::size_t index,
+                                       const Layout& layout) {
+  const Panel& panel = figure.panels[index];
+  const std::size_t entries = legend_of(panel).size();
+  if (entries == 0 || (layout.shares_legend && index + 1 < figure.panels.size())) return {};
+  const std::size_t rows = legend_rows(panel, layout.legend_width());
+  const std::size_t columns = (entries + rows - 1) / rows;
+  const std::size_t panel_row = index / layout.columns;
+  const double width = entry_width(panel);
+  const double centre =
+      layout.shares_legend
+          ? layout.width / 2
+          : layout.cell_width * (static_cast<double>(index % layout.columns) + 0.5);
+  const double left =
+      centre - std::min(width * static_cast<double>(columns), layout.legend_width()) / 2;
+  const double top = layout.cell_height * static_cast<double>(panel_row) + layout.top +
+                     layout.plot_height + layout.bottom;
+  std::vector<std::string> places;
+  for (std::size_t i = 0; i < entries; ++i) {
+    const std::size_t column = i / rows;
+    places.push_back(layout.at(left + legend_sample_width + width * static_cast<double>(column),
+                               top + line_height * (static_cast<double>(i % rows) + 0.5)));
+  }
+  return places;
 }
 
 // The scales make all three look alike. A PNG has 288 dots to the inch.
@@ -151,7 +185,7 @@ std::string terminal(Format format, const Layout& layout) {
       return fmt::format(
           "pdfcairo size {:f}in, {:f}in font 'Helvetica,10' fontscale 0.75 linewidth 1.2 "
           "pointscale 0.9 dashlength 2 rounded",
-          layout.width / 96, layout.height / 96);
+          layout.width / per_inch, layout.height / per_inch);
   }
 }
 
@@ -162,8 +196,8 @@ std::string script_of(const Figure& figure, Format format, const std::filesystem
   std::string data;
   std::string panels;
   for (std::size_t i = 0; i < figure.panels.size(); ++i) {
-    panels += common_settings + placement(figure, i, layout, format) +
-              panel_script(figure.panels[i], scales[i], data);
+    panels += common_settings + placement(figure, i, layout) +
+              panel_script(figure.panels[i], scales[i], legend_places(figure, i, layout), data);
   }
   return fmt::format(
       "set encoding utf8\nset terminal {} enhanced background 'white'\nset output {}\n"

@@ -137,14 +137,13 @@ std::string report(const std::string& title, const result::Result* result, const
     for (const Diagnostic& warning : warnings) html += element("li", warning.message);
     html += "</ul>\n";
   }
-  if (result != nullptr) html += sources(*result);
   html += element("h2", "Figures");
   for (const Figure& figure : figures) html += figure_html(figure);
   if (result != nullptr) {
     html += element("h2", "Tables") + aside("Each ± is one standard error.");
     if (!note.empty()) html += aside(note);
     for (const ReportTable& table : report_tables(*result)) html += table_html(table);
-    html += provenance("Execution", *result, "execution");
+    html += sources(*result) + provenance("Execution", *result, "execution");
   }
   return html + "</html>\n";
 }

@@ -62,6 +62,8 @@ Scales scales_of(const Panel& panel) {
     for (const Sample& sample : trace.samples) {
       if (!scales.can_show(sample)) continue;
       scales.x.include(sample.x);
+      if (!panel.x.range.empty() && (sample.x < panel.x.range[0] || sample.x > panel.x.range[1]))
+        continue;
       for (const double side : {sample.lean - sample.margin, 0.0, sample.lean + sample.margin}) {
         scales.y.include(sample.y + side);
       }
@@ -73,8 +75,10 @@ Scales scales_of(const Panel& panel) {
   }
   scales.x.widen(needs_room_across && panel.x.categories.empty() ? 0.05 : 0);
   scales.y.widen(panel.map ? 0 : 0.05);
-  if (stands_on_zero) scales.y.low = 0;
+  if (stands_on_zero && !scales.y.is_log) scales.y.low = 0;
   scales.colour.widen(0);
+  if (!panel.x.range.empty()) scales.x = {panel.x.is_log, panel.x.range[0], panel.x.range[1]};
+  if (!panel.y.range.empty()) scales.y = {panel.y.is_log, panel.y.range[0], panel.y.range[1]};
   return scales;
 }
 

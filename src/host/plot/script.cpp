@@ -13,10 +13,6 @@
 namespace stiction::plotting {
 namespace {
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart, then darker ones.
-constexpr std::array<const char*, most_curves + 1> colours{
-    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
-    "#332288", "#882255", "#999933", "#AAAAAA", "#000000"};
 // Shapes differ too, for print in grey.
 constexpr std::array<int, most_curves + 1> marks{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 7};
 constexpr std::size_t most_category_ticks = 16;
@@ -90,6 +86,7 @@ std::string rows_of(const Trace& trace, const Scales& scales) {
 // One plot command: data that come before it, shading behind, lines and marks in front.
 struct Plot {
   std::string& data;
+  std::span<const std::string> legend;  // the places still free
   std::vector<std::string> behind = {};
   std::vector<std::string> in_front = {};
 
@@ -98,12 +95,19 @@ struct Plot {
     data += fmt::format("{} << END\n{}END\n", name, rows);
     return name;
   }
+
+  std::string add_title(const std::string& label) {
+    if (label.empty() || legend.empty()) return "notitle";
+    std::string title = fmt::format("title {} at {}", shown(label), legend.front());
+    legend = legend.subspan(1);
+    return title;
+  }
 };
 
 void add_trace(const Trace& trace, const Scales& scales, Plot& plot) {
   const std::string rows = rows_of(trace, scales);
   const std::string colour = fmt::format("linecolor rgb '{}'", colours.at(trace.colour));
-  const std::string title = trace.label.empty() ? "notitle" : "title " + shown(trace.label);
+  const std::string title = plot.add_title(trace.label);
   // The legend keeps its entry, so that what is absent is seen to be.
   const std::string source = plot.add_data(rows.empty() ? "NaN NaN NaN NaN\n" : rows);
   const auto shade = [&](const char* form, double opacity, const std::string& named) {
@@ -176,8 +180,9 @@ bool slants_categories(const Panel& panel) {
   });
 }
 
-std::string panel_script(const Panel& panel, const Scales& scales, std::string& data) {
-  Plot plot{data};
+std::string panel_script(const Panel& panel, const Scales& scales,
+                         std::span<const std::string> legend, std::string& data) {
+  Plot plot{data, legend};
   std::string settings =
       fmt::format("set title {} noenhanced offset 0, -0.6\n", shown(panel.title, 50)) +
       axis_script("x", panel.x, scales.x) + axis_script("y", panel.y, scales.y);

@@ -141,16 +141,6 @@ std::string sweep_dimension(const Coordinate& coordinate) {
                           "sweep.");
 }
 
-Array coordinate_array(const Coordinate& coordinate) {
-  Array array{{sweep_dimension(coordinate)}, {coordinate.values.size()}};
-  const bool is_numeric = std::all_of(coordinate.values.begin(), coordinate.values.end(),
-                                      [](const Json& value) { return value.is_number(); });
-  for (const Json& value : coordinate.values) {
-    is_numeric ? array.values.push_back(value) : array.labels.push_back(plain_text(value));
-  }
-  return array;
-}
-
 Array sweep_shape(const Result& result) {
   Array array;
   for (const Coordinate& coordinate : result.coordinates) {
@@ -164,6 +154,16 @@ Array sweep_shape(const Result& result) {
 }
 
 }  // namespace
+
+Array coordinate_array(const Coordinate& coordinate) {
+  Array array{{sweep_dimension(coordinate)}, {coordinate.values.size()}};
+  const bool is_numeric = std::all_of(coordinate.values.begin(), coordinate.values.end(),
+                                      [](const Json& value) { return value.is_number(); });
+  for (const Json& value : coordinate.values) {
+    is_numeric ? array.values.push_back(value) : array.labels.push_back(plain_text(value));
+  }
+  return array;
+}
 
 std::vector<std::string> array_names(const Result& result) {
   std::vector<std::string> names;

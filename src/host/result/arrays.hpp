@@ -15,6 +15,8 @@ std::vector<std::string> array_names(const Result& result);
 // Throws InputError if there is none of that name.
 Array array_of(const Result& result, const std::string& name);
 
+Array coordinate_array(const Coordinate& coordinate);
+
 // Whether every number in it exists.
 bool is_finite(Entry& entry);
 

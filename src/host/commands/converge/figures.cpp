@@ -187,9 +187,11 @@ Figures converge_figures(const result::Result& result, const PlotAxes& axes) {
                             {.key = "a", .option = "x"},
                             "f(a) needs a strong error with an order, and steps below 1.")};
   if (!axes.x.empty() || !y.empty()) return figures;
-  figures.push_back(
-      order_figure(result, points, {all.begin() + strong_errors.size(), all.end()}, ""));
-  figures.back().caption = "Weak errors";
+  Figure weak =
+      order_figure(result, points, {all.begin() + strong_errors.size(), all.end()}, "step");
+  std::vector<Panel>& panels = figures[0].panels;
+  panels.insert(panels.begin() + 1, weak.panels.begin(), weak.panels.end());
+  for (const plotting::Omission& omission : weak.omissions) figures[0].omit(omission);
   if (points.size() > 1) figures.push_back(sweep_figure(points, plain(choose_quantities(all, ""))));
   return figures;
 }

@@ -1,0 +1,235 @@
+"""What the commands give."""
+
+import html
+import io
+import json
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from stiction import _core
+from stiction._arrays import Labelled, labelled
+from stiction._call import call
+from stiction._drawing import Axes, draw, plot_axes
+from stiction._errors import StictionWarning, as_warning, choice, optional_package
+
+if TYPE_CHECKING:
+    import pandas
+    import xarray
+
+MOST_LINES = 60
+# The dimensions whose lengths differ from one observable to the next.
+OWN_DIMENSIONS = ("quantile", "bin", "edge")
+Tree = dict[str, Any]  # its leaves are the names of the library's arrays
+
+
+def shortened(text: str) -> str:
+    lines = text.rstrip().split("\n")
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES - 15 : -10] = [f"... {len(lines) - MOST_LINES + 5} more lines"]
+    return "\n".join(lines)
+
+
+def leaves(tree: Tree, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    for key, branch in tree.items():
+        if isinstance(branch, str):
+            yield (*path, key), branch
+        else:
+            yield from leaves(branch, (*path, key))
+
+
+class Printed:
+    """Shown as the command line prints it."""
+
+    def __init__(self, own: Any) -> None:
+        self._own = own
+
+    def __repr__(self) -> str:
+        return shortened(str(self))
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre; overflow-x: auto">{html.escape(repr(self))}</pre>'
+
+
+class Report(Printed):
+    """The answer of `check`, `compile`, `devices` or `examples`."""
+
+    __module__ = "stiction"
+
+    def __str__(self) -> str:
+        return str(self._own.text)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        found: dict[str, Any] = json.loads(self._own.json)
+        return found
+
+
+class Fields:
+    """A group of a result's fields, by attribute or by name. Each is a NumPy array over the swept
+    keys and then its own lists, or a further group. A missing number is NaN."""
+
+    __module__ = "stiction"
+
+    def __init__(self, own: Any, tree: Tree) -> None:
+        self._own, self._tree = own, tree
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._tree:
+            raise KeyError(f"there is no {name!r}. Choose from {', '.join(self._tree)}.")
+        branch = self._tree[name]
+        if isinstance(branch, str):
+            return labelled(self._own.array(branch))[1]
+        return Fields(self._own, branch)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return self[name]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tree)
+
+    def __dir__(self) -> list[str]:
+        return list(self._tree)
+
+    def __repr__(self) -> str:
+        return f"Fields({', '.join(self._tree)})"
+
+
+class Result(Printed):
+    """The result of a command.
+
+    `result[name]` is an observable, a swept key, or another field of an entry of the JSON's
+    "results": `result["energy"].mean`, `result["alpha"]`, `result["fits"].final.order.value`.
+    Where names clash, write `result["observables"][name]` or `result["point"][key]`.
+    """
+
+    __module__ = "stiction"
+
+    @cached_property
+    def _tree(self) -> Tree:
+        tree: Tree = {}
+        for name in self._own.array_names():
+            *groups, last = (key.replace("~1", "/").replace("~0", "~") for key in name.split("/"))
+            branch = tree
+            for group in groups:
+                branch = branch.setdefault(group, {})
+            branch[last] = name
+        return tree
+
+    @cached_property
+    def _fields(self) -> Fields:
+        tree = self._tree
+        groups = {key: tree[key] for key in ("point", "observables") if key in tree}
+        return Fields(
+            self._own, tree | tree.get("point", {}) | tree.get("observables", {}) | groups
+        )
+
+    def __getitem__(self, name: str) -> Any:
+        return self._fields[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __str__(self) -> str:
+        return str(self._own.text())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result.from_json, (self.to_json(),)
+
+    @staticmethod
+    def from_json(text: str) -> "Result":
+        return Result(_core.Result.from_json(text, "result"))
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether no path failed, and every verdict is good, as --strict asks."""
+        return bool(self._own.is_sound()) and self._own.failed_paths() == 0
+
+    @property
+    def warnings(self) -> list[StictionWarning]:
+        return [as_warning(diagnostic) for diagnostic in self._own.diagnostics()]
+
+    def to_json(self) -> str:
+        """What --json prints."""
+        return str(self._own.json())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints, parsed."""
+        found: dict[str, Any] = json.loads(self._own.json())
+        return found
+
+    def save(self, path: str | os.PathLike[str], table: str = "default") -> None:
+        """Writes .json, which `load` reads, or one table as .csv."""
+        self._own.save(path, choice("table", table, _core.Table))
+
+    def to_pandas(self, table: str = "default") -> "pandas.DataFrame":
+        """One of the CSV tables: "summary", "series", "levels" or "histogram"."""
+        package = optional_package("pandas", "to_pandas")
+        text = io.StringIO(self._own.csv(choice("table", table, _core.Table)))
+        frame: pandas.DataFrame = package.read_csv(
+            text,
+            keep_default_na=False,
+            na_values=[""],
+            dtype={"observable": str},
+        )
+        return frame
+
+    def to_xarray(self) -> "xarray.Dataset":
+        """Every field, under a name such as "energy.mean" or "energy.series.stderr"."""
+        package = optional_package("xarray", "to_xarray")
+        variables: dict[str, Labelled] = {}
+        coordinates: dict[str, Labelled] = {}
+        for path, name in leaves(self._tree):
+            dimensions, values = labelled(self._own.array(name))
+            if path[0] == "point":
+                is_taken = path[1] in self._tree or f"sweep.{path[1]}" in dimensions
+                coordinates[f"sweep.{path[1]}" if is_taken else path[1]] = (dimensions, values)
+                continue
+            keys = path[1:] if path[0] == "observables" and path[1] not in self._tree else path
+            own = tuple(f"{path[1]}.{one}" if one in OWN_DIMENSIONS else one for one in dimensions)
+            variables[".".join(keys)] = (own, values)
+        for dimension in ("t", "period"):
+            share_coordinate(dimension, variables, coordinates)
+        dataset: xarray.Dataset = package.Dataset(variables, coordinates)
+        return dataset
+
+    def plot(self, ax: Any = None, **axes: Unpack[Axes]) -> Any:
+        """Draws the library's figure with matplotlib, and gives its Axes: one, or an array of them.
+
+        `x` and `y` choose the figure, as in `stiction plot`. `x_label`, `x_scale` ("log" or
+        "linear"), `x_range` and their like for y change the axes. `size` is in inches, and
+        `formula` is an expression of x to draw over the data. `ax` has an Axes for each panel.
+        """
+        chosen = plot_axes(axes)
+        return draw(json.loads(call(lambda own: _core.figure_data(self._own, chosen, own), {})), ax)
+
+
+def share_coordinate(
+    dimension: str, variables: dict[str, Labelled], coordinates: dict[str, Labelled]
+) -> None:
+    """The fields of that name become one coordinate, if they agree at all sweep points."""
+    names = [
+        name
+        for name, (own, _) in variables.items()
+        if own[-1:] == (dimension,) and name.split(".")[-1] == dimension
+    ]
+    rows = [variables[name][1].reshape(-1, variables[name][1].shape[-1]) for name in names]
+    if rows and all(own.shape[1] == rows[0].shape[1] and np.all(own == rows[0][0]) for own in rows):
+        coordinates[dimension] = ((dimension,), rows[0][0])
+        for name in names:
+            del variables[name]
+    elif dimension in variables:
+        variables[f"{dimension}s"] = variables.pop(dimension)
+
+
+def load(path: str | os.PathLike[str]) -> Result:
+    """Reads a .json result of this or an earlier version."""
+    return Result(_core.Result.from_file(path))
