@@ -62,6 +62,7 @@ bench: bench-programs python
 	tools/python-environment $(BUILD)/peers bench/peers/requirements.txt
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.accuracy $(BUILD)/stiction
+	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.shot_noise $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
 	$(BUILD)/pytest/bin/python bench/python_calls.py
 	$(MAKE) bench-siconos

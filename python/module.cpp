@@ -86,7 +86,8 @@ void bind_values(nb::module_& module) {
       .value("summary", Table::Summary)
       .value("series", Table::Series)
       .value("levels", Table::Levels)
-      .value("histogram", Table::Histogram);
+      .value("histogram", Table::Histogram)
+      .value("curve", Table::Curve);
   nb::enum_<Command> commands(module, "Command");
   for (const Command command : study_commands())
     commands.value(std::string(command_name(command)).c_str(), command);
@@ -106,6 +107,7 @@ void bind_values(nb::module_& module) {
   nb::class_<Paths>(module, "Paths")
       .def_ro("columns", &Paths::columns)
       .def_ro("array", &Paths::array)
+      .def_ro("failed", &Paths::failed)
       .def_ro("keys", &Paths::keys)
       .def_ro("sweep", &Paths::sweep);
   nb::class_<Report>(module, "Report").def_ro("text", &Report::text).def_ro("json", &Report::json);

@@ -23,7 +23,7 @@ class Ranks;
 enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
 
 // Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
-enum class Table { Default, Summary, Series, Levels, Histogram };
+enum class Table { Default, Summary, Series, Levels, Histogram, Curve };
 
 // A column of a table is its heading, or its number from 1.
 struct SpectrumSettings {
@@ -81,6 +81,7 @@ struct Paths {
   // The swept keys, and the values of each. The points run through their dimensions in order.
   std::vector<std::string> keys = {};
   std::vector<Array> sweep = {};
+  Array failed = {};  // by point and path: 1 for a path that a run leaves out
 };
 
 // A record in memory. The times rise.

@@ -67,7 +67,7 @@ def seconds(option: str, value: Any) -> float:
 def with_settings(study: StudyLike, settings: Mapping[str, Any] | None, **keys: Any) -> Any:
     """The leading dot keeps a parameter of the same name out of it."""
     given = {f".{key}": value for key, value in keys.items() if value is not None}
-    return Study(study).set({**(settings or {}), **given})._own
+    return Study(study).set({**({} if settings is None else settings), **given})._own
 
 
 def apply(options: Any, given: Mapping[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from stiction import _core
 from stiction._call import MachineOptions, RunOptions, call, with_settings
 from stiction._drawing import Axes, plot_axes
-from stiction._errors import choice
+from stiction._errors import choice, wrong
 from stiction._result import Report, Result
 from stiction._study import Study, StudyLike
 
@@ -85,6 +85,8 @@ def estimate(
 def merge(shards: Iterable[File], *, audit: bool = True) -> Result:
     """Joins the saved .json results of all the shards of a run."""
     files = [shards] if isinstance(shards, str | os.PathLike) else list(shards)
+    if not all(isinstance(file, str | os.PathLike) for file in files):
+        raise wrong("shards", "these are the names of files. Save each result as .json first.")
     return Result(call(lambda own: _core.merge(files, own), {"audit": audit}, RunOptions))
 
 

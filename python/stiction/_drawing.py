@@ -10,6 +10,8 @@ from stiction import _core
 from stiction._errors import optional_package, wrong
 from stiction._study import numbers
 
+BLACK = "#000000"
+MOST_ENTRIES_INSIDE = 4
 LINES: dict[str, dict[str, Any]] = {
     "dashed": {"linestyle": "--", "linewidth": 1.2},
     "broad": {"linewidth": 3},
@@ -37,6 +39,8 @@ def plot_axes(axes: Axes) -> Any:
             f"unexpected keyword argument {name!r}. Choose from {', '.join(Axes.__annotations__)}."
         )
     y, formula = axes.get("y", ""), axes.get("formula", ())
+    if callable(formula):
+        raise wrong("formula", 'this is text, such as "2*x". Draw a function on the returned Axes.')
     return _core.PlotAxes(
         axes.get("x", ""),
         y if isinstance(y, str) else ",".join(y),
@@ -78,7 +82,12 @@ def draw_panel(ax: Any, panel: dict[str, Any]) -> None:
         cells = np.array(heat["values"], dtype=float).reshape(-1, len(heat["x_edges"]) - 1)
         mesh = ax.pcolormesh(heat["x_edges"], heat["y_edges"], cells)
         ax.figure.colorbar(mesh, ax=ax, label=literal(heat["label"]))
+    # Over an earlier result, the colours go on from those that it has taken.
+    taken = len({line.get_color() for line in ax.lines} - {BLACK})
+    colours = list(dict.fromkeys(trace["colour"] for trace in panel["traces"]))
     for trace in panel["traces"]:
+        if taken and trace["colour"] != BLACK:
+            trace["colour"] = f"C{taken + colours.index(trace['colour'])}"
         draw_trace(ax, trace)
     for name in ("x", "y"):
         axis = panel[name]
@@ -89,8 +98,18 @@ def draw_panel(ax: Any, panel: dict[str, Any]) -> None:
             ax.set(**{f"{name}lim": axis["range"]})
         if names := axis["categories"]:
             getattr(ax, f"set_{name}ticks")(range(len(names)), [literal(own) for own in names])
+    if panel["x"]["log"] and ax.get_xlim()[1] > 10 * ax.get_xlim()[0]:
+        ax.tick_params(axis="x", which="minor", labelbottom=False)
+    elif panel["x"]["log"]:
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.xaxis.set_minor_formatter("{x:g}")
+        ax.tick_params(axis="x", which="both", labelsize="small", labelrotation=45)
     ax.set_title(literal(panel["title"]), fontsize="medium")
-    if any(trace["label"] for trace in panel["traces"]):
+    entries = sum(bool(trace["label"]) for trace in panel["traces"])
+    if entries > MOST_ENTRIES_INSIDE:
+        beneath = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.25), "ncols": 2}
+        ax.legend(fontsize="x-small", frameon=False, **beneath)
+    elif entries:
         ax.legend(fontsize="small", frameon=False)
 
 

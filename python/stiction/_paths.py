@@ -41,14 +41,21 @@ def sample(
     sizes = {dimension: len(values) for (dimension,), values in coordinates.values()}
     _, values = labelled(found.array)
     values = values.reshape(*sizes.values(), *values.shape[1:])
-    times = values[..., 0, :, 0]
-    first = times.reshape(-1, times.shape[-1])[0]
-    along = "t" if np.array_equal(times, np.broadcast_to(first, times.shape)) else "output"
-    coordinates["t"] = (("t",), first) if along == "t" else ((*sizes, along), times)
+    times, over = values[..., 0], (*sizes, "path")
+    for axis in reversed(range(len(over))):
+        if np.array_equal(times, np.broadcast_to(times.take([0], axis), times.shape), True):
+            times, over = times.take(0, axis), over[:axis] + over[axis + 1 :]
+    along = "output" if over else "t"
     dimensions: tuple[str, ...] = (*sizes, "path", along)
+    coordinates["t"] = ((*over, along), times)
+    failed = labelled(found.failed)[1].reshape(values.shape[:-2]) != 0
+    coordinates["path.failed" if "failed" in (*found.columns, *found.keys) else "failed"] = (
+        dimensions[:-1],
+        failed,
+    )
     if final:
         values, dimensions = values[..., 0, :], dimensions[:-1]
-        coordinates["t"] = (coordinates["t"][0][:-1], coordinates["t"][1][..., 0])
+        coordinates["t"] = (over, times[..., 0])
     columns = {
         "observe.path" if name == "path" else name: (dimensions, values[..., place])
         for place, name in enumerate(found.columns)
@@ -69,7 +76,8 @@ def paths(
     """The first `count` paths that `run` would take: the variables and the observables, over the
     swept keys, `path` and `t`. With `final`, only their values at the end.
 
-    Where the sweep's points have different times, the last dimension is `output`.
+    `failed` marks the paths that `run` leaves out. Where the times differ between sweep points or
+    pooled records, the last dimension is `output`.
     """
     package = optional_package("xarray", "stiction.paths, unlike stiction.path_arrays,")
     dataset: xarray.Dataset = package.Dataset(*sample(study, count, final, seed, set, options))

@@ -4,8 +4,10 @@ import html
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 MOST_LINES = 60
 # The dimensions whose lengths differ from one observable to the next.
 OWN_DIMENSIONS = ("quantile", "bin", "edge")
+CURVE_DIMENSIONS = {"curve_x": "x", "curve_y": "y"}
+COUNTS = ("count", "element", "failed", "fallbacks", "level", "paths", "steps", "stopped")
 Tree = dict[str, Any]  # its leaves are the names of the library's arrays
 
 
@@ -62,6 +66,9 @@ class Report(Printed):
     def __str__(self) -> str:
         return str(self._own.text)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Report, (SimpleNamespace(text=self._own.text, json=self._own.json),)
+
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
         found: dict[str, Any] = json.loads(self._own.json)
@@ -74,16 +81,16 @@ class Fields:
 
     __module__ = "stiction"
 
-    def __init__(self, own: Any, tree: Tree) -> None:
-        self._own, self._tree = own, tree
+    def __init__(self, result: "Result", tree: Tree) -> None:
+        self._result, self._tree = result, tree
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._tree:
             raise KeyError(f"there is no {name!r}. Choose from {', '.join(self._tree)}.")
         branch = self._tree[name]
         if isinstance(branch, str):
-            return labelled(self._own.array(branch))[1]
-        return Fields(self._own, branch)
+            return self._result._array(branch)
+        return Fields(self._result, branch)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -128,9 +135,17 @@ class Result(Printed):
     def _fields(self) -> Fields:
         tree = self._tree
         groups = {key: tree[key] for key in ("point", "observables") if key in tree}
-        return Fields(
-            self._own, tree | tree.get("point", {}) | tree.get("observables", {}) | groups
+        return Fields(self, tree | tree.get("point", {}) | tree.get("observables", {}) | groups)
+
+    def _array(self, name: str) -> Any:
+        """A swept key has a length of 1 along the other keys, so that it broadcasts rightly."""
+        dimensions, values = labelled(self._own.array(name))
+        if not name.startswith("point/"):
+            return values
+        swept = dict.fromkeys(
+            self._own.array(key).dimensions[0] for key in self._tree["point"].values()
         )
+        return values.reshape([-1 if own in dimensions else 1 for own in swept])
 
     def __getitem__(self, name: str) -> Any:
         return self._fields[name]
@@ -139,7 +154,8 @@ class Result(Printed):
         return iter(self._fields)
 
     def __str__(self) -> str:
-        return str(self._own.text())
+        text = re.sub(r"add `table=(\w+)`", r'call to_pandas("\1")', self._own.text())
+        return text.replace("add `json` or `save=result.json`", 'read to_dict()["results"]')
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Result.from_json, (self.to_json(),)
@@ -171,7 +187,7 @@ class Result(Printed):
         self._own.save(path, choice("table", table, _core.Table))
 
     def to_pandas(self, table: str = "default") -> "pandas.DataFrame":
-        """One of the CSV tables: "summary", "series", "levels" or "histogram"."""
+        """One of the CSV tables: "summary", "series", "levels", "histogram" or "curve"."""
         package = optional_package("pandas", "to_pandas")
         text = io.StringIO(self._own.csv(choice("table", table, _core.Table)))
         frame: pandas.DataFrame = package.read_csv(
@@ -180,6 +196,9 @@ class Result(Printed):
             na_values=[""],
             dtype={"observable": str},
         )
+        # CSV writes 4e9 as a whole number, and as an integer its square would overflow.
+        reals = [name for name in frame.select_dtypes("integer") if name not in COUNTS]
+        frame[reals] = frame[reals].astype(float)
         return frame
 
     def to_xarray(self) -> "xarray.Dataset":
@@ -187,6 +206,7 @@ class Result(Printed):
         package = optional_package("xarray", "to_xarray")
         variables: dict[str, Labelled] = {}
         coordinates: dict[str, Labelled] = {}
+        axes: dict[str, list[str]] = {}  # the fields that hold each dimension's values
         for path, name in leaves(self._tree):
             dimensions, values = labelled(self._own.array(name))
             if path[0] == "point":
@@ -194,10 +214,14 @@ class Result(Printed):
                 coordinates[f"sweep.{path[1]}" if is_taken else path[1]] = (dimensions, values)
                 continue
             keys = path[1:] if path[0] == "observables" and path[1] not in self._tree else path
-            own = tuple(f"{path[1]}.{one}" if one in OWN_DIMENSIONS else one for one in dimensions)
+            own = tuple(dimension_of(path, one) for one in dimensions)
             variables[".".join(keys)] = (own, values)
-        for dimension in ("t", "period"):
-            share_coordinate(dimension, variables, coordinates)
+            if path[-1] in ("t", "periods") and own[-1:] == (path[-1].rstrip("s"),):
+                axes.setdefault(own[-1], []).append(".".join(keys))
+            elif path[-2:] in (("curve", "x"), ("curve", "y")):
+                axes[own[-1]] = [".".join(keys)]
+        for dimension, names in axes.items():
+            share_coordinate(dimension, names, variables, coordinates)
         dataset: xarray.Dataset = package.Dataset(variables, coordinates)
         return dataset
 
@@ -212,22 +236,28 @@ class Result(Printed):
         return draw(json.loads(call(lambda own: _core.figure_data(self._own, chosen, own), {})), ax)
 
 
+def dimension_of(path: tuple[str, ...], name: str) -> str:
+    is_own = name in OWN_DIMENSIONS or name in CURVE_DIMENSIONS
+    return f"{path[1]}.{CURVE_DIMENSIONS.get(name, name)}" if is_own else name
+
+
 def share_coordinate(
-    dimension: str, variables: dict[str, Labelled], coordinates: dict[str, Labelled]
+    dimension: str,
+    names: list[str],
+    variables: dict[str, Labelled],
+    coordinates: dict[str, Labelled],
 ) -> None:
-    """The fields of that name become one coordinate, if they agree at all sweep points."""
-    names = [
-        name
-        for name, (own, _) in variables.items()
-        if own[-1:] == (dimension,) and name.split(".")[-1] == dimension
-    ]
+    """The fields become one coordinate, if they agree at all sweep points. Otherwise the dimension
+    gets another name, or `sel` would take a value for a position."""
     rows = [variables[name][1].reshape(-1, variables[name][1].shape[-1]) for name in names]
-    if rows and all(own.shape[1] == rows[0].shape[1] and np.all(own == rows[0][0]) for own in rows):
+    if all(own.shape[1] == rows[0].shape[1] and np.all(own == rows[0][0]) for own in rows):
         coordinates[dimension] = ((dimension,), rows[0][0])
         for name in names:
             del variables[name]
-    elif dimension in variables:
-        variables[f"{dimension}s"] = variables.pop(dimension)
+        return
+    other = "output" if dimension == "t" else f"{dimension}_index"
+    for name, (own, values) in variables.items():
+        variables[name] = (tuple(other if one == dimension else one for one in own), values)
 
 
 def load(path: str | os.PathLike[str]) -> Result:

@@ -19,6 +19,13 @@ def plain(value: Any, key: str) -> Any:
         return {str(name): plain(own, f"{key}.{name}".lstrip(".")) for name, own in value.items()}
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    # pandas's labels say what each value belongs to, so they must not be dropped.
+    labels = [axis for axis in getattr(value, "axes", ()) if isinstance(next(iter(axis), 0), str)]
+    if labels and value.ndim == 1:
+        return plain(value.to_dict(), key)
+    if labels:
+        cause = "a table's labels are not read. Put it in the model's order, and add .to_numpy()."
+        raise InputError(f"{key}: {cause}", key=key)
     if np.ma.is_masked(value):
         raise InputError(f"{key}: some values are masked. Fill them, or leave them out.", key=key)
     if hasattr(value, "__array__"):
@@ -74,6 +81,8 @@ class Study:
             self._own = _core.Study.from_json(source, "study")
         elif isinstance(source, str | os.PathLike):
             self._own = _core.Study.from_file(source)
+        elif isinstance(getattr(source, "_own", None), _core.Result):
+            self._own = _core.Study.from_json(source._own.json(), "result")
         else:
             raise TypeError(f"a study is a dict, a path or a Study, not {type(source).__name__}")
 

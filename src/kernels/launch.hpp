@@ -8,6 +8,11 @@ namespace stiction::kernel {
 inline constexpr int max_grids = 22;
 inline constexpr int threads_per_block = 128;
 
+// Of a path's events at a rate in one step, and of those on a condition in one instant. A path that
+// needs more fails.
+inline constexpr int most_firings = 100'000;
+inline constexpr int most_firings_at_once = 1'000;
+
 // Buffers of lanes are padded to a multiple of this: the most lanes that any vector has.
 inline constexpr int lane_padding = 16;
 
@@ -33,7 +38,13 @@ inline constexpr int spread = 2;
 inline constexpr int count = 3;
 }  // namespace knot_cell
 
+// A correlation's origins lie one in each stride, and its longest lag spans at most so many
+// strides.
+inline constexpr int strides_in_lag = 62;
+inline constexpr int kept_origins = 128;
+
 // The samples are columns of doubles, one value a lane. Infinity marks a value that does not exist.
+// In a plain run the curves' cells follow the header, and then come the outputs.
 namespace column {
 inline constexpr int failure = 0;  // the path's number, if it failed
 inline constexpr int stopped = 1;  // 1, if it stopped
@@ -67,12 +78,13 @@ struct Launch {
   int coarsening;
 
   // The Brownian stream's, each random draw's, each filter's, those of a step's further variates,
-  // and last any table of Sobol points.
+  // each event's, and last any table of Sobol points.
   const u64* keys;
   const double* points;  // for each point: its number in the noise, then its constants
   // Each grid's table from the last row not after `begin`, coarsest first. A plain run has one.
   const double* tables[max_grids];
-  double moment;  // the power p of a convergence study
+  const double* curves;  // their settings, as kernels/observers/curves.hpp lists them
+  double moment;         // the power p of a convergence study
 
   // What a path keeps between spans, and ends with. Column 0 is 1 while the path has not failed. In
   // a plain run with no tangents the variables follow.

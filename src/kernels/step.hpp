@@ -62,6 +62,13 @@ struct Indices {
   }
 };
 
+// What a vector's events draw from: its paths' words of the counter, and the events' keys.
+struct EventNoise {
+  const u32* path_low = nullptr;
+  const u32* path_high = nullptr;
+  const u64* keys = nullptr;
+};
+
 // What an expression may read besides the state. Every generated function has the form
 //   static void name(const Instant<Real>& at, const Real* x, const Real* arguments, Real* out);
 template <class Real>
@@ -70,9 +77,10 @@ struct Instant {
   const double* row;
   const Real* filtered = nullptr;  // the outputs of the filters
   SharedSine<Real>* angles = nullptr;
+  EventNoise noise = {};
 
   [[nodiscard]] STICTION_INLINE Instant on(const double* other_row) const {
-    return {constants, other_row, filtered, angles};
+    return {constants, other_row, filtered, angles, noise};
   }
   [[nodiscard]] STICTION_INLINE Real cell(int index) const { return splat<Real>(row[index]); }
   [[nodiscard]] STICTION_INLINE Real signal(int index) const {

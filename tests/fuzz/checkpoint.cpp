@@ -29,8 +29,10 @@ std::string with_checksum(std::string_view bytes) {
 void report(const StoredRun& run, runtime::Work& work) {
   for (auto& [place, point] : work) {
     const backend::Job& job = run.jobs[place.first];
+    commands::RunEntry entry;
     commands::analyse_observables({run.study, run.study.variants[place.first],
-                                   job.points[place.second], std::move(point.done).finish(job)});
+                                   job.points[place.second], std::move(point.done).finish(job)},
+                                  entry);
   }
 }
 

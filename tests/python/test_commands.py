@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import stiction
@@ -132,3 +133,10 @@ def test_numpy_serves_for_numbers_and_lists(study):
 def test_what_json_cannot_hold_is_refused_by_its_key(study, value):
     with pytest.raises(stiction.InputError, match=r"^sweep\.k"):
         stiction.run(study | {"sweep": {"k": value}})
+
+
+def test_a_series_with_names_is_read_by_name(study):
+    model = study["model"] | {"parameters": pd.Series({"sigma": 0.4, "k": 0.7})}
+    assert stiction.Study(study | {"model": model}).to_dict() == stiction.Study(study).to_dict()
+    with pytest.raises(stiction.InputError, match="labels"):
+        stiction.Study({"model": {"mass": pd.DataFrame(np.eye(2), index=["q", "p"])}})

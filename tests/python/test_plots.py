@@ -69,3 +69,17 @@ def test_a_png_keeps_all_ten_entries_of_a_tall_legend(study):
     has_ink = (legend[:, : legend.shape[1] // 3] < 0.9).any(axis=(1, 2))
     assert np.sum(has_ink[1:] & ~has_ink[:-1]) == 10
     assert not has_ink[-1]
+
+
+def test_a_formula_reads_the_parameters_as_the_model_does(study):
+    study["model"]["parameters"] |= {"twice": "2*k", "gain": 1}
+    study["model"]["overrides"] = {"gain": 2}
+    result = stiction.run(study | {"sweep": {"k": [0.3, 0.7, 1.1]}}, audit=False)
+    k, drawn = result.plot(y="x", formula="gain*exp(-0.75*twice)").lines[-1].get_data()
+    np.testing.assert_allclose(drawn, 2 * np.exp(-1.5 * k))
+
+
+def test_a_formula_neither_flattens_the_data_nor_hides_in_silence(swept):
+    assert np.ptp(swept.plot(y="x", formula="0.1/(k - 0.7001)").get_ylim()) < 3
+    with pytest.warns(stiction.StictionWarning, match="no value near the data"):
+        swept.plot(y="x", formula="100*k")

@@ -101,7 +101,7 @@ result::Result lead(const commands::Definition& command, const study::Study& stu
 }
 
 using UsePaths = std::function<void(commands::SavedPaths& paths, const runtime::Engine& engine,
-                                    const model::Sweep& sweep)>;
+                                    const study::Study& study)>;
 
 void with_saved_paths(const Study& study, std::uint64_t count, const Options& options,
                       const UsePaths& use) {
@@ -121,7 +121,7 @@ void with_saved_paths(const Study& study, std::uint64_t count, const Options& op
                   {.on_progress = options.on_progress,
                    .interrupt = options.interrupt,
                    .kernels = Internals::kernels(options)});
-  use(paths, machine.engine, checked.sweep);
+  use(paths, machine.engine, checked);
 }
 
 }  // namespace
@@ -195,23 +195,31 @@ void save_paths(const Study& study, std::uint64_t count, const std::filesystem::
   require_writable(path);
   with_saved_paths(study, count, options,
                    [&](commands::SavedPaths& paths, const runtime::Engine& engine,
-                       const model::Sweep& /*sweep*/) {
+                       const study::Study& /*checked*/) {
                      write_paths(paths, engine, path,
                                  is_csv ? commands::PathFormat::Csv : commands::PathFormat::Npy);
                    });
 }
 
 Paths sample_paths(const Study& study, std::uint64_t count, const Options& options) {
+  const Diagnostics diagnostics = diagnostics_for(options);
   Paths all;
   with_saved_paths(
       study, count, options,
-      [&](commands::SavedPaths& paths, const runtime::Engine& engine, const model::Sweep& sweep) {
+      [&](commands::SavedPaths& paths, const runtime::Engine& engine, const study::Study& checked) {
+        diagnostics.add_all(checked.diagnostics.all());
         all = paths_in_memory(paths, engine);
-        for (const result::Coordinate& coordinate : result::coordinates_of(sweep)) {
+        for (const result::Coordinate& coordinate : result::coordinates_of(checked.sweep)) {
           all.keys.push_back(coordinate.key);
           all.sweep.push_back(result::coordinate_array(coordinate));
         }
       });
+  if (const auto failed = std::ranges::count(all.failed.values, 1); failed > 0) {
+    diagnostics.warn("failed-paths",
+                     fmt::format("{} of {} paths failed, and are marked as such. Leaving them out "
+                                 "may bias a mean. \"run\" says why they failed.",
+                                 failed, all.failed.values.size()));
+  }
   return all;
 }
 

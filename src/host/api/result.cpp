@@ -29,7 +29,8 @@ Table chosen_table(const commands::Definition& command, Table table) {
   static const std::map<Table, std::string> names{{Table::Summary, "summary"},
                                                   {Table::Series, "series"},
                                                   {Table::Levels, "levels"},
-                                                  {Table::Histogram, "histogram"}};
+                                                  {Table::Histogram, "histogram"},
+                                                  {Table::Curve, "curve"}};
   std::vector<std::string> known;
   for (const Table own : tables) known.push_back(names.at(own));
   std::vector<std::string> owners;

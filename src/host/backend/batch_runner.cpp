@@ -75,6 +75,8 @@ void BatchRunner::begin(const Batch& batch) {
     const std::size_t point_size = table.size() / job.points.size();
     run.launch.points =
         run.points.assign(table.data() + batch.first_point * point_size, batch.points * point_size);
+    if (const std::vector<double>& settings = run.leg->curve_settings; !settings.empty())
+      run.launch.curves = run.curves.assign(settings.data(), settings.size());
   }
 }
 

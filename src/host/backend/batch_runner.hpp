@@ -59,7 +59,7 @@ class BatchRunner {
  private:
   // What is on the device for the job's own leg, or for a companion.
   struct LegRun {
-    explicit LegRun(Device& device) : points(device), tables(device) {}
+    explicit LegRun(Device& device) : points(device), curves(device), tables(device) {}
 
     // Steps are the job's. This gives the end of the page.
     std::int64_t turn_to_page(std::int64_t step);
@@ -68,6 +68,7 @@ class BatchRunner {
     const Leg* leg = nullptr;
     kernel::Launch launch{};
     Buffer points;
+    Buffer curves;
     Buffer tables;
     Page page;
     const double* page_cells = nullptr;

@@ -16,6 +16,7 @@ struct Leg {
   std::shared_ptr<const Kernel> kernel;
   Schedule schedule;
   std::vector<double> point_table;  // as Launch::points
+  std::vector<double> curve_settings;
 };
 
 // A further plain run of a job's paths, on the same noise. Its grid may have a half or a quarter of

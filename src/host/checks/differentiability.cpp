@@ -19,7 +19,9 @@ class ContinuityCheck {
       : model_(model), grid_(grid), sweep_(sweep) {}
 
   [[nodiscard]] bool dynamics_jump() const {
-    if (model_.observation.stop || model_.dynamics.needs_moreau()) return true;
+    if (model_.observation.stop || model_.dynamics.needs_moreau() ||
+        !model_.dynamics.events.empty())
+      return true;
     // Turning one calculus into the other puts the noise's derivative into the drift.
     const bool is_plain =
         model_.stepping.stepper.name == "euler" && model_.dynamics.calculus == Calculus::Ito;
@@ -41,6 +43,7 @@ class ContinuityCheck {
 
   [[nodiscard]] bool jumps(const Observable& observable) const {
     return model_.is_event(observable.value) || model_.holds_first_time(observable.value) ||
+           model_.holds(Tracker::Kind::Growth, observable.value) ||
            jumps(model_.with_tracked_inputs(observable.value));
   }
 
@@ -84,6 +87,34 @@ void mark_jumping_observables(Builder& builder, const Grid& grid, const Sweep& s
   const bool all_jump = check.dynamics_jump();
   for (Observable& observable : builder.observation().observables)
     observable.jumps = all_jump || check.jumps(observable);
+}
+
+std::optional<std::string> jump_timed_by(const Model& model, const Grid& grid, const Sweep& sweep,
+                                         const std::vector<std::size_t>& variables) {
+  const auto moves = [&](Expr value) {
+    return std::ranges::any_of(expr::leaves({&value, 1}, Op::State), [&](int state) {
+      return std::ranges::binary_search(variables, static_cast<std::size_t>(state));
+    });
+  };
+  const Dynamics& dynamics = model.dynamics;
+  if (dynamics.needs_moreau()) return R"(contacts, or friction that needs "moreau")";
+  Vector terms = dynamics.drift;
+  for (const Event& event : dynamics.events) {
+    if (moves(event.cause))
+      return event.trigger == Event::Trigger::When ? R"(an event with "when")"
+                                                   : "an event whose rate depends on the state";
+  }
+  for (const auto& column : dynamics.noise) {
+    for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
+  }
+  for (const Law& law : dynamics.laws) {
+    if (law.friction && law.friction->has_static()) return "static friction";
+    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
+  }
+  for (const Expr term : terms) {
+    if (find_discontinuity(model, grid, sweep, term, moves)) return "a coefficient that jumps";
+  }
+  return std::nullopt;
 }
 
 }  // namespace stiction::checks

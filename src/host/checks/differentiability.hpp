@@ -10,4 +10,9 @@ namespace stiction::checks {
 void mark_jumping_observables(model::Builder& builder, const model::Grid& grid,
                               const model::Sweep& sweep);
 
+// What in the dynamics jumps at a time that these variables decide, in words.
+std::optional<std::string> jump_timed_by(const model::Model& model, const model::Grid& grid,
+                                         const model::Sweep& sweep,
+                                         const std::vector<std::size_t>& variables);
+
 }  // namespace stiction::checks

@@ -30,6 +30,9 @@ std::vector<Expr> read_at_every_step(const Model& model) {
   for (const Tracker& tracker : model.observation.trackers) {
     if (tracker.kind != Tracker::Kind::Snapshot) roots.push_back(tracker.input);
   }
+  for (const Event& event : model.dynamics.events) {
+    if (event.trigger != Event::Trigger::Every) roots.push_back(event.cause);
+  }
   if (model.observation.stop) roots.push_back(*model.observation.stop);
   std::erase_if(roots, [](Expr root) { return !root.depends_on(on::time); });
   return roots;

@@ -14,7 +14,7 @@ struct ForcingTerm {
   expr::Expr source;  // in the model, for naming it
 };
 
-// Those of the drift, the noise, the laws, the constraints, the trackers and `stop`.
+// Those of the drift, the noise, the laws, the constraints, the events, the trackers and `stop`.
 struct ForcingTerms {
   explicit ForcingTerms(const model::Model& model);
 

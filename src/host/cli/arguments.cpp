@@ -39,7 +39,8 @@ struct Words {
 const std::map<std::string, Table> tables{{"summary", Table::Summary},
                                           {"series", Table::Series},
                                           {"levels", Table::Levels},
-                                          {"histogram", Table::Histogram}};
+                                          {"histogram", Table::Histogram},
+                                          {"curve", Table::Curve}};
 const std::map<std::string, Backend> backends{
     {"auto", Backend::Auto}, {"cpu", Backend::Cpu}, {"cuda", Backend::Cuda}};
 

@@ -36,6 +36,11 @@ std::size_t FunctionPrinter::first_signal() const {
   return kernel::row::header + model_.observation.windows.size();
 }
 
+std::size_t FunctionPrinter::cell_of(Expr signal) {
+  needs_.time_at_every_step = true;
+  return first_signal() + layout_.parts * needs_.signals[signal];
+}
+
 std::string FunctionPrinter::spell(Expr node, bool hoists_chance) {
   const auto index = static_cast<std::size_t>(node.index());
   if (node.depends_only_on(on::point))
@@ -67,7 +72,7 @@ std::string FunctionPrinter::scope_of(Expr node) const {
 // What is worked out ahead, or is the same for all paths at one time, is not printed here.
 std::string FunctionPrinter::operator()(std::string_view name, std::span<const Expr> outputs,
                                         Runs runs) {
-  if (runs >= Runs::EveryStep && !needs_.time_at_every_step) {
+  if (runs >= Runs::AtFirings && !needs_.time_at_every_step) {
     needs_.time_at_every_step = !expr::leaves(outputs, Op::Time).empty();
   }
   const bool hoists_chance = runs != Runs::OnNewPath;

@@ -17,6 +17,7 @@ enum class Runs {
   OnNewPath,    // once a path, to make the constants that depend on its draws
   OnNewStep,    // when the step's length changes, to make the constants that depend on it
   AtEvents,     // at the start and at the outputs
+  AtFirings,    // of an event, at any step
   EveryStep,    // beside the scheme
   InTheScheme,  // and so may use the constants of its step
 };
@@ -71,6 +72,9 @@ class FunctionPrinter {
 
   // Its cell in a row of the time table.
   [[nodiscard]] std::size_t first_signal() const;
+
+  // The cell of an expression of time that the kernel reads by itself, at every step.
+  std::size_t cell_of(expr::Expr signal);
 
  private:
   std::string spell(expr::Expr node, bool hoists_chance);

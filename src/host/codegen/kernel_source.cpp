@@ -9,6 +9,8 @@
 #include <set>
 
 #include "host/codegen/bridge_members.hpp"
+#include "host/codegen/curve_members.hpp"
+#include "host/codegen/event_members.hpp"
 #include "host/codegen/function_printer.hpp"
 #include "host/codegen/fusion.hpp"
 #include "host/codegen/members.hpp"
@@ -49,7 +51,8 @@ class Generator {
         function_(model, {parts(), convergence == nullptr && parts() == 1,
                           gathering == Gathering::ParametersAndStep, tracker_places(groups_)}) {}
 
-  KernelSource generate(model::Precision precision, const model::NoiseSource& noise) {
+  KernelSource generate(model::Precision precision, const model::NoiseSource& noise,
+                        std::span<const model::Curve> curves) {
     if (parts() > 1) headers_.insert("kernels/lanes/dual_functions.hpp");
     for (const model::Law& law : model_.dynamics.laws) add_law(law);
     for (const auto& group : groups_) add_trackers(group);
@@ -58,11 +61,15 @@ class Generator {
     std::string body = start_functions() + report_functions();
     body += filter_functions();
     body += add_bridge();
+    body += add_events();
+    const CurveSource of_curves = curve_source(curves, function_);
+    structs_ += of_curves.structs;
+    body += of_curves.members;
     if (convergence_ != nullptr) body += convergence_members();
     if (!needs().step_constants.nodes().empty())
       body += function_("set_step_constants", needs().step_constants.nodes(), Runs::OnNewStep);
     body += function_("derive", std::vector(needs().derived.nodes()), Runs::OnNewPath);
-    const std::size_t carried = carried_columns();
+    const std::size_t carried = carried_columns() + of_curves.kept;
     body += fmt::format("  template <class Float>\n  using Noise = {}<Float>;\n", noise.kernel);
     add_struct("Model", shape(carried) + noise_members() + body);
 
@@ -86,11 +93,14 @@ class Generator {
             .carried = carried,
             .operations = needs().operations,
             .step_operations = needs().step_operations,
-            .working_values = working_values(carried)};
+            .working_values = working_values(carried) + of_curves.memory};
   }
 
  private:
-  [[nodiscard]] std::size_t parts() const { return 1 + sensitivities_.size(); }
+  // Of a number: its value, its sensitivities, and the perturbation whose growth is followed.
+  [[nodiscard]] std::size_t parts() const {
+    return 1 + sensitivities_.size() + (observation_.perturbed.empty() ? 0 : 1);
+  }
 
   [[nodiscard]] const FunctionPrinter::Needs& needs() const { return function_.needs(); }
 
@@ -121,6 +131,7 @@ class Generator {
       columns.push_back(
           expr::directional_derivative(values, sensitivity.variables, sensitivity.rates));
     }
+    columns.resize(parts(), std::vector(values.size(), model_.constant(0)));
     std::vector<Expr> all;
     for (std::size_t i = 0; i < values.size(); ++i) {
       for (const std::vector<Expr>& column : columns) all.push_back(column[i]);
@@ -131,11 +142,12 @@ class Generator {
   [[nodiscard]] std::size_t carried_columns() const {
     const std::size_t path = symbols_.states.size() + 3 * observation_.trackers.size() + 1 +
                              model_.dynamics.filters.size();
-    return 1 + knot_layers() * symbols_.noises.size() + parts() * model_.filter_states() +
-           (convergence_ == nullptr
-                ? parts() * path
-                : (static_cast<std::size_t>(convergence_->levels) + 1) * (path + 2) + 1 +
-                      symbols_.noises.size());
+    const std::size_t paths =
+        convergence_ == nullptr
+            ? path
+            : (static_cast<std::size_t>(convergence_->levels) + 1) * (path + 2) + 1 +
+                  symbols_.noises.size();
+    return 1 + knot_layers() * symbols_.noises.size() + parts() * (model_.filter_states() + paths);
   }
 
   [[nodiscard]] std::size_t working_values(std::size_t carried) const {
@@ -167,7 +179,7 @@ class Generator {
   }
 
   void add_struct(const std::string& name, const std::string& members) {
-    structs_ += fmt::format("struct {} {{\n{}}};\n\n", name, members);
+    structs_ += generated_struct(name, members);
   }
 
   void add_law(const model::Law& law) {
@@ -191,8 +203,8 @@ class Generator {
   }
 
   void add_trackers(const std::vector<std::size_t>& group) {
-    constexpr std::array kinds{"Maximum", "Snapshot",  "Integral", "StepIntegral",
-                               "Sum",     "FirstTime", "Clock"};
+    constexpr std::array kinds{"Maximum",   "Snapshot", "Integral",    "StepIntegral", "Sum",
+                               "FirstTime", "Clock",    "EventMemory", "Growth"};
     const Kind kind = observation_.trackers[group[0]].kind;
     const int window = observation_.trackers[group[0]].window;
     std::vector<Expr> inputs;
@@ -200,9 +212,14 @@ class Generator {
     // Only an integral forgives a changed last bit: a maximum must not miss the last value.
     if (kind == Kind::Integral) inputs = fused(inputs, Gathering::None);
     const std::string between = bridged_trackers(model_, group, function_);
+    std::string type = kinds.at(static_cast<std::size_t>(kind));
+    if (kind == Kind::Growth) {
+      headers_.insert("kernels/observers/growth.hpp");
+      type += fmt::format("<{}>", spelled(model::KernelIndices{observation_.perturbed}));
+    }
     tracker_groups_.push_back(fmt::format("Trackers{}", tracker_groups_.size()));
     add_struct(tracker_groups_.back(),
-               fmt::format("  using Kind = {};\n", kinds.at(static_cast<std::size_t>(kind))) +
+               fmt::format("  using Kind = {};\n", type) +
                    member("first", function_.layout().tracker_places[group[0]]) +
                    member("count", group.size()) +
                    integer("window", window < 0 ? window : kernel::row::header + window) +
@@ -247,6 +264,13 @@ class Generator {
     if (!model_.bridge) return member("is_bridged", false);
     add_struct("Between", bridge_members(model_, *model_.bridge, laws_, function_));
     return member("is_bridged", true) + "  using Bridge = Between;\n";
+  }
+
+  std::string add_events() {
+    const std::string count = member("events", model_.dynamics.events.size());
+    if (model_.dynamics.events.empty()) return count;
+    structs_ += event_structs(model_, laws_, function_);
+    return count + "  using AllEvents = EventTable;\n";
   }
 
   // For each that takes a Sobol coordinate: 1 if the model reads its Gaussian.
@@ -355,7 +379,8 @@ class Generator {
            member("has_every_row", has_every_row()) +
            member("gathers_root_step", gathers_root_step()) +
            member("reactions", reactions_.size()) + member("observables", observables_.size()) +
-           member("carried", carried) + member("trackers", observation_.trackers.size()) +
+           member("carried", carried) + member("sensitivities", sensitivities_.size()) +
+           member("trackers", observation_.trackers.size()) +
            list_of("TrackerGroups", tracker_groups_) + list_of("Projections", projections_);
   }
 
@@ -384,10 +409,10 @@ KernelSource generate_kernel(const Model& model, std::span<const model::Observab
                              const Convergence* convergence,
                              std::span<const model::Sensitivity> sensitivities,
                              model::Precision precision, model::Increments increments,
-                             bool uses_sobol) {
+                             bool uses_sobol, std::span<const model::Curve> curves) {
   const auto generate = [&](Gathering gathering) {
     return Generator(model, observables, convergence, sensitivities, gathering, uses_sobol)
-        .generate(precision, model::noise_source(increments));
+        .generate(precision, model::noise_source(increments), curves);
   };
   // A product of parameters in SI units can leave the range of a float, where the model does not.
   if (precision == model::Precision::Single) return generate(Gathering::None);

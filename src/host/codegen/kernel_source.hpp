@@ -28,12 +28,13 @@ struct KernelSource {
   std::size_t working_values = 0;   // that a path keeps on the stack
 };
 
-// Without a `convergence`, the kernel is a plain run's, which may have `sensitivities`.
+// Without a `convergence`, the kernel is a plain run's, which may have `sensitivities` and
+// `curves`.
 KernelSource generate_kernel(const model::Model& model,
                              std::span<const model::Observable> observables,
                              const model::Convergence* convergence,
                              std::span<const model::Sensitivity> sensitivities,
                              model::Precision precision, model::Increments increments,
-                             bool uses_sobol = false);
+                             bool uses_sobol = false, std::span<const model::Curve> curves = {});
 
 }  // namespace stiction::codegen

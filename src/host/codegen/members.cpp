@@ -28,6 +28,10 @@ std::string integer(std::string_view name, std::int64_t value) {
   return fmt::format("  static constexpr int {} = {};\n", name, value);
 }
 
+std::string generated_struct(std::string_view name, std::string_view members) {
+  return fmt::format("struct {} {{\n{}}};\n\n", name, members);
+}
+
 std::string list_of(std::string_view name, const std::vector<std::string>& types) {
   return fmt::format("  using {} = List<{}>;\n", name, fmt::join(types, ", "));
 }

@@ -18,6 +18,8 @@ std::string member(std::string_view name, const model::KernelValue& value);
 
 std::string integer(std::string_view name, std::int64_t value);
 
+std::string generated_struct(std::string_view name, std::string_view members);
+
 // An alias for the kernel::List of these structs.
 std::string list_of(std::string_view name, const std::vector<std::string>& types);
 

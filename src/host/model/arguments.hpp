@@ -57,6 +57,13 @@ class Arguments {
   [[nodiscard]] Expr filter_state(std::size_t state) const { return at(2 * state); }
   [[nodiscard]] Expr filter_variate(std::size_t state) const { return at(2 * state + 1); }
 
+  // In Event::values: the two variates of each of its draws.
+  [[nodiscard]] Expr gaussian(std::size_t draw) const { return at(2 * draw); }
+  [[nodiscard]] Expr uniform(std::size_t draw) const { return at(2 * draw + 1); }
+
+  // In a derived figure: one of Derivation::statistics.
+  [[nodiscard]] Expr statistic(std::size_t index) const { return at(index); }
+
   // In Law::function: the point at which its solver wants the value.
   [[nodiscard]] Expr law_variable() const { return at(0); }
 

@@ -111,6 +111,11 @@ void Builder::add_friction(Friction friction) {
   model_.dynamics.frictions.push_back(std::move(friction));
 }
 
+std::vector<Event>& Builder::events() {
+  expect(Stage::Laws);
+  return model_.dynamics.events;
+}
+
 void Builder::couple_friction_laws() {
   if (stage_ != Stage::Laws) expect(Stage::Scheme);
   Dynamics& dynamics = model_.dynamics;

@@ -3,7 +3,7 @@
 //   Names        parameters, random draws and inputs
 //   Equations    from begin_equations: the variables, the noises and Dynamics
 //   Initial      from end_equations: the initial values are being worked out
-//   Laws         from set_initial: the laws, and moving the start into their walls
+//   Laws         from set_initial: the laws, moving the start into their walls, and the events
 //   Scheme       from set_grid
 //   Observation  from set_stepper, until finish
 //
@@ -72,6 +72,7 @@ class Builder {
   Vector& start();
   std::size_t add_contact(Contact contact);
   void add_friction(Friction friction);
+  std::vector<Event>& events();
   void set_grid(const Grid& grid);
 
   // In the stage Scheme. This gives `values` with Stepping::fixed_steps in place of the step size,

@@ -10,27 +10,31 @@ using expr::Op;
 // Each is accepted with a probability above 0.95, so all fail on about one path in 10^8.
 constexpr std::size_t gamma_attempts = 6;
 
-void require_of(const Sampling& sampling, Expr holds, const char* rule, Expr shown) {
+void require_of(Sampling& sampling, Expr holds, const char* rule, Expr shown) {
+  if (sampling.is_valid && !holds.depends_only_on(on::path)) {
+    sampling.is_valid = both(*sampling.is_valid, holds);
+    return;
+  }
   sampling.builder.require(holds, sampling.place, rule, shown, Requirement::When::AtStart);
 }
 
-Expr sample_uniform(const Sampling& sampling) {
+Expr sample_uniform(Sampling& sampling) {
   const Expr a = sampling.arguments[0];
   const Expr b = sampling.arguments[1];
   require_of(sampling, a <= b, "uniform(a, b) needs a <= b. Swap them.", b);
   return expr::plus(a, expr::minus(b, a) * sampling.uniforms[0]);
 }
 
-Expr sample_normal(const Sampling& sampling) {
+Expr sample_normal(Sampling& sampling) {
   const Expr deviation = sampling.arguments[1];
   require_of(sampling, deviation >= 0.0, "a standard deviation cannot be negative. Give 0 or more.",
              deviation);
   return expr::plus(sampling.arguments[0], deviation * sampling.gaussians[0]);
 }
 
-Expr sample_lognormal(const Sampling& sampling) { return call(Op::Exp, sample_normal(sampling)); }
+Expr sample_lognormal(Sampling& sampling) { return call(Op::Exp, sample_normal(sampling)); }
 
-Expr sample_exponential(const Sampling& sampling) {
+Expr sample_exponential(Sampling& sampling) {
   const Expr mean = sampling.arguments[0];
   require_of(sampling, mean >= 0.0, "the mean of exponential cannot be negative. Give 0 or more.",
              mean);
@@ -39,7 +43,7 @@ Expr sample_exponential(const Sampling& sampling) {
 
 // Marsaglia and Tsang's rejection method, with a fixed number of attempts so that it needs no loop.
 // It draws at shape + 1, where it is always valid, and the power of a uniform brings that down.
-Expr sample_gamma(const Sampling& sampling) {
+Expr sample_gamma(Sampling& sampling) {
   const Expr shape = sampling.arguments[0];
   const Expr scale = sampling.arguments[1];
   require_of(sampling, shape > 0.0, "the shape of gamma must be positive. Give more than 0.",
@@ -60,7 +64,7 @@ Expr sample_gamma(const Sampling& sampling) {
   return scale * (d * (root * root * root) * lowering);
 }
 
-Expr sample_choice(const Sampling& sampling) {
+Expr sample_choice(Sampling& sampling) {
   const Vector& options = sampling.arguments;
   Expr chosen = options[0];
   for (std::size_t i = 1; i < options.size(); ++i) {

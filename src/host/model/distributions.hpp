@@ -1,6 +1,7 @@
 // The distributions of random parameters, as expressions of standard draws.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -15,6 +16,8 @@ struct Sampling {
   Vector arguments = {};
   Vector gaussians = {};
   Vector uniforms = {};
+  // If it is set, the conditions on arguments that change along a path are joined to it.
+  std::optional<Expr> is_valid = {};
 };
 
 struct Distribution {
@@ -22,7 +25,7 @@ struct Distribution {
   std::size_t arity;            // 0 for any number but none
   std::string_view parameters;  // as a message shows them
   std::size_t streams;
-  Expr (*sample)(const Sampling& sampling);
+  Expr (*sample)(Sampling& sampling);
 };
 
 std::span<const Distribution> distributions();

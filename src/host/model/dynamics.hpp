@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/model/event.hpp"
 #include "host/model/law.hpp"
 #include "host/model/mechanics.hpp"
 
@@ -57,6 +58,8 @@ struct Dynamics {
   std::vector<Contact> contacts;
   std::vector<Friction> frictions;  // those that are not among the laws
   std::optional<ContactMemory> contact_memory;
+
+  std::vector<Event> events;
 
   [[nodiscard]] bool needs_moreau() const { return !contacts.empty() || !frictions.empty(); }
   [[nodiscard]] bool is_set_valued() const { return !laws.empty() || needs_moreau(); }

@@ -41,11 +41,14 @@ std::vector<kernel::u64> Experiment::stream_keys(const Model& model) const {
     keys.push_back(is_gaussian ? stream_key(seed, filter.stream)
                                : seeded_hash(seed, source + " " + filter.stream));
   }
-  if (model.further_variates() == 0) return keys;
-  keys.insert(keys.end(), {seeded_hash(seed, "areas"), seeded_hash(seed, "signs")});
-  if (!model.bridge) return keys;
-  for (const Excursion& excursion : model.bridge->excursions)
-    keys.push_back(seeded_hash(seed, "excursion " + excursion.stream));
+  if (model.further_variates() > 0)
+    keys.insert(keys.end(), {seeded_hash(seed, "areas"), seeded_hash(seed, "signs")});
+  if (model.bridge) {
+    for (const Excursion& excursion : model.bridge->excursions)
+      keys.push_back(seeded_hash(seed, "excursion " + excursion.stream));
+  }
+  for (const Event& event : model.dynamics.events)
+    keys.push_back(seeded_hash(seed, "event " + event.stream));
   return keys;
 }
 

@@ -36,6 +36,11 @@ std::size_t Model::filter_states() const {
   return count;
 }
 
+bool Model::is_random() const {
+  return has_noise() || !symbols.draws.empty() ||
+         std::ranges::any_of(dynamics.events, &Event::is_random);
+}
+
 bool Model::step_iterates() const {
   return stepping.stepper.is_implicit || !dynamics.constraints.empty() ||
          dynamics.contacts.size() + dynamics.frictions.size() > 1 ||
@@ -73,11 +78,10 @@ std::vector<Expr> Model::with_tracked_inputs(Expr value) const {
   return parts;
 }
 
-bool Model::holds_first_time(Expr value) const {
+bool Model::holds(Tracker::Kind kind, Expr value) const {
   const std::vector<int> slots = expr::leaves(with_tracked_inputs(value), Op::Memory);
-  return std::any_of(slots.begin(), slots.end(), [&](int slot) {
-    return observation.tracker_at(slot).kind == Tracker::Kind::FirstTime;
-  });
+  return std::any_of(slots.begin(), slots.end(),
+                     [&](int slot) { return observation.tracker_at(slot).kind == kind; });
 }
 
 bool Model::is_event(Expr value) const {

@@ -66,7 +66,11 @@ struct Model {
   [[nodiscard]] bool has_noise() const {
     return !symbols.noises.empty() || !dynamics.filters.empty();
   }
-  [[nodiscard]] bool is_random() const { return has_noise() || !symbols.draws.empty(); }
+  [[nodiscard]] bool is_random() const;
+  // All but what a scheme keeps of the contacts.
+  [[nodiscard]] std::size_t variables() const {
+    return dynamics.contact_memory ? dynamics.contact_memory->first_force : symbols.states.size();
+  }
 
   // Steps whose solve missed. The last observable then counts them.
   [[nodiscard]] bool counts_fallbacks() const {
@@ -84,7 +88,10 @@ struct Model {
 
   // `value`, and the inputs of all the trackers that it uses, however indirectly.
   [[nodiscard]] std::vector<Expr> with_tracked_inputs(Expr value) const;
-  [[nodiscard]] bool holds_first_time(Expr value) const;
+  [[nodiscard]] bool holds(Tracker::Kind kind, Expr value) const;
+  [[nodiscard]] bool holds_first_time(Expr value) const {
+    return holds(Tracker::Kind::FirstTime, value);
+  }
 
   // A condition, or its maximum, minimum or value at some time. Its mean is a probability.
   [[nodiscard]] bool is_event(Expr value) const;

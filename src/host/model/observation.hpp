@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "host/model/curve.hpp"
+#include "host/model/derivation.hpp"
 #include "host/model/vocabulary.hpp"
 
 namespace stiction::model {
@@ -17,7 +19,17 @@ namespace stiction::model {
 // Memory leaf 2 i is tracker i's value, and 2 i + 1 its latest input. The input may read
 // Arguments::last_step and Arguments::reaction.
 struct Tracker {
-  enum class Kind { Maximum, Snapshot, Integral, StepIntegral, Sum, FirstTime, Clock };
+  enum class Kind {
+    Maximum,
+    Snapshot,
+    Integral,
+    StepIntegral,
+    Sum,
+    FirstTime,
+    Clock,
+    EventMemory,
+    Growth
+  };
   static constexpr int always_open = -1;
   static constexpr int never_open = -2;
 
@@ -48,6 +60,7 @@ struct Observable {
   bool is_internal = false;  // not the user's, and reported in a place of its own
   // With sensitivities: it is known to jump as they move, so its pathwise derivative is wrong.
   bool jumps = false;
+  bool is_exponent = false;  // Lyapunov's, which is minus infinity where it is missing
 
   [[nodiscard]] bool is_tallied() const { return !histogram_edges.empty() || !quantiles.empty(); }
 
@@ -83,6 +96,15 @@ struct Observation {
   std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
   std::vector<Sensitivity> sensitivities;
+  std::vector<Curve> curves;
+  Derivation derivation;
+  std::vector<std::size_t> perturbed;  // the variables whose growth a tracker follows
+
+  [[nodiscard]] std::size_t curve_cells() const {
+    std::size_t cells = 0;
+    for (const Curve& curve : curves) cells += curve.cells();
+    return cells;
+  }
 
   // Those that the kernel carries: all, unless no observable has a use for them.
   [[nodiscard]] std::span<const Sensitivity> tangents() const {

@@ -116,6 +116,16 @@ Expr Tracking::first_time(Expr condition, double from) {
   return value;
 }
 
+// A perturbation that has vanished leaves the rate missing.
+Expr Tracking::growth_rate(double from) {
+  const Slots growth = track(Kind::Growth, model_.constant(0), Tracker::always_open);
+  const Expr so_far = growth.value + 0.5 * call(Op::Log, growth.latest);
+  const Expr before = track(Kind::Snapshot, so_far, window_at(from)).value;
+  const Expr elapsed = integrate(model_.constant(1), from).value;
+  return choose(equal(growth.latest, model_.constant(0)), model_.constant(-infinity),
+                (so_far - before) / elapsed);
+}
+
 Expr Tracking::value_at(Expr input, double time) {
   if (!grid_.has_point_at(time)) times_off_grid_.insert(time);
   if (!grid_.has_point_at(time) && !is_refined_) {
@@ -156,6 +166,11 @@ Expr Tracking::as_reported(Expr value) {
 
 Observable Tracking::observable(std::string name, Expr value) {
   Observable observable{std::move(name), as_reported(value)};
+  if (model_.holds(Kind::Growth, value)) {
+    const Expr square = track(Kind::Growth, model_.constant(0), Tracker::always_open).latest;
+    observable.is_exponent = !is_condition(value.op());
+    if (observable.is_exponent) observable.is_missing = equal(square, model_.constant(0));
+  }
   // It has a value on every path, and a "probability" of 1 would be taken for its own.
   if (is_condition(value.op())) return observable;
   for (const int slot : expr::leaves({&value, 1}, Op::Memory)) {

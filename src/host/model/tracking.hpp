@@ -28,6 +28,9 @@ class Tracking {
   Expr average(Expr input, double from);
   Expr first_time(Expr condition, double from);
 
+  // The mean rate at which a perturbation of Observation::perturbed grows.
+  Expr growth_rate(double from);
+
   // At the first grid point at or after `time`, which lies within the run.
   Expr value_at(Expr input, double time);
 

@@ -61,17 +61,30 @@ void note_what_a_logarithm_hides(Figure& figure) {
   }
 }
 
-// Those that are plain numbers, and the same at every sweep point.
-expr::Locals parameters_of(const result::Result* result, const model::Model& model) {
-  expr::Locals values;
-  const result::Json::json_pointer place("/model/parameters");
-  if (result == nullptr || !result->study.contains(place)) return values;
-  for (const auto& [name, value] : result->study[place].items()) {
-    if (value.is_number() &&
-        std::ranges::count(result->coordinates, name, &result::Coordinate::key) == 0)
-      values[name] = {model.constant(value.get<double>())};
+// The horizontal axis has its own name, and is `x` unless a parameter is.
+void declare_names(study::Scope& scope, const nlohmann::json& model, const std::string& variable,
+                   const result::Result* result) {
+  const expr::Expr across = scope.model().arguments().probe(0);
+  scope.table().add_builtin("x", [across] { return across; });
+  if (expr::is_name(variable)) scope.table().add_builtin(variable, [across] { return across; });
+  if (!model.contains("parameters")) return;
+  static const std::string no_file;
+  const study::Field all(model, no_file, "model");
+  for (const std::string& name : all.at("parameters").keys()) {
+    if (name == variable || !expr::is_name(name)) continue;
+    const auto overridden = all.find("overrides") ? all.at("overrides").find(name) : std::nullopt;
+    const study::Field given = overridden.value_or(all.at("parameters").at(name));
+    const bool is_swept =
+        std::ranges::count(result->coordinates, name, &result::Coordinate::key) > 0;
+    scope.table().declare(name, given, study::NameTable::Kind::Parameter, [=, &scope] {
+      if (is_swept) {
+        throw InputError(
+            {.option = "formula"},
+            quote(name) + " is swept, and is not on the axis. Write one of its values.");
+      }
+      return scope.expression(given, expr::on::arguments);
+    });
   }
-  return values;
 }
 
 Trace formula_trace(const std::string& formula, const Scale& across, const std::string& variable,
@@ -79,8 +92,12 @@ Trace formula_trace(const std::string& formula, const Scale& across, const std::
   constexpr int samples = 400;
   model::Builder nothing;
   study::Scope scope(nothing);
-  expr::Locals locals = parameters_of(result, nothing.model());
-  locals["x"] = locals[variable] = {nothing.model().arguments().probe(0)};
+  const nlohmann::json model = result != nullptr && result->study.contains("model")
+                                   ? nlohmann::json(result->study["model"])
+                                   : nlohmann::json::object();
+  declare_names(scope, model, variable, result);
+  expr::Locals locals;
+  if (variable == "t") locals["t"] = {nothing.model().arguments().probe(0)};
   const nlohmann::json text = formula;
   const std::string no_file;
   const expr::Expr value =
@@ -106,6 +123,35 @@ Scale extent_across(const Panel& panel) {
   return std::isnan(across.low) ? scales_of(panel).x : across;
 }
 
+bool is_seen(const Trace& trace, const Scales& scales) {
+  return std::ranges::any_of(trace.samples, [&](const Sample& own) {
+    return own.x >= scales.x.low && own.x <= scales.x.high && own.y >= scales.y.low &&
+           own.y <= scales.y.high;
+  });
+}
+
+// They may widen the vertical axis by half, so that a pole does not flatten the data.
+void add_formulas(Figure& figure, const std::vector<std::string>& formulas,
+                  const std::string& variable, const result::Result* result) {
+  Panel& panel = figure.panels.front();
+  const Scale across = extent_across(panel);
+  Scale widest = scales_of(panel).y;
+  widest.widen(panel.map ? 0 : 0.5);
+  const std::size_t first = panel.traces.size();
+  for (const std::string& formula : formulas) {
+    panel.traces.push_back(formula_trace(formula, across, variable, result));
+    panel.traces.back().colour = black - (panel.traces.size() - first - 1) % black;
+  }
+  const Scale all = scales_of(panel).y;
+  if (panel.y.range.empty() && (all.low < widest.low || all.high > widest.high))
+    panel.y.range = {std::max(all.low, widest.low), std::min(all.high, widest.high)};
+  for (std::size_t i = first; i < panel.traces.size(); ++i) {
+    if (is_seen(panel.traces[i], scales_of(panel))) continue;
+    figure.omit({quote(panel.traces[i].label) + " has no value near the data.",
+                 "Check it, or give a `y_range`."});
+  }
+}
+
 }  // namespace
 
 void adjust(Figure& figure, const PlotAxes& axes, const result::Result* result) {
@@ -119,12 +165,12 @@ void adjust(Figure& figure, const PlotAxes& axes, const result::Result* result) 
                      "a size is a width and a height, from 1 to 40 inches each.");
   figure.size = axes.size;
 
-  Panel& first = figure.panels.front();
-  const Scale across = extent_across(first);
-  for (std::size_t i = 0; i < axes.formulas.size(); ++i) {
-    first.traces.push_back(formula_trace(axes.formulas[i], across, variable, result));
-    first.traces.back().colour = black - i % black;
-  }
+  const Panel& first = figure.panels.front();
+  const Scales scales = scales_of(first);
+  if (!(axes.x_range.empty() && axes.y_range.empty()) && !first.map &&
+      std::ranges::none_of(first.traces, [&](const Trace& own) { return is_seen(own, scales); }))
+    figure.omit({"no value lies within the ranges."});
+  if (!axes.formulas.empty()) add_formulas(figure, axes.formulas, variable, result);
 }
 
 }  // namespace stiction::plotting

@@ -76,6 +76,13 @@ class LeafWalker final : public Fields {
           [&](std::size_t i) { emit(static_cast<double>(counts[i])); });
   }
 
+  void table(Key key, Key down, Key across, std::size_t rows, std::vector<double>& reals) override {
+    items(key, down, rows, [&](std::size_t row) {
+      const std::size_t columns = reals.size() / rows;
+      along(across, columns, [&](std::size_t column) { emit(reals[row * columns + column]); });
+    });
+  }
+
   void group(Key key, const Visit& visit) override { enter(key, visit); }
 
  private:
@@ -89,14 +96,16 @@ class LeafWalker final : public Fields {
   }
 
   void items(Key key, Key dimension, std::size_t count, const VisitItem& visit) override {
-    enter(key, [&] {
-      leaf_.dimensions.push_back(dimension);
-      for (leaf_.indices.push_back(0); leaf_.indices.back() < count; ++leaf_.indices.back()) {
-        visit(leaf_.indices.back());
-      }
-      leaf_.indices.pop_back();
-      leaf_.dimensions.pop_back();
-    });
+    enter(key, [&] { along(dimension, count, visit); });
+  }
+
+  void along(Key dimension, std::size_t count, const VisitItem& visit) {
+    leaf_.dimensions.push_back(dimension);
+    for (leaf_.indices.push_back(0); leaf_.indices.back() < count; ++leaf_.indices.back()) {
+      visit(leaf_.indices.back());
+    }
+    leaf_.indices.pop_back();
+    leaf_.dimensions.pop_back();
   }
 
   void emit(double value, const std::string* word = nullptr) {
@@ -137,7 +146,8 @@ std::string array_name(const Coordinate& coordinate) { return "point/" + escaped
 // A swept key may be called as a list's dimension is.
 std::string sweep_dimension(const Coordinate& coordinate) {
   return distinct_heading(coordinate.dimension,
-                          {"t", "level", "quantile", "bin", "edge", "period", "element", "sample"},
+                          {"t", "level", "quantile", "bin", "edge", "period", "element", "sample",
+                           "curve_x", "curve_y"},
                           "sweep.");
 }
 

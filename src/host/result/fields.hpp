@@ -37,6 +37,9 @@ class Fields {
   // Lists of one dimension in one group have one length.
   virtual void field(Key key, Key dimension, std::vector<double>& reals) = 0;
   virtual void field(Key key, Key dimension, std::vector<std::int64_t>& counts) = 0;
+  // A list of `rows` lists, which lie one after another in `reals`.
+  virtual void table(Key key, Key down, Key across, std::size_t rows,
+                     std::vector<double>& reals) = 0;
 
   virtual void group(Key key, const Visit& visit) = 0;
 
@@ -80,6 +83,19 @@ class Fields {
   template <class Part>
   void by_name(Key key, std::vector<Part>& parts) {
     group(key, [&] { by_name(parts); });
+  }
+
+  // The same for two kinds of part. Only the second has the field `mark`.
+  template <class Part, class Marked>
+  void by_name(Key key, std::vector<Part>& parts, Key mark, std::vector<Marked>& marked) {
+    group(key, [&] {
+      for (const std::string& name : names_to_read())
+        group(name, [&] {
+          (has(mark, false) ? marked.emplace_back().name : parts.emplace_back().name) = name;
+        });
+      for (Part& part : parts) field(part.name, part);
+      for (Marked& part : marked) field(part.name, part);
+    });
   }
 
   // An enumerator, as its word among `words`.

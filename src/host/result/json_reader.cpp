@@ -53,6 +53,15 @@ class JsonReader final : public Fields {
     for (const Json& item : list_along(key, dimension)) counts.push_back(count_in(item, key));
   }
 
+  void table(Key key, Key down, Key across, std::size_t /*rows*/,
+             std::vector<double>& reals) override {
+    for (const Json& row : list_along(key, down)) {
+      if (!row.is_array() || row.size() != lengths_.try_emplace(across, row.size()).first->second)
+        refuse(key, "a row has the wrong length");
+      for (const Json& item : row) reals.push_back(real_in(item, key));
+    }
+  }
+
   void group(Key key, const Visit& visit) override { enter(member(key), std::string(key), visit); }
 
   bool has(Key key, bool /*is_there*/) override { return object_->contains(key); }

@@ -27,6 +27,14 @@ class JsonWriter final : public Fields {
     add(key, counts);
   }
 
+  void table(Key key, Key /*down*/, Key /*across*/, std::size_t rows,
+             std::vector<double>& reals) override {
+    Json list(rows, Json::array());
+    for (std::size_t i = 0; i < reals.size(); ++i)
+      list[i / (reals.size() / rows)].push_back(figure(reals[i]));
+    add(key, std::move(list));
+  }
+
   void group(Key key, const Visit& visit) override { add(key, object_of(visit)); }
 
  private:

@@ -120,12 +120,39 @@ Filter stationary_process(Scope& scope, const std::string& name,
   return filter;
 }
 
-}  // namespace
+// The state has variance 1.
+Filter ornstein_uhlenbeck(Scope& scope, const std::string& name, const Field& input) {
+  input.allow_only({"filter", "variance", "time", "envelope"});
+  const Model& model = scope.model();
+  Builder& builder = scope.builder();
+  const Expr variance = scope.expression(input.at("variance"), on::path);
+  const Expr time = scope.expression(input.at("time"), on::path);
+  builder.require(both(variance >= 0.0, is_finite(variance)), input.at("variance").place(),
+                  "a variance must not be negative. Give 0 or more.", variance,
+                  Requirement::When::AtStart);
+  builder.require(time > 0.0, input.at("time").place(),
+                  "a correlation time must be positive. For white noise, write dW.", time,
+                  Requirement::When::AtStart);
+  const Expr decay = model.step_size() / time;
+  builder.recommend({"filter-aliasing",
+                     {decay <= model.constant(1), input.place(),
+                      "a step is {value} times the correlation time, so the noise drives the model "
+                      "too strongly. Take steps shorter than that time.",
+                      decay, Requirement::When::AtStart}});
+  const std::string stream = "input " + name;
+  const Expr state = model.arguments().filter_state(model.filter_states());
+  const Expr noise = call(Op::Sqrt, -call(Op::Expm1, -2.0 * decay)) *
+                     model.arguments().filter_variate(model.filter_states());
+  return {stream,
+          {builder.add_draw(stream + " 0", false)},
+          {state + (call(Op::Expm1, -decay) * state + noise)},
+          {call(Op::Sqrt, variance)}};
+}
 
-Expr read_filter(Scope& scope, const std::string& name, const Field& input) {
-  enum Spectrum : std::size_t { KanaiTajimi, CloughPenzien, BandPass };
-  const std::size_t spectrum =
-      input.at("filter").choice({"kanai-tajimi", "clough-penzien", "band-pass"});
+enum Spectrum : std::size_t { KanaiTajimi, CloughPenzien, BandPass, OrnsteinUhlenbeck };
+
+Filter oscillators(Scope& scope, const std::string& name, const Field& input,
+                   std::size_t spectrum) {
   std::vector<std::string> keys{"filter", "S0", "omega", "zeta", "envelope"};
   if (spectrum == CloughPenzien) keys.insert(keys.end(), {"omega2", "zeta2", "second_stage"});
   input.allow_only(keys);
@@ -157,7 +184,17 @@ Expr read_filter(Scope& scope, const std::string& name, const Field& input) {
   for (const Expr weight : weights) {
     filter.weights.push_back(expr::times(call(Op::Sqrt, density), weight));
   }
-  const Expr output = scope.builder().add_filter(std::move(filter));
+  return filter;
+}
+
+}  // namespace
+
+Expr read_filter(Scope& scope, const std::string& name, const Field& input) {
+  const std::size_t spectrum = input.at("filter").choice(
+      {"kanai-tajimi", "clough-penzien", "band-pass", "ornstein-uhlenbeck"});
+  const Expr output = scope.builder().add_filter(spectrum == OrnsteinUhlenbeck
+                                                     ? ornstein_uhlenbeck(scope, name, input)
+                                                     : oscillators(scope, name, input, spectrum));
   const auto envelope = input.find("envelope");
   return envelope ? scope.expression(*envelope, on::forcing) * output : output;
 }

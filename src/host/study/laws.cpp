@@ -112,9 +112,9 @@ std::string read_observed_name(Scope& scope, const Field& field, const Locals& l
   if (names.size() > 1) given->fail("this expands to several names. Give one, such as w[i].");
   require_name(names[0], *given);
   if (earlier.contains(names[0])) {
-    given->fail(
-        fmt::format("another law, contact or constraint is called {} too. Rename one of them.",
-                    quote(names[0])));
+    given->fail(fmt::format(
+        "another law, contact, constraint or event is called {} too. Rename one of them.",
+        quote(names[0])));
   }
   return names[0];
 }

@@ -5,6 +5,7 @@
 
 #include "host/model/constrained_start.hpp"
 #include "host/study/definitions.hpp"
+#include "host/study/events.hpp"
 #include "host/study/initial.hpp"
 #include "host/study/inputs.hpp"
 #include "host/study/laws.hpp"
@@ -50,6 +51,7 @@ void read_model(ModelReader& reader, const Field& model) {
   if (const auto laws = model.find("laws")) read_laws(scope, *laws, project_initial);
   constrain_start(builder, project_initial);
   if (type.finish != nullptr) type.finish(scope, model, project_initial);
+  read_events(reader, model);
 }
 
 }  // namespace stiction::study

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "host/checks/lint.hpp"
+#include "host/study/curves.hpp"
+#include "host/study/lyapunov.hpp"
 #include "host/study/timing.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
@@ -29,6 +31,7 @@ const std::vector<Form>& forms() {
       {"integral", &Tracking::integral, true},
       {"average", &Tracking::average, true},
       {"first_time", &Tracking::first_time, false},
+      {"lyapunov", nullptr, true},
   };
   return table;
 }
@@ -40,6 +43,7 @@ const Form& form_of(const Field& field) {
     keys.push_back(form.key);
     if (field.find(form.key)) present.push_back(&form);
   }
+  std::ranges::copy(curve_forms(), std::back_inserter(keys));
   const std::string choices = listed(keys, "or");
   keys.insert(keys.end(), {"from", "histogram", "quantiles"});
   field.allow_only(keys);
@@ -50,14 +54,24 @@ const Form& form_of(const Field& field) {
   return *present[0];
 }
 
-Expr read_form(Scope& scope, Tracking& tracking, const Timing& timing, const Entry& entry) {
+Expr read_form(const Draft& draft, const Entry& entry) {
+  Scope& scope = draft.scope;
+  const Timing& timing = draft.timing;
   if (!entry.value.is_object()) {
     return scope.expression(entry.value, on::anything_observed, entry.locals);
   }
   const Form& form = form_of(entry.value);
+  const auto from = entry.value.find("from");
+  const auto first_time_taken = [&] {
+    if (from) return read_time_within(scope, *from, timing.grid, entry.locals);
+    return form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
+  };
+  if (form.key == "lyapunov") {
+    return read_lyapunov(scope, draft.tracking, draft.study.sweep, entry.value.at(form.key),
+                         first_time_taken());
+  }
   const Expr input =
       scope.expression(entry.value.at(form.key), on::anything_observed, entry.locals);
-  const auto from = entry.value.find("from");
   if (form.follow == nullptr) {
     if (from) {
       from->fail(
@@ -70,14 +84,11 @@ Expr read_form(Scope& scope, Tracking& tracking, const Timing& timing, const Ent
     checks::warn_of_odd_condition(scope.builder(), input,
                                   {entry.value.at(form.key).path(), entry.name});
   }
-  const double usual = form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
-  return (tracking.*form.follow)(
-      input, from ? read_time_within(scope, *from, timing.grid, entry.locals) : usual);
+  return (draft.tracking.*form.follow)(input, first_time_taken());
 }
 
-Expr read_value(Scope& scope, Tracking& tracking, const Timing& timing, const Entry& entry) {
-  return tracking.for_observable(entry.name,
-                                 [&] { return read_form(scope, tracking, timing, entry); });
+Expr read_value(const Draft& draft, const Entry& entry) {
+  return draft.tracking.for_observable(entry.name, [&] { return read_form(draft, entry); });
 }
 
 std::vector<double> read_edges(Scope& scope, const Field& histogram) {
@@ -153,22 +164,34 @@ std::vector<Entry> entries_of(Scope& scope, const Field& observe) {
   return entries;
 }
 
-void read_named(Scope& scope, Tracking& tracking, const Timing& timing, const Field& observe) {
-  const std::vector<Entry> entries = entries_of(scope, observe);
+void read_curves(const Draft& draft, const std::vector<Entry>& entries, bool chooses_steps) {
+  for (const Entry& entry : entries) {
+    if (chooses_steps) {
+      draft.builder.warn("unused-setting", {entry.value.path()},
+                         R"(only "run" and "temperature" give curves.)");
+      continue;
+    }
+    if (entries.size() > limits::curves) entry.value.fail(too_many("curves", limits::curves));
+    Curve curve =
+        read_curve(draft.scope, draft.timing, entry, draft.study.source.find("stop").has_value());
+    draft.builder.observation().curves.push_back(std::move(curve));
+  }
+}
+
+void read_named(const Draft& draft, const std::vector<Entry>& entries) {
+  Scope& scope = draft.scope;
   std::size_t edges = 0;
   std::vector<bool> is_in_scope;
   for (const Entry& entry : entries) {
-    is_in_scope.push_back(
-        scope.table().add_observable(entry.name, [&scope, &tracking, &timing, entry] {
-          return read_value(scope, tracking, timing, entry);
-        }));
+    is_in_scope.push_back(scope.table().add_observable(
+        entry.name, [draft, entry] { return read_value(draft, entry); }));
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = entries[i];
     const std::optional<Expr> known =
         is_in_scope[i] ? scope.table().value(entry.name, 0) : std::nullopt;
-    Observable observable = tracking.observable(
-        entry.name, known ? *known : read_value(scope, tracking, timing, entry));
+    Observable observable =
+        draft.tracking.observable(entry.name, known ? *known : read_value(draft, entry));
     observable.description = entry.value.is_text() ? entry.value.text() : entry.value.json_text();
     if (entry.value.is_object()) {
       if (const auto histogram = entry.value.find("histogram")) {
@@ -190,11 +213,20 @@ void read_named(Scope& scope, Tracking& tracking, const Timing& timing, const Fi
 
 }  // namespace
 
-void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, const Field& study) {
+void read_observables(const Draft& draft, bool chooses_steps) {
+  Scope& scope = draft.scope;
+  const Field& study = draft.study.source;
   const Model& model = scope.model();
   Observation& observation = scope.builder().observation();
   if (const auto observe = study.find("observe")) {
-    read_named(scope, tracking, timing, *observe);
+    std::vector<Entry> numbers;
+    std::vector<Entry> curves;
+    for (Entry& entry : entries_of(scope, *observe))
+      (is_curve(entry.value) ? curves : numbers).push_back(std::move(entry));
+    read_named(draft, numbers);
+    read_curves(draft, curves, chooses_steps);
+    if (chooses_steps && !observation.perturbed.empty() && !model.dynamics.laws.empty())
+      observe->fail(R"(under a law, a Lyapunov exponent may be minus infinity. Use "run" for it.)");
   } else {
     for (std::size_t i = 0; i < model.shown_states(); ++i) {
       observation.observables.push_back(
@@ -204,7 +236,7 @@ void read_observables(Scope& scope, Tracking& tracking, const Timing& timing, co
   if (const auto stop = study.find("stop")) {
     const Expr condition = scope.expression(*stop, on::anything_observed);
     checks::warn_of_odd_condition(scope.builder(), condition, {stop->path()});
-    observation.stop = tracking.once_known(condition);
+    observation.stop = draft.tracking.once_known(condition);
   }
 }
 

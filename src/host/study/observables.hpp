@@ -1,13 +1,11 @@
 // The "observe" and "stop" of a study.
 #pragma once
 
-#include "host/model/tracking.hpp"
-#include "host/study/scope.hpp"
+#include "host/study/reading.hpp"
 
 namespace stiction::study {
 
-// Observables named after variables come first, in the variables' order, and the rest by name.
-void read_observables(Scope& scope, model::Tracking& tracking, const model::Timing& timing,
-                      const Field& study);
+// Without "observe", every variable is observed. A command that `chooses_steps` has no curves.
+void read_observables(const Draft& draft, bool chooses_steps);
 
 }  // namespace stiction::study

@@ -17,7 +17,11 @@ bool have_same_times(const Timing& a, const Timing& b) {
 }
 
 bool have_same_observables(const Model& a, const Model& b) {
-  return std::equal(a.observation.observables.begin(), a.observation.observables.end(),
+  const auto have_same_points = [](const Curve& x, const Curve& y) {
+    return x.x == y.x && x.y == y.y;
+  };
+  return std::ranges::equal(a.observation.curves, b.observation.curves, have_same_points) &&
+         std::equal(a.observation.observables.begin(), a.observation.observables.end(),
                     b.observation.observables.begin(), b.observation.observables.end(),
                     [](const Observable& x, const Observable& y) {
                       return x.name == y.name && x.histogram_edges == y.histogram_edges;

@@ -137,10 +137,10 @@ void read_variants(Study& study, const Reading& reading, const RecordLoader& loa
 }  // namespace
 
 std::vector<std::string> study_keys(std::span<const Section> sections) {
-  std::vector<std::string> keys{"model",      "time",     "paths",         "seed", "precision",
-                                "increments", "scheme",   "observe",       "stop", "sweep",
-                                "noise",      "pool",     "sensitivities", "zip",  "audit",
-                                "bridge",     "sampling", "replicates"};
+  std::vector<std::string> keys{"model",      "time",     "paths",         "seed",  "precision",
+                                "increments", "scheme",   "observe",       "stop",  "sweep",
+                                "noise",      "pool",     "sensitivities", "zip",   "audit",
+                                "bridge",     "sampling", "replicates",    "derive"};
   for (const Section& section : sections) keys.push_back(section.key);
   keys.emplace_back("$schema");
   return keys;
@@ -148,8 +148,8 @@ std::vector<std::string> study_keys(std::span<const Section> sections) {
 
 Study read_study(const Field& root, const Reading& reading, std::span<const Section> sections,
                  const RecordLoader& load_record) try {
-  for (const char* key :
-       {"parameters", "define", "equations", "initial", "laws", "constraints", "inputs"}) {
+  for (const char* key : {"parameters", "define", "equations", "initial", "laws", "constraints",
+                          "inputs", "events"}) {
     if (const auto stray = root.find(key)) {
       stray->fail(
           fmt::format(R"(unknown key "{0}". It belongs inside "model", as model.{0}.)", key));

@@ -113,20 +113,21 @@ std::vector<std::string> Scope::names(const Field& field, const Locals& locals) 
   return all;
 }
 
-std::vector<Entry> Scope::expand_key(const Field& object, const std::string& key) {
+std::vector<Entry> Scope::expand_key(const Field& object, const std::string& key,
+                                     const Locals& outer) {
   const Field value = object.at(key);
   std::vector<Entry> expanded;
-  each_name(value, key, {}, [&](const std::vector<std::string>& names, const Locals& locals) {
+  each_name(value, key, outer, [&](const std::vector<std::string>& names, const Locals& locals) {
     for (const std::string& name : names) expanded.push_back({name, value, locals});
   });
   return expanded;
 }
 
-std::vector<Entry> Scope::entries(const Field& object) {
+std::vector<Entry> Scope::entries(const Field& object, const Locals& locals) {
   std::vector<Entry> all;
   std::set<std::string> seen;
   for (const std::string& key : object.keys()) {
-    for (Entry& entry : expand_key(object, key)) {
+    for (Entry& entry : expand_key(object, key, locals)) {
       if (!seen.insert(entry.name).second) {
         entry.value.fail(fmt::format("{} is given twice. Keep one of them.", quote(entry.name)));
       }

@@ -43,12 +43,13 @@ class Scope {
 
   // One name or a list, with ranges and loops written out.
   std::vector<std::string> names(const Field& field, const Locals& locals = {});
-  std::vector<Entry> entries(const Field& object);
+  std::vector<Entry> entries(const Field& object, const Locals& locals = {});
 
   // Calls `body` with the names that `source` stands for, at each turn of its loops.
   void each_name(const Field& field, const std::string& source, const Locals& locals,
                  const std::function<void(const std::vector<std::string>&, const Locals&)>& body);
-  std::vector<Entry> expand_key(const Field& object, const std::string& key);
+  std::vector<Entry> expand_key(const Field& object, const std::string& key,
+                                const Locals& outer = {});
   [[nodiscard]] std::size_t state_index(const std::string& name, const Field& place) const;
 
   // Parses `source`, which is the text or the key of `field`, and calls `body` for each turn of its

@@ -30,10 +30,11 @@ double tidied(double value, double spacing) {
   return std::abs(rounded - value) <= 1e-6 * std::abs(spacing) ? rounded : value;
 }
 
-std::vector<double> read_range(const Field& range) {
+std::vector<double> read_range(const Field& range,
+                               const std::function<double(const Field&)>& number) {
   range.allow_only({"from", "to", "count", "log"});
-  const double from = constant_number(range.at("from"));
-  const double to = constant_number(range.at("to"));
+  const double from = number(range.at("from"));
+  const double to = number(range.at("to"));
   const std::size_t count = range.at("count").count(1, limits::sweep_points);
   const auto log = range.find("log");
   const bool is_logarithmic = log && log->flag();
@@ -159,11 +160,12 @@ double constant_number(const Field& field) {
   return scope.number(field);
 }
 
-std::vector<double> read_values(const Field& field) {
-  if (field.is_object()) return read_range(field);
+std::vector<double> read_values(const Field& field,
+                                const std::function<double(const Field&)>& number) {
+  if (field.is_object()) return read_range(field, number);
   if (!field.is_list()) field.fail_type(R"(a list, or {"from", "to", "count"})");
   std::vector<double> values;
-  for (const Field& item : field.one_or_more()) values.push_back(constant_number(item));
+  for (const Field& item : field.one_or_more()) values.push_back(number(item));
   return values;
 }
 

@@ -1,6 +1,7 @@
 // The "sweep" of a study.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,8 @@ model::Sweep read_sweep(const Field& study);
 double constant_number(const Field& field);
 
 // A list of those, or {"from", "to", "count", "log"}.
-std::vector<double> read_values(const Field& field);
+std::vector<double> read_values(
+    const Field& field, const std::function<double(const Field&)>& number = constant_number);
 
 // "x3" for "x[3]". Any other key is itself.
 std::string plain_name(const std::string& key);

@@ -11,6 +11,7 @@
 #include "host/checks/noise_jump.hpp"
 #include "host/checks/precision.hpp"
 #include "host/schemes/bridge/bridge.hpp"
+#include "host/study/derive.hpp"
 #include "host/study/inputs.hpp"
 #include "host/study/observables.hpp"
 #include "host/study/path_functions.hpp"
@@ -53,7 +54,13 @@ void require_swept_parameters(const Sweep& sweep, const NameTable& table) {
 void read_observation(const Draft& draft, const Reading& reading) {
   const Field& root = draft.study.source;
   if (reading.observes_state_by_default || root.find("observe")) {
-    read_observables(draft.scope, draft.tracking, draft.timing, root);
+    read_observables(draft, reading.chooses_steps);
+  }
+  if (const auto derive = root.find("derive"); derive && reading.chooses_steps) {
+    draft.builder.warn("unused-setting", {derive->path()},
+                       R"(only "run" and "temperature" give derived figures.)");
+  } else if (derive) {
+    read_derived(draft.scope, *derive);
   }
   if (reading.add_observables != nullptr) reading.add_observables(draft);
   if (!reading.chooses_steps && draft.builder.model().counts_fallbacks()) {
@@ -90,6 +97,7 @@ std::size_t size_of(const Variant& variant, const NameTable& table) {
   for (const Observable& observable : variant.model.observation.observables) {
     numbers += observable.histogram_edges.size() + observable.quantiles.size();
   }
+  numbers += variant.model.observation.curve_cells();
   return std::max({variant.model.graph->size(), table.work() / 4, numbers / 10});
 }
 

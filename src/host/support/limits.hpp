@@ -26,6 +26,7 @@ inline constexpr std::size_t noises = 1'024;
 inline constexpr std::size_t excursions = 1'024;  // of the bridge
 inline constexpr std::size_t random_draws = 1'024;
 inline constexpr std::size_t laws = 1'024;
+inline constexpr std::size_t events = 256;
 inline constexpr std::size_t constraints = 128;
 inline constexpr std::size_t nearest_unknowns = 32;
 inline constexpr std::size_t jacobian_entries = 4'096;
@@ -43,6 +44,11 @@ inline constexpr std::int64_t refinement = std::int64_t{1}
                                            << 20U;  // finest steps in a coarsest one
 inline constexpr std::int64_t histogram_bins = 100'000;
 inline constexpr std::size_t quantiles = 1'000;
+inline constexpr std::size_t curves = 64;
+inline constexpr std::size_t curve_points = 2'000;  // lags or frequencies
+inline constexpr std::int64_t density_bins = 16'384;
+inline constexpr std::size_t derived_figures = 256;
+inline constexpr std::size_t derived_statistics = 64;
 
 inline constexpr std::size_t sweep_points = 1'000'000;
 inline constexpr std::size_t variants =

@@ -54,6 +54,8 @@ STICTION_INLINE bool both(bool a, bool b) { return a && b; }
 STICTION_INLINE bool either(bool a, bool b) { return a || b; }
 STICTION_INLINE bool invert(bool a) { return !a; }
 STICTION_INLINE bool any(bool a) { return a; }
+// Of a mask in which some lane is set: its number, or -1 if there are several.
+STICTION_INLINE int only_lane(bool /*mask*/) { return 0; }
 
 // NVRTC turns `a < b ? a : b` into min.f64, which treats -0 and NaN unlike a CPU. It cannot see
 // through the inline assembly.

@@ -97,6 +97,25 @@ STICTION_INLINE bool any(M mask) {
 #endif
 }
 
+template <VectorMask M>
+STICTION_INLINE int only_lane(M mask) {
+  constexpr int words = sizeof(mask[0]) / 4;  // of a lane
+  u32 bits = 0;
+#if STICTION_AVX
+  using Piece = float __attribute__((vector_size(32)));
+  struct Pieces {
+    Piece at[vector_bytes / 32];
+  };
+  const auto pieces = bit_cast<Pieces>(mask);
+  for (int i = 0; i < vector_bytes / 32; ++i)
+    bits |= static_cast<u32>(__builtin_ia32_movmskps256(pieces.at[i])) << (8 * i);
+#else
+  for (int i = 0; i < vector_bytes / 4; ++i) bits |= (bit_cast<Words>(mask)[i] & 1U) << i;
+#endif
+  const int first = __builtin_ctz(bits);
+  return bits >> first >> words == 0 ? first / words : -1;
+}
+
 template <ManyLanes Real>
 STICTION_INLINE Real select(Mask<Real> mask, Real yes, Real no) {
   return mask ? yes : no;

@@ -21,7 +21,8 @@ class Block {
   static constexpr int constants =
       Model::point_constants + Model::derived_constants + Model::step_constants;
   // A block lives on its thread's stack, which many trackers, constants or noises could overflow.
-  static constexpr bool is_large = Model::carried + parts * constants + 8 * components > 1024;
+  static constexpr bool is_large =
+      Model::carried + Model::curve_cells + parts * constants + 8 * components > 1024;
   // Small enough that state and noise stay in the first-level cache.
   static constexpr int vectors = width == 1                    ? 1
                                  : is_large                    ? 2
@@ -77,7 +78,13 @@ class Block {
 
   STICTION_INLINE Instant<Real> at(int vector, const double* row) const {
     return {constants_[vector], row, no_values<Real>(),
-            Model::shared_angles > 0 ? angles_[vector] : nullptr};
+            Model::shared_angles > 0 ? angles_[vector] : nullptr, event_noise(vector)};
+  }
+
+  [[nodiscard]] STICTION_INLINE EventNoise event_noise([[maybe_unused]] int vector) const {
+    if constexpr (Model::events == 0) return {};
+    return {path_low_ + vector * width, path_high_ + vector * width,
+            launch_.keys + Model::keys - Model::events};
   }
 
   // Where there are tangents, the step and its root are the first two signals.

@@ -62,6 +62,8 @@ class Ladder {
 
   static STICTION_INLINE void prepare(int /*v*/) {}
 
+  static STICTION_INLINE void leave() {}
+
   static STICTION_INLINE bool skip(int /*n*/, int /*count*/) { return false; }
 
   STICTION_INLINE void finish(int v) {

@@ -3,6 +3,8 @@
 
 #include "kernels/laws/resolve.hpp"
 #include "kernels/loop/bridge.hpp"
+#include "kernels/loop/detached_step.hpp"
+#include "kernels/loop/events.hpp"
 #include "kernels/observers/trackers.hpp"
 #include "kernels/step.hpp"
 
@@ -31,6 +33,7 @@ class Path {
     const Step<Real> projection{at, at, zero<Real>()};
     resolve<states, false>(typename Model::Projections{}, projection, given, x_, reactions);
     each_tracker_group([this]<class Group>() STICTION_LAMBDA { clear<Group>(); });
+    if constexpr (Model::events > 0) Events<Model, Real>(x_, wide_).start(at);
     observe<true>(projection, reactions, NoBridge{});
   }
 
@@ -45,14 +48,13 @@ class Path {
       const Mask<Real> runs = running_ != zero<Real>();
       if (Between::stops && !any(runs)) return;
       Path next = *this;
-      next.template move<S>(step, dw, between);
+      const Mask<Real> crosses = next.template move<S>(step, dw, between, runs);
       if constexpr (Between::stops) {
-        const Mask<Real> crosses = both(runs, between.crosses(step.end, next.x_));
         if (any(crosses)) stop_within(step, between, crosses, next);
       }
       take_from(next, runs);
     } else {
-      move<S>(step, dw, between);
+      move<S>(step, dw, between, invert(no_lane<Real>()));
     }
   }
 
@@ -82,6 +84,13 @@ class Path {
   // The variables that a convergence study compares.
   STICTION_INLINE void compared(const Instant<Real>& at, Real* values) const {
     Model::compared(own(at), x_, no_values<Real>(), values);
+  }
+
+  // What the curves follow. It is -1 once the path has stopped.
+  STICTION_INLINE void curve_inputs(const Instant<Real>& at, Real* values) const {
+    Model::curve_values(own(at), x_, no_values<Real>(), values);
+    for (int i = 0; Model::stops && i < Model::curve_inputs; ++i)
+      values[i] = select(stopped(), splat<Real>(-1.0), values[i]);
   }
 
   STICTION_INLINE void report(const Instant<Real>& at, Wide<Real>* observables) const {
@@ -121,23 +130,30 @@ class Path {
                        STICTION_LAMBDA { kept = select(lanes, given, kept); });
   }
 
-  // The rare work is done on copies, so that the time loop's own values can stay in registers.
   STICTION_INLINE void stop_within(const Step<Real>& step, const Between& between, Mask<Real> lanes,
                                    Path& next) const {
-    constexpr int count = Model::point_constants + Model::derived_constants + Model::step_constants;
-    Real constants[at_least_one<count>];
-    copy<count>(step.end.constants, constants);
-    SharedSine<Real> angles[at_least_one<Model::shared_angles>];
-    for (SharedSine<Real>& angle : angles) angle.clear();
+    const DetachedStep<Model, Real> detached(step);
     Path before;
     Path after;
     before.assign(*this);
     after.assign(next);
-    before.stop_lanes({{constants, step.begin.row, before.filtered_, angles},
-                       {constants, step.end.row, after.filtered_, angles},
-                       step.h},
-                      Between(between), indicator<Real>(lanes), after);
+    before.stop_lanes(detached.step(), Between(between), indicator<Real>(lanes), after);
     next.assign(after);
+  }
+
+  template <class S>
+  STICTION_INLINE void fire(const Step<Real>& step, Mask<Real> lanes, Real* reactions) {
+    if (Events<Model, Real>(x_, wide_).pass_quietly(step, lanes)) return;
+    const DetachedStep<Model, Real> detached(step);
+    Path after;
+    after.assign(*this);
+    constexpr int observed = Model::AllEvents::observes_laws ? Model::reactions : 0;
+    Real pushes[at_least_one<observed>];
+    copy<observed>(reactions, pushes);
+    Events<Model, Real>(after.x_, after.wide_)
+        .template fire<S>(detached.step(), indicator<Real>(lanes), pushes);
+    copy<observed>(pushes, reactions);
+    assign(after);
   }
 
   // Each lane stops at a time of its own, and so needs a row of its own.
@@ -169,7 +185,7 @@ class Path {
   }
 
   [[nodiscard]] STICTION_INLINE Instant<Real> own(const Instant<Real>& at) const {
-    return {at.constants, at.row, filtered_, at.angles};
+    return {at.constants, at.row, filtered_, at.angles, at.noise};
   }
 
   template <class Function>
@@ -191,8 +207,10 @@ class Path {
     }
   }
 
+  // Gives the lanes that run and have met a threshold of `stop` within the step.
   template <class S>
-  STICTION_INLINE void move(const Step<Real>& step, const Real* dw, Between& between) {
+  STICTION_INLINE Mask<Real> move(const Step<Real>& step, const Real* dw, Between& between,
+                                  Mask<Real> runs) {
     Real admissible;
     if constexpr (Model::guarded) Model::admissible(step.end, x_, no_values<Real>(), &admissible);
     Real reactions[at_least_one<Model::reactions>];
@@ -204,15 +222,34 @@ class Path {
     if constexpr (Model::guarded) {
       x_[0] = select(admissible != zero<Real>(), x_[0], not_a_number<Real>());
     }
-    observe<false>(step, reactions, between);
+    // The bridge joins the step's ends before any jump.
+    if constexpr (Model::events == 0) {
+      observe<false>(step, reactions, between);
+    } else if constexpr (Model::is_bridged) {
+      each_tracker_group([&]<class Group>() STICTION_LAMBDA {
+        if constexpr (Group::is_bridged) track<Group, false>(step, reactions, between);
+      });
+    }
+    Mask<Real> crosses = no_lane<Real>();
+    if constexpr (Between::stops) crosses = both(runs, between.crosses(step.end, x_));
+    if constexpr (Model::events > 0) {
+      fire<S>(step, both(runs, invert(crosses)), reactions);
+      observe<false>(step, reactions, NoBridge{});
+    }
     copy<filters>(step.end.filtered, filtered_);
+    return crosses;
   }
 
   template <bool First, class Bridged>
   STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* reactions,
                                [[maybe_unused]] const Bridged& between) {
-    each_tracker_group([&]<class Group>()
-                           STICTION_LAMBDA { track<Group, First>(step, reactions, between); });
+    each_tracker_group([&]<class Group>() STICTION_LAMBDA {
+      if constexpr (requires { Group::Kind::template follow<First>(memory(0), x_); }) {
+        Group::Kind::template follow<First>(memory(Group::first), x_);
+      } else {
+        track<Group, First>(step, reactions, between);
+      }
+    });
     if constexpr (Model::stops) Model::continues(step.end, x_, no_values<Real>(), &running_);
   }
 
@@ -251,7 +288,7 @@ class Path {
                           !First && is_open<Group::window>(step.begin.row),
                           is_open<Group::window>(step.end.row)};
     if (!Group::Kind::wants(tick)) return;
-    if constexpr (Group::is_bridged && !First) {
+    if constexpr (Group::is_bridged && requires { between.arguments(); }) {
       if (tick.was_open) return track_between<Group>(step.end, tick, between.arguments());
     }
     // As model::Arguments has them for a tracker. No step leads to the first point.

@@ -4,6 +4,7 @@
 // written. Unless the model reads the time, they read no new row either.
 #pragma once
 
+#include "kernels/loop/curve_store.hpp"
 #include "kernels/loop/filters.hpp"
 #include "kernels/loop/joined_step.hpp"
 #include "kernels/loop/span.hpp"
@@ -22,11 +23,11 @@ class Run {
   static constexpr bool coarsens = true;
 
   // A thread of a GPU keeps a tile in registers only in a loop that is written out.
-  static constexpr bool unrolls_uniform_tiles = Owner::lanes == 1 && !Model::has_knots &&
-                                                Model::states <= 16 && Noise::components <= 8 &&
-                                                Noise::steps * Model::step_operations <= 800;
+  static constexpr bool unrolls_uniform_tiles =
+      Owner::lanes == 1 && !Model::has_knots && Model::curve_cells == 0 && Model::events == 0 &&
+      Model::states <= 16 && Noise::components <= 8 && Noise::steps * Model::step_operations <= 800;
 
-  STICTION_INLINE explicit Run(const Owner& block) : block_(block) {
+  STICTION_INLINE explicit Run(const Owner& block) : block_(block), curves_(block) {
     turn_to(block.launch().tables[0]);
   }
 
@@ -35,6 +36,10 @@ class Run {
     state.filters.start(block_.at(v, row_));
     state.path.start(block_.at(v, row_), state.filters.outputs());
     if (is_output()) sample(v, 0);
+    if constexpr (has_curves) {
+      record(state, block_.at(v, row_), 0, v);
+      if (v + 1 == block_.used()) curves_.take(1);
+    }
   }
 
   template <class Visitor>
@@ -55,13 +60,19 @@ class Run {
     const int coarsening = variates_of<Model> > 0 ? block_.launch().coarsening : 0;
     STICTION_ROLLED
     for (int first = 0; first < count;) {
-      const int end = event_ - n < count ? event_ - n : count;
+      int end = event_ - n < count ? event_ - n : count;
+      if constexpr (has_curves) end = end - first < Curves::depth ? end : first + Curves::depth;
       step_vectors<vectors_in_registers<Model, Real, kept_values>>(
           block_, states_, end - first,
           [&](int i, int v, const Instant<Real>& at, State& state) STICTION_LAMBDA {
             advance(state, at, v, n + first + i, n + first + i + 1 == event_, tile, first + i,
                     coarsening);
+            if constexpr (has_curves) {
+              const int point = n + first + i + 1;
+              record(state, at.on(Model::has_every_row ? table_row(point) : row_), i, v);
+            }
           });
+      if constexpr (has_curves) curves_.take(end - first);
       first = end;
       if (n + end == event_) reach_event();
     }
@@ -89,18 +100,30 @@ class Run {
     if (!have_all_stopped()) return false;
     STICTION_ROLLED
     while (event_ <= n + count) reach_event();
+    if constexpr (has_curves) curves_.skip(count);
     return true;
+  }
+
+  STICTION_INLINE void leave() {
+    if constexpr (has_curves) curves_.leave();
   }
 
   STICTION_INLINE void finish(int v) {
     const Path<Model, Real>& path = states_[v].path;
-    block_.write_status(v, either(failed(v), path.reports_failure(block_.at(v, row_))),
-                        path.stopped());
+    Mask<Real> lost = either(failed(v), path.reports_failure(block_.at(v, row_)));
+    if constexpr (has_curves) lost = either(lost, curves_.failed(v));
+    block_.write_status(v, lost, path.stopped());
   }
 
  private:
-  // A guard spoils the state after the scheme has seen it.
-  static constexpr int remembered = Model::guarded ? 0 : remembered_by<Stepper>;
+  static constexpr bool has_curves = Model::curve_cells > 0;
+  using Curves = Choice<has_curves, CurveStore<Model, Real>, NoCurves>;
+
+  // A guard, an event or the scaling of a tangent changes the state after the scheme has seen it.
+  static constexpr int remembered =
+      Model::guarded || Model::events > 0 || tangents<Real> != Model::sensitivities
+          ? 0
+          : remembered_by<Stepper>;
 
   static constexpr int kept_values = Model::states + Model::trackers + Model::filter_states;
 
@@ -143,6 +166,12 @@ class Run {
     state.path.template advance<Stepper>(step, dw, state.filters.outputs());
   }
 
+  STICTION_INLINE void record(const State& state, const Instant<Real>& at, int index, int v) {
+    Real values[Model::curve_inputs];
+    state.path.curve_inputs(at, values);
+    curves_.record(index, v, values);
+  }
+
   [[nodiscard]] STICTION_INLINE bool have_all_stopped() const {
     if constexpr (!Model::stops) return false;
     for (int v = 0; v < block_.used(); ++v) {
@@ -174,13 +203,14 @@ class Run {
   STICTION_INLINE void sample(int v, [[maybe_unused]] int n) const {
     Wide<Real> values[at_least_one<Model::observables>];
     states_[v].path.report(block_.at(v, row_), values);
-    const i64 first = column::header + static_cast<i64>(row_[row::output]) * Model::observables;
+    const i64 first = column::header + Model::curve_cells +
+                      static_cast<i64>(row_[row::output]) * Model::observables;
     for (int i = 0; i < Model::observables; ++i) store(values[i], block_.samples(first + i, v));
     // The tangents at the end follow the last output.
-    if constexpr (tangents<Real> != 0) {
+    if constexpr (Model::sensitivities != 0) {
       if (block_.launch().begin + n != block_.launch().steps) return;
       for (int i = 0; i < Model::observables; ++i) {
-        for (int k = 0; k < tangents<Real>; ++k) {
+        for (int k = 0; k < Model::sensitivities; ++k) {
           store(values[i].tangent[k], block_.samples(first + (1 + k) * Model::observables + i, v));
         }
       }
@@ -191,6 +221,7 @@ class Run {
   const double* row_;  // of the last event, or of the span's start
   int event_;          // the next, in steps of the span
   State states_[Owner::vectors];
+  Curves curves_;
 };
 
 }  // namespace stiction::kernel

@@ -4,6 +4,7 @@
 //   start(v), finish(v)        at the two ends of the whole run, for each vector
 //   transfer(v, visitor)       visits what a vector keeps between spans
 //   prepare(v)                 before the first step of every span
+//   leave()                    after the last step of every span
 //   failed(v)
 //   take(n, count, tile)       a tile's steps, from the span's step n on, for all vectors
 //   skip(n, count)             true if it has dealt with these steps without noise
@@ -90,6 +91,7 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
     job.take(n, count, tile);
   }
   if constexpr (Model::has_knots) knots.save();
+  job.leave();
 
   STICTION_ROLLED_ON_CPU
   for (int v = 0; v < block.used(); ++v) {

@@ -30,7 +30,10 @@ STICTION_INLINE void step_in_registers(const Block<Model, Real>& block, Kept* ke
   STICTION_ROLLED
   for (int i = 0; i < steps; ++i) {
     STICTION_UNROLLED
-    for (int v = 0; v < Count; ++v) body(i, first + v, Instant<Real>{constants, nullptr}, held[v]);
+    for (int v = 0; v < Count; ++v)
+      body(i, first + v,
+           Instant<Real>{constants, nullptr, nullptr, nullptr, block.event_noise(first + v)},
+           held[v]);
   }
   STICTION_UNROLLED
   for (int v = 0; v < Count; ++v) kept[first + v].assign(held[v]);

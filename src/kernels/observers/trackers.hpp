@@ -157,4 +157,18 @@ struct Clock : WideTracker {
   }
 };
 
+// A count or a clock, which kernels/loop/events.hpp keeps.
+struct EventMemory : WideTracker {
+  static STICTION_INLINE double initial() { return 0; }
+
+  template <class Real>
+  static STICTION_INLINE bool wants(const Tick<Real>& /*tick*/) {
+    return false;
+  }
+
+  template <class Real>
+  static STICTION_INLINE void update(const Memory<Real>& /*memory*/, const Tick<Real>& /*tick*/,
+                                     Real /*input*/) {}
+};
+
 }  // namespace stiction::kernel

@@ -58,6 +58,12 @@ struct Moreau {
     for (int i = 0; i < states; ++i) x[i] = i < Dynamics::first_force ? y[i] : memory[i];
   }
 
+  // After an event has moved the state.
+  template <class Real>
+  static STICTION_INLINE void leave_obstacles(const Step<Real>& step, Real* x) {
+    if constexpr (gaps > 0) project(step, x, x);
+  }
+
  private:
   template <class Real>
   static STICTION_INLINE Mask<Real> is_lasting(const Real* memory, int gap) {

@@ -32,14 +32,8 @@ void add_term(const Model& model, Expr coefficient, const std::string& different
   sum += sum.empty() ? term : term.starts_with('-') ? " - " + term.substr(1) : " + " + term;
 }
 
-// Without what a scheme keeps of the contacts.
-std::size_t variables_of(const Model& model) {
-  const auto& memory = model.dynamics.contact_memory;
-  return memory ? memory->first_force : model.symbols.states.size();
-}
-
 Lines equations(const Model& model, model::Calculus calculus) {
-  Lines sums(variables_of(model));
+  Lines sums(model.variables());
   const std::vector<Expr> drift = drift_in(model, calculus);
   for (std::size_t i = 0; i < sums.size(); ++i) add_term(model, drift[i], "dt", sums[i]);
   for (std::size_t j = 0; j < model.dynamics.noise.size(); ++j) {
@@ -63,7 +57,7 @@ Lines parameters(const Model& model) {
   }
   for (const auto& [id, name] : model.symbols.labels) {
     const Expr value(model.graph.get(), id);
-    if (value.depends_on(expr::on::time)) continue;  // an input
+    if (value.depends_on(expr::on::time | expr::on::history)) continue;  // an input, or a count
     lines.push_back(fmt::format("{} = {}", name, model.formula(value, true)));
     if (value.depends_only_on(expr::on::parameters)) {
       lines.back() += " = " + rounded(expr::evaluate(value, {.parameters = values}), 10);
@@ -75,7 +69,7 @@ Lines parameters(const Model& model) {
 
 Lines initial_values(const Model& model) {
   Lines lines;
-  for (std::size_t i = 0; i < variables_of(model); ++i) {
+  for (std::size_t i = 0; i < model.variables(); ++i) {
     lines.push_back(
         fmt::format("{} = {}", model.symbols.states[i], model.formula(model.dynamics.initial[i])));
   }
@@ -114,7 +108,7 @@ Json understood(const study::Study& study) {
                                        is_stratonovich ? "Stratonovich" : "Ito")}},
            {"variables",
             Lines(model.symbols.states.begin(),
-                  model.symbols.states.begin() + static_cast<std::ptrdiff_t>(variables_of(model)))},
+                  model.symbols.states.begin() + static_cast<std::ptrdiff_t>(model.variables()))},
            {"noises", model.symbols.noises},
            {"parameters", parameters(model)},
            {"equations", equations(model, model.dynamics.calculus)}};
@@ -140,6 +134,8 @@ Json understood(const study::Study& study) {
                                      ? constraint.description
                                      : constraint.name + ": " + constraint.description);
   }
+  for (const model::Event& event : model.dynamics.events)
+    all["events"].push_back((event.name.empty() ? "" : event.name + ": ") + event.description);
   all["initial"] = initial_values(model);
   all["scheme"] =
       Lines{fmt::format("{}, in {} precision", model.stepping.stepper.name,
@@ -158,6 +154,10 @@ Json understood(const study::Study& study) {
     all["observe"].push_back(printable(observable.name) + ": " +
                              printable(observable.description, 200));
   }
+  for (const model::Curve& curve : model.observation.curves)
+    all["observe"].push_back(printable(curve.name) + ": " + printable(curve.description, 200));
+  for (const auto& figure : model.observation.derivation.figures)
+    all["derive"].push_back(figure.name + ": " + printable(figure.description, 200));
   if (const auto stop = study.source.find("stop")) {
     all["stop"] = Lines{printable(stop->is_text() ? stop->text() : stop->json_text(), 200)};
   }

@@ -72,6 +72,9 @@ std::vector<bool> read_exact(study::Scope& scope, const study::Field& exact,
         "an exact solution does not stop when a path does. Remove \"stop\", or compare with a "
         "\"reference\".");
   }
+  if (!model.dynamics.events.empty() || !model.observation.perturbed.empty())
+    exact.fail(
+        R"(an exact solution has no events and no Lyapunov exponent. Compare with a "reference".)");
   std::vector<Expr> solution(model.symbols.states.size(), model.constant(0));
   std::vector<bool> known(model.symbols.states.size(), false);
   for (study::Entry& entry : scope.entries(exact)) {

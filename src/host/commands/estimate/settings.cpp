@@ -35,7 +35,11 @@ bool may_be_switch(Expr node) {
 }
 
 bool jumps_between_grids(const Model& model, Expr value) {
-  if (model.observation.stop || !model.dynamics.contacts.empty() || model.holds_first_time(value) ||
+  const auto may_fire_apart = [](const Event& event) {
+    return !event.cause.depends_only_on(on::path);
+  };
+  if (model.observation.stop || !model.dynamics.contacts.empty() ||
+      std::ranges::any_of(model.dynamics.events, may_fire_apart) || model.holds_first_time(value) ||
       expr::has_part({value}, on::state | on::history, may_be_switch)) {
     return true;
   }
@@ -53,6 +57,10 @@ bool has_times_between_points(const Model& model, const Grid& grid) {
   const auto is_met = [&](double time) { return finer.has_point_at(time); };
   if (!std::all_of(model.observation.windows.begin(), model.observation.windows.end(), is_met))
     return true;
+  const auto is_timed = [](const Event& event) {
+    return event.trigger != Event::Trigger::Rate && event.cause.depends_on(on::time);
+  };
+  if (std::ranges::any_of(model.dynamics.events, is_timed)) return true;
   // Without noise the bias looks eight levels back anyway, and may fall with a high order.
   if (!model.is_random()) return false;
 
@@ -101,6 +109,9 @@ void prepare_levels(const study::Draft& draft) {
   std::vector<Target> targets;
   const Model& model = draft.builder.model();
   Observation& observation = draft.builder.observation();
+  if (observation.observables.empty())
+    draft.study.source.at("observe").fail(
+        R"("estimate" gives no curves. Use "run", or observe a number.)");
   const bool stalls = has_times_between_points(model, grid);
   for (const Observable& observable : std::exchange(observation.observables, {})) {
     if (observable.is_tallied()) {

@@ -1,9 +1,17 @@
 #include "host/commands/run/analysis.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "host/commands/run/curves.hpp"
+#include "host/commands/run/derived.hpp"
 #include "host/commands/run/rate.hpp"
 #include "host/commands/shared/jobs.hpp"
 #include "host/commands/shared/replicates.hpp"
 #include "host/stats/trust.hpp"
+#include "host/support/text.hpp"
 
 namespace stiction::commands {
 namespace {
@@ -37,6 +45,45 @@ void add_derivatives(const Ensemble& ensemble, std::size_t observable, Observed&
   }
 }
 
+// Each figure is named once, at its first such point.
+class Gaps {
+ public:
+  explicit Gaps(const Task& task) : task_(task) {}
+
+  void look_at(const model::Variant& variant, std::size_t point, const RunEntry& entry) {
+    for (std::size_t i = 0; i < entry.observables.size(); ++i) {
+      if (!is_minus_infinity(variant, entry, i)) continue;
+      warn(
+          "vanished-perturbation", entry.observables[i].name, point,
+          "is minus infinity. On some paths a perturbation vanishes, as where a body sticks, meets "
+          "a wall or is reset. Its probability is the share of the other paths.");
+    }
+    for (const Derived& derived : entry.derived) {
+      if (!std::isfinite(derived.estimate.value)) {
+        warn("derived-not-finite", derived.name, point,
+             "has no value. Check its roots, logarithms and divisors, and that its observables "
+             "have values on two paths or more.");
+      } else if (derived.has_lost_digits) {
+        warn("derived-not-finite", derived.name, point,
+             "has no standard error, as an observable's mean is too far from that at the first "
+             "sweep point. Subtract the expected mean in the observable.");
+      }
+    }
+  }
+
+ private:
+  void warn(const std::string& code, const std::string& name, std::size_t point,
+            std::string_view words) {
+    if (!named_.insert(code + name).second) return;
+    task_.diagnostics.add(
+        {code, fmt::format("{}{} {}", quote(name), task_.study.where_entry(point), words),
+         task_.study.sweep.entry_of(point), name});
+  }
+
+  const Task& task_;
+  std::set<std::string> named_;
+};
+
 }  // namespace
 
 std::unique_ptr<Series> analyse_series(const Ensemble& ensemble, std::size_t observable) {
@@ -55,12 +102,11 @@ std::unique_ptr<Series> analyse_series(const Ensemble& ensemble, std::size_t obs
   return series;
 }
 
-std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
+void analyse_observables(const Ensemble& ensemble, RunEntry& entry) {
   const model::Model& model = ensemble.variant.model;
   const stats::PointSummary& summary = ensemble.summary;
   const RunLayout layout = run_layout(ensemble.variant);
   const SamplingErrors errors(ensemble);
-  std::vector<Observed> all;
   std::size_t tally = 0;
   for (std::size_t i = 0; i < layout.observables && !model.observation.observables[i].is_internal;
        ++i) {
@@ -82,9 +128,39 @@ std::vector<Observed> analyse_observables(const Ensemble& ensemble) {
     observed.audit = Audited();
     add_derivatives(ensemble, i, observed);
     observed.series = analyse_series(ensemble, i);
-    all.push_back(std::move(observed));
+    if (observable.is_exponent) {
+      if (observed.probability.value_or(stats::Estimate()).value < 1) {
+        observed.mean = {};
+        observed.variance = observed.min = stats::none;
+        observed.series.reset();
+      } else {
+        observed.probability.reset();
+      }
+    }
+    entry.observables.push_back(std::move(observed));
   }
-  return all;
+  entry.curves = analyse_curves(ensemble);
+  entry.derived = analyse_derived(ensemble);
+}
+
+bool is_minus_infinity(const model::Variant& variant, const RunEntry& entry,
+                       std::size_t observable) {
+  return variant.model.observation.observables[observable].is_exponent &&
+         entry.observables[observable].probability;
+}
+
+result::Entries run_observed(const Task& task, Summarise summarise) {
+  shift_products(task);
+  result::Entries entries = run_entries(task, summarise);
+  if (entries.empty() || task.engine.runs_a_shard()) return entries;
+  Gaps gaps(task);
+  for (const model::Variant& variant : task.study.variants) {
+    for (const std::size_t point : variant.points) {
+      const auto& entry = dynamic_cast<const RunEntry&>(*entries[task.study.sweep.entry_of(point)]);
+      if (entry.failed < entry.paths) gaps.look_at(variant, point, entry);
+    }
+  }
+  return entries;
 }
 
 }  // namespace stiction::commands

@@ -77,15 +77,51 @@ void Observed::describe(result::Fields& fields) {
   fields.field("series", series);
 }
 
+void ObservedCurve::describe(result::Fields& fields) {
+  fields.choice("verdict", verdict, verdict_names);
+  fields.group("curve", [&] {
+    fields.choice("kind", kind, kind_names);
+    fields.field("x_label", x_label);
+    fields.field("x", "curve_x", x);
+    if (fields.has("y", !y.empty())) {
+      fields.field("y_label", y_label);
+      fields.field("y", "curve_y", y);
+    }
+    for (const auto& [key, values] :
+         {std::pair("mean", &mean), std::pair("stderr", &standard_error), std::pair("bias", &bias)})
+      y.empty() ? fields.field(key, "curve_x", *values)
+                : fields.table(key, "curve_x", "curve_y", x.size(), *values);
+    fields.field("outside", outside);
+    fields.require(!x.empty(), "a curve has no points");
+  });
+}
+
+void Derived::describe(result::Fields& fields) {
+  fields.field("value", estimate.value);
+  fields.field("stderr", estimate.standard_error);
+  fields.field("bias", audit.bias.value);
+  fields.field("bias_stderr", audit.bias.standard_error);
+  fields.choice("verdict", audit.verdict, verdict_names);
+}
+
+void RunEntry::describe_observed(result::Fields& fields) {
+  fields.by_name("observables", observables, "curve", curves);
+  if (fields.has("derived", !derived.empty())) fields.by_name("derived", derived);
+}
+
 void RunEntry::describe(result::Fields& fields) {
   describe_paths(fields);
-  fields.by_name("observables", observables);
+  describe_observed(fields);
 }
 
 bool RunEntry::is_sound() const {
-  return std::ranges::all_of(observables, [](const Observed& observed) {
-    return observed.audit && observed.audit->verdict == Verdict::Sound;
-  });
+  return std::ranges::all_of(curves,
+                             [](const auto& own) { return own.verdict == Verdict::Sound; }) &&
+         std::ranges::all_of(derived,
+                             [](const auto& own) { return own.audit.verdict == Verdict::Sound; }) &&
+         std::ranges::all_of(observables, [](const Observed& observed) {
+           return observed.audit && observed.audit->verdict == Verdict::Sound;
+         });
 }
 
 }  // namespace stiction::commands

@@ -93,9 +93,44 @@ struct Observed {
   void describe(result::Fields& fields);
 };
 
+// Where it has a `y`, that varies fastest in the other lists.
+struct ObservedCurve {
+  enum class Kind { Correlation, Psd, Density };
+  static constexpr std::array<std::string_view, 3> kind_names{"correlation", "psd", "density"};
+
+  std::string name = {};
+  Kind kind = Kind::Correlation;
+  Verdict verdict = Verdict::Unchecked;
+  std::string x_label = {};
+  std::string y_label = {};
+  std::vector<double> x = {};
+  std::vector<double> y = {};
+  std::vector<double> mean = {};
+  std::vector<double> standard_error = {};
+  std::vector<double> bias = {};
+  std::optional<double> outside = {};  // the share of the time beyond a density's range
+
+  void describe(result::Fields& fields);
+};
+
+struct Derived {
+  std::string name = {};
+  stats::Estimate estimate = {};
+  Audited audit = {};
+
+  // Only while the run lasts: its slope in each statistic that it uses, and why it has no error.
+  std::vector<double> slopes = {};
+  bool has_lost_digits = false;
+
+  void describe(result::Fields& fields);
+};
+
 struct RunEntry : result::Entry {
   std::vector<Observed> observables;
+  std::vector<ObservedCurve> curves;
+  std::vector<Derived> derived;
 
+  void describe_observed(result::Fields& fields);
   void describe(result::Fields& fields) override;
   [[nodiscard]] bool is_sound() const override;
 };

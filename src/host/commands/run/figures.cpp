@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "host/commands/run/curve_figures.hpp"
 #include "host/plot/sweep_figures.hpp"
 #include "host/support/text.hpp"
 
@@ -75,6 +76,20 @@ void add_statistics_of(const result::Result& result, const Observed& first,
 void add_observed_quantities(const result::Result& result, EnsembleQuantities& all) {
   for (const Observed& first : result.at<RunEntry>(0).observables)
     add_statistics_of(result, first, all);
+  for (const Derived& first : result.at<RunEntry>(0).derived) {
+    const auto at = [&result, &first](std::size_t point) -> const Derived& {
+      return named(result.at<RunEntry>(point).derived, first.name);
+    };
+    const bool is_taken = std::ranges::count(all, first.name, &EnsembleQuantity::name) > 0;
+    EnsembleQuantity own{{(is_taken ? "derived." : "") + first.name, first.name,
+                          [at](std::size_t point) { return at(point).estimate; }}};
+    own.bias = [at](std::size_t point) { return at(point).audit.bias; };
+    own.fault = [at](std::size_t point) {
+      const Verdict verdict = at(point).audit.verdict;
+      return verdict > Verdict::Unchecked ? name_of(verdict) : "";
+    };
+    all.push_back(std::move(own));
+  }
 }
 
 Figure across_ensemble(const Points& points, const EnsembleQuantities& all, const PlotAxes& axes) {
@@ -111,6 +126,7 @@ Figures with_sweep_figure(Figures figures, const Points& points, const EnsembleQ
 
 Figures run_figures(const result::Result& result, const PlotAxes& axes) {
   const Points points(result);
+  if (auto figure = chosen_curves(result, points, axes)) return {std::move(*figure)};
   EnsembleQuantities all;
   add_observed_quantities(result, all);
   if (auto figure = along_keys(points, plain(all), axes, names_of(all, {"t"})))
@@ -118,8 +134,9 @@ Figures run_figures(const result::Result& result, const PlotAxes& axes) {
   if (!axes.x.empty()) return {across_ensemble(points, all, axes)};
   const EnsembleQuantities chosen = choose_quantities(all, axes.y);
   const Figure histograms = histogram_figure(points, chosen);
-  return with_sweep_figure({histograms, series_figure(points, chosen)}, points, chosen,
-                           histograms.panels.empty());
+  const Figure curves = axes.y.empty() ? curve_figure(result, points) : Figure();
+  return with_sweep_figure({curves, histograms, series_figure(points, chosen)}, points, chosen,
+                           curves.panels.empty() && histograms.panels.empty());
 }
 
 }  // namespace stiction::commands

@@ -68,7 +68,10 @@ Paths paths_in_memory(SavedPaths& paths, const runtime::Engine& engine) {
     all.columns.push_back(distinct_heading(name, all.columns, "observe."));
   const std::size_t per_path = paths.most_outputs() * all.columns.size();
   all.array.values.resize(paths.points() * paths.paths() * per_path, std::nan(""));
-  paths.run(engine, [&](std::size_t point, std::uint64_t path, std::span<const double> values) {
+  all.failed = {{"point", "path"}, {paths.points(), paths.paths()}};
+  paths.run(engine, [&](std::size_t point, std::uint64_t path, std::span<const double> values,
+                        bool has_failed) {
+    all.failed.values.push_back(has_failed ? 1 : 0);
     std::copy(values.begin(), values.end(),
               all.array.values.data() + (point * paths.paths() + path) * per_path);
   });
@@ -80,7 +83,8 @@ void write_paths(SavedPaths& paths, const runtime::Engine& engine,
   const bool is_csv = format == PathFormat::Csv;
   write_file(file, [&](AtomicFile& output) {
     output.write(is_csv ? csv_header(paths) : npy_header(paths));
-    paths.run(engine, [&](std::size_t point, std::uint64_t path, std::span<const double> values) {
+    paths.run(engine, [&](std::size_t point, std::uint64_t path, std::span<const double> values,
+                          bool /*has_failed*/) {
       output.write(is_csv ? csv_rows(paths, point, path, values) : npy_rows(paths, values));
     });
   });

@@ -15,7 +15,8 @@ namespace {
 
 std::size_t run_size(const model::Variant& variant) {
   constexpr std::size_t per_summary = 10;
-  std::size_t figures = per_summary;
+  std::size_t figures = per_summary + 4 * variant.model.observation.curve_cells() +
+                        5 * variant.model.observation.derivation.figures.size();
   for (const model::Observable& observable : variant.model.observation.observables) {
     figures += per_summary + 4 * static_cast<std::size_t>(variant.timing.outputs.intervals) +
                2 * observable.histogram_edges.size() +
@@ -26,7 +27,7 @@ std::size_t run_size(const model::Variant& variant) {
 
 std::unique_ptr<result::Entry> run_entry(const Ensemble& ensemble) {
   auto entry = std::make_unique<RunEntry>();
-  entry->observables = analyse_observables(ensemble);
+  analyse_observables(ensemble, *entry);
   return entry;
 }
 
@@ -67,6 +68,7 @@ void require_run_table(const study::Study& study, Table table) {
   RunContents contents;
   for (const model::Variant& variant : study.variants) {
     contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
+    contents.has_curve = contents.has_curve || !variant.model.observation.curves.empty();
     for (const model::Observable& observable : variant.model.observation.observables) {
       contents.has_histogram = contents.has_histogram || !observable.histogram_edges.empty();
     }

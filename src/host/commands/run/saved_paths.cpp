@@ -93,7 +93,8 @@ void SavedPaths::run(const runtime::Engine& engine, const OnPath& on_path) {
             rows.push_back(std::isfinite(value) ? value : std::numeric_limits<double>::quiet_NaN());
           }
         }
-        on_path(source / members_, source % members_ * paths_ + first + lane, rows);
+        on_path(source / members_, source % members_ * paths_ + first + lane, rows,
+                std::isfinite(samples[failures * runner.stride() + lane]));
       }
       first += count;
     }

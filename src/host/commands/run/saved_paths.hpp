@@ -12,8 +12,8 @@ namespace stiction::commands {
 class SavedPaths {
  public:
   // Rows of t and then the columns, one for each output. A value that does not exist is NaN.
-  using OnPath =
-      std::function<void(std::size_t point, std::uint64_t path, std::span<const double> rows)>;
+  using OnPath = std::function<void(std::size_t point, std::uint64_t path,
+                                    std::span<const double> rows, bool has_failed)>;
 
   // Throws InputError past the limit on saved values.
   SavedPaths(const study::Study& study, std::uint64_t paths);

@@ -37,6 +37,46 @@ std::string sensitivities_text(const ShownPoints& points) {
   return rows.size() > 1 ? '\n' + result::aligned(rows) : "";
 }
 
+std::string derived_text(const ShownPoints& points) {
+  std::vector<Row> rows{points.headings({"derived", "value ± stderr", "bias", "verdict"})};
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    for (const Derived& own : points.at<RunEntry>(point).derived) {
+      rows.push_back(points.cells(point, {printable(own.name), with_error(own.estimate),
+                                          bias_text(own.audit.bias), name_of(own.audit.verdict)}));
+    }
+  }
+  return rows.size() > 1 ? '\n' + result::aligned(rows) : "";
+}
+
+std::string curves_text(const ShownPoints& points) {
+  constexpr std::size_t most_rows = 64;
+  std::vector<Row> rows{points.headings({"curve", "at", "mean ± stderr", "bias"})};
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    for (const ObservedCurve& curve : points.at<RunEntry>(point).curves) {
+      if (!curve.y.empty() || rows.size() + curve.x.size() > most_rows + 1)
+        return "\nFor the curves, add `table=curve`.\n";
+      for (std::size_t i = 0; i < curve.x.size(); ++i) {
+        rows.push_back(points.cells(
+            point,
+            {printable(curve.name), printable(curve.x_label) + " = " + rounded(curve.x[i]),
+             with_error(curve.mean[i], curve.standard_error[i]), bias_text({curve.bias[i]})}));
+      }
+    }
+  }
+  return rows.size() > 1 ? '\n' + result::aligned(rows) : "";
+}
+
+Row curve_row(const RunEntry& entry, const ObservedCurve& curve) {
+  Row row{
+      printable(curve.name),
+      fmt::format("{} at {}", ObservedCurve::kind_names.at(static_cast<std::size_t>(curve.kind)),
+                  counted(curve.mean.size(), "point")),
+      "", name_of(curve.verdict)};
+  row.resize(11);
+  row.insert(row.end(), {result::unless_zero(entry.stopped), result::unless_zero(entry.failed)});
+  return row;
+}
+
 Row observed_row(const RunEntry& entry, const Observed& observed) {
   std::string quantiles;
   for (const Quantile& quantile : observed.quantiles) {
@@ -72,6 +112,7 @@ result::CsvTable run_table(const result::Result& result, Table table) {
   contents_of(result).require(table);
   return result::csv_table(run_headings(result, table), table == Table::Series      ? series_rows
                                                         : table == Table::Histogram ? histogram_rows
+                                                        : table == Table::Curve     ? curve_rows
                                                                                     : summary_rows);
 }
 
@@ -80,7 +121,7 @@ result::CsvTable run_table(const result::Result& result, Table table) {
 Views run_views() {
   return {new_entry<RunEntry>,
           run_text,
-          {Table::Summary, Table::Series, Table::Histogram},
+          {Table::Summary, Table::Series, Table::Histogram, Table::Curve},
           run_table,
           run_figures};
 }
@@ -89,6 +130,11 @@ void RunContents::require(Table table) const {
   if (table == Table::Series && !has_series) {
     throw InputError({.option = "table"},
                      "this study has no series. Set time.outputs to 1 or more.");
+  }
+  if (table == Table::Curve && !has_curve) {
+    throw InputError(
+        {.option = "table"},
+        R"(this study has no curve. Observe a "correlation", a "psd" or a "density".)");
   }
   if (table == Table::Histogram && !has_histogram) {
     throw InputError(
@@ -100,6 +146,7 @@ void RunContents::require(Table table) const {
 RunContents contents_of(const result::Result& result) {
   RunContents contents;
   for (std::size_t point = 0; point < result.entries.size(); ++point) {
+    contents.has_curve = contents.has_curve || !result.at<RunEntry>(point).curves.empty();
     for (const Observed& observed : result.at<RunEntry>(point).observables) {
       contents.has_series = contents.has_series || observed.series;
       contents.has_histogram = contents.has_histogram || observed.histogram;
@@ -126,14 +173,18 @@ std::string observables_text(const ShownPoints& points) {
       rows.push_back(points.cells(point, observed_row(entry, observed)));
       has_histogram = has_histogram || observed.histogram;
     }
+    for (const ObservedCurve& curve : entry.curves)
+      rows.push_back(points.cells(point, curve_row(entry, curve)));
   }
-  return result::aligned(rows) + sensitivities_text(points) +
+  return result::aligned(rows) + sensitivities_text(points) + derived_text(points) +
+         curves_text(points) +
          (has_histogram ? "\nFor the histograms, add `table=histogram`.\n" : "");
 }
 
 std::vector<std::string> run_headings(const result::Result& result, Table table) {
   if (table == Table::Series) return {"observable", "t", "mean", "stderr", "variance"};
   if (table == Table::Histogram) return {"observable", "lower", "upper", "count", "density"};
+  if (table == Table::Curve) return {"observable", "x", "y", "mean", "stderr", "bias"};
   std::vector<std::string> headings{"observable", "mean",   "stderr",      "variance",
                                     "min",        "max",    "probability", "probability_stderr",
                                     "paths",      "failed", "stopped"};
@@ -192,6 +243,30 @@ void summary_rows(const RunEntry& entry, const AddRow& add_row) {
                              {"mean", own.estimate.value},
                              {"stderr", own.estimate.standard_error},
                              {"method", own.method_name()}}));
+    }
+  }
+  for (const ObservedCurve& curve : entry.curves)
+    add_row(with_paths(entry, {{"observable", curve.name}, {"verdict", name_of(curve.verdict)}}));
+  for (const Derived& own : entry.derived) {
+    add_row(with_paths(entry, {{"observable", "derived." + own.name},
+                               {"mean", own.estimate.value},
+                               {"stderr", own.estimate.standard_error},
+                               {"bias", own.audit.bias.value},
+                               {"bias_stderr", own.audit.bias.standard_error},
+                               {"verdict", name_of(own.audit.verdict)}}));
+  }
+}
+
+void curve_rows(const RunEntry& entry, const AddRow& add_row) {
+  for (const ObservedCurve& curve : entry.curves) {
+    const std::size_t columns = std::max<std::size_t>(curve.y.size(), 1);
+    for (std::size_t i = 0; i < curve.mean.size(); ++i) {
+      add_row({{"observable", curve.name},
+               {"x", curve.x[i / columns]},
+               {"y", curve.y.empty() ? stats::none : curve.y[i % columns]},
+               {"mean", curve.mean[i]},
+               {"stderr", curve.standard_error[i]},
+               {"bias", curve.bias[i]}});
     }
   }
 }

@@ -13,6 +13,7 @@ Views run_views();
 struct RunContents {
   bool has_series = false;
   bool has_histogram = false;
+  bool has_curve = false;
 
   // Throws InputError.
   void require(Table table) const;
@@ -32,6 +33,7 @@ result::Cells with_paths(const result::Entry& entry, result::Cells own);
 
 void summary_rows(const RunEntry& entry, const result::AddRow& add_row);
 void histogram_rows(const RunEntry& entry, const result::AddRow& add_row);
+void curve_rows(const RunEntry& entry, const result::AddRow& add_row);
 void series_rows(const RunEntry& entry, const result::AddRow& add_row);
 void rows_of_series(const std::string& name, const Series& series, const result::AddRow& add_row);
 

@@ -22,6 +22,7 @@ double failed_share(const stats::PointSummary& summary) {
 double RunDifference::measured(const Term& term, const stats::PointSummary& summary) const {
   const kernel::Moments& own = summary.moments[term.own];
   if (measure_.kind == Measure::Kind::Variance) return stats::variance(own);
+  if (measure_.kind == Measure::Kind::Covariance) return stats::covariance(own);
   if (measure_.kind == Measure::Kind::Probability) return own.count / survivors_of(summary);
   return stats::mean(own).value / (measure_.divisor ? summary.moments[term.divisor].mean : 1);
 }
@@ -30,6 +31,7 @@ double RunDifference::measured(const Term& term, const stats::PointSummary& summ
 std::vector<double> RunDifference::gradient(const stats::PointSummary& summary) const {
   if (measure_.kind == Measure::Kind::Probability) return {1};
   const kernel::Moments& own = summary.moments[terms_[0].own];
+  if (measure_.kind == Measure::Kind::Covariance) return {-own.partner_mean, -own.mean, 1};
   const double divisor = measure_.divisor ? summary.moments[terms_[0].divisor].mean
                                           : own.count / survivors_of(summary);
   const double value = measured(terms_[0], summary);
@@ -61,15 +63,16 @@ stats::Estimate RunDifference::estimate(const stats::PointSummary& summary) cons
   return {value, std::sqrt(std::max(variance, 1e-15 * largest_part) / survivors_of(summary))};
 }
 
-CoupledRuns::CoupledRuns(std::vector<backend::Job> runs, std::size_t observables)
-    : job_(runs.at(0)), observables_(observables) {
+CoupledRuns::CoupledRuns(std::vector<backend::Job> runs, std::size_t observables,
+                         std::size_t curve_cells)
+    : job_(runs.at(0)), observables_(observables), curve_cells_(curve_cells) {
   kernel::Contrast failure{.of = Of::Least, .to = kernel::column::failure};
   for (backend::Job& run : runs) {
     outputs_.push_back(
         static_cast<std::size_t>(run.schedule.outputs.value_or(model::Outputs()).count()));
     first_columns_.push_back(job_.columns);
     failure.columns[failure.terms++] = static_cast<int>(job_.columns) + kernel::column::failure;
-    job_.columns += RunLayout{observables, outputs_.back()}.columns();
+    job_.columns += RunLayout{observables, outputs_.back(), 0, curve_cells}.columns();
     if (&run == runs.data()) continue;
     job_.cost.gaussians += run.cost.gaussians;
     job_.cost.operations += run.cost.operations * static_cast<double>(run.schedule.steps()) /
@@ -84,8 +87,11 @@ CoupledRuns::CoupledRuns(std::vector<backend::Job> runs, std::size_t observables
 }
 
 int CoupledRuns::column_of(std::size_t run, std::size_t observable, std::size_t output) const {
+  const RunLayout layout{observables_, outputs_[run], 0, curve_cells_};
   return static_cast<int>(first_columns_[run] +
-                          RunLayout{observables_, outputs_[run]}.at(observable, output));
+                          (observable < observables_
+                               ? layout.at(observable, output)
+                               : RunLayout::curve_cell(observable - observables_)));
 }
 
 std::size_t CoupledRuns::statistic(int column, int partner) {
@@ -107,6 +113,17 @@ int CoupledRuns::contrast(Of of, std::size_t observable, const Weights& weights)
   return made.to;
 }
 
+int CoupledRuns::cross(const Measure& measure, const Weights& weights) {
+  kernel::Contrast made{.of = Of::Cross, .to = static_cast<int>(job_.columns++)};
+  for (const auto& [run, weight] : weights) {
+    made.weights[made.terms] = weight;
+    for (const std::size_t observable : {measure.observable, measure.partner})
+      made.columns[made.terms++] = column_of(run, observable, outputs_[run] - 1);
+  }
+  job_.contrasts.push_back(made);
+  return made.to;
+}
+
 std::size_t CoupledRuns::add_output(std::size_t run, std::size_t observable, std::size_t output) {
   const int column = column_of(run, observable, output);
   return statistic(column, column);
@@ -116,9 +133,9 @@ std::size_t CoupledRuns::add_at_end(std::size_t run, std::size_t observable) {
   return add_output(run, observable, outputs_[run] - 1);
 }
 
-std::size_t CoupledRuns::add_final_variable(std::size_t run, std::size_t variable) {
-  const auto column = static_cast<int>(job_.companions.at(run - 1).first_carried + 1 + variable);
-  return statistic(column, column);
+std::size_t CoupledRuns::add_carried(std::size_t run, std::size_t column) {
+  const auto own = static_cast<int>(job_.companions.at(run - 1).first_carried + column);
+  return statistic(own, own);
 }
 
 RunDifference CoupledRuns::add_difference(const Measure& measure, const Weights& weights) {
@@ -127,12 +144,18 @@ RunDifference CoupledRuns::add_difference(const Measure& measure, const Weights&
   for (const auto& [run, weight] : weights) {
     difference.terms_.push_back({weight, add_at_end(run, measure.observable),
                                  add_at_end(run, measure.divisor.value_or(measure.observable))});
+    if (measure.kind != Measure::Kind::Covariance) continue;
+    difference.terms_.back().own = statistic(column_of(run, measure.observable, outputs_[run] - 1),
+                                             column_of(run, measure.partner, outputs_[run] - 1));
   }
   std::vector<int> columns;
   const auto add = [&](Of of) { columns.push_back(contrast(of, measure.observable, weights)); };
   if (measure.kind != Measure::Kind::Probability) add(Of::Value);
   if (measure.kind == Measure::Kind::Variance) add(Of::Square);
-  if (measure.divisor) {
+  if (measure.kind == Measure::Kind::Covariance) {
+    columns.insert(columns.end(),
+                   {contrast(Of::Value, measure.partner, weights), cross(measure, weights)});
+  } else if (measure.divisor) {
     columns.push_back(contrast(Of::Value, *measure.divisor, weights));
   } else if (measure.may_be_missing) {
     add(Of::Presence);

@@ -13,14 +13,16 @@
 
 namespace stiction::commands {
 
-// A statistic of an observable at the end, over the paths on which it has a value.
+// A statistic of an observable at the end, over the paths on which it has a value. The curves'
+// cells count as further observables.
 struct Measure {
-  enum class Kind { Mean, Variance, Probability };
+  enum class Kind { Mean, Variance, Probability, Covariance };
 
   Kind kind = Kind::Mean;
   std::size_t observable = 0;
   bool may_be_missing = false;
   std::optional<std::size_t> divisor = {};  // for a ratio of two means
+  std::size_t partner = 0;  // in a covariance, of observables that are never missing
 };
 
 // A weighted sum of one measure over the runs.
@@ -57,25 +59,27 @@ class CoupledRuns {
  public:
   // Each run has its outputs, and no columns yet. The first has the most steps, and gives the
   // paths and the noise. A path that fails in one run is left out of all.
-  CoupledRuns(std::vector<backend::Job> runs, std::size_t observables);
+  CoupledRuns(std::vector<backend::Job> runs, std::size_t observables, std::size_t curve_cells = 0);
 
   using Weights = std::vector<std::pair<std::size_t, double>>;  // by run
   RunDifference add_difference(const Measure& measure, const Weights& weights);
 
-  // These give the number of a statistic. Only the first run has no variables to show.
+  // These give the number of a statistic. The first run does not show what it carries.
   std::size_t add_output(std::size_t run, std::size_t observable, std::size_t output);
   std::size_t add_at_end(std::size_t run, std::size_t observable);
-  std::size_t add_final_variable(std::size_t run, std::size_t variable);
+  std::size_t add_carried(std::size_t run, std::size_t column);
 
   backend::Job finish() { return std::move(job_); }
 
  private:
   [[nodiscard]] int column_of(std::size_t run, std::size_t observable, std::size_t output) const;
   int contrast(kernel::Contrast::Of of, std::size_t observable, const Weights& weights);
+  int cross(const Measure& measure, const Weights& weights);
   std::size_t statistic(int column, int partner);
 
   backend::Job job_;
   std::size_t observables_;
+  std::size_t curve_cells_;
   std::vector<std::size_t> first_columns_;
   std::vector<std::size_t> outputs_;
   std::map<std::tuple<kernel::Contrast::Of, std::size_t, Weights>, int> contrasts_;

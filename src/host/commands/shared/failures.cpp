@@ -29,6 +29,28 @@ std::string guarded_places(const model::Model& model, When when) {
       listed(places, "or"));
 }
 
+std::string event_causes(const model::Model& model) {
+  const std::vector<model::Event>& events = model.dynamics.events;
+  std::vector<std::string> causes;
+  const auto add = [&](const std::string& cause) {
+    if (causes.size() < 6 && std::ranges::count(causes, cause) == 0) causes.push_back(cause);
+  };
+  for (const model::Event& event : events) {
+    if (event.trigger == model::Event::Trigger::Rate &&
+        !event.cause.depends_only_on(expr::on::point))
+      add(fmt::format("{}.rate was negative or not finite", event.place.key));
+  }
+  for (const model::Event& event : events) {
+    if (event.trigger == model::Event::Trigger::Every || !event.is_timed_by_state()) continue;
+    add(event.trigger == model::Event::Trigger::Rate
+            ? fmt::format("events fired endlessly, {} times in a step", kernel::most_firings)
+            : fmt::format("events fired endlessly, {} times at once",
+                          kernel::most_firings_at_once));
+  }
+  if (!events.empty()) add(R"(a value in "set" was not finite)");
+  return listed(causes, "or");
+}
+
 // Of a path that reached the end with a finite state.
 std::string late_cause(backend::BatchRunner& runner, const model::Variant& variant,
                        const backend::Job& job) {
@@ -41,6 +63,13 @@ std::string late_cause(backend::BatchRunner& runner, const model::Variant& varia
     const double value = samples[run_layout(variant).at_end(i) * runner.stride()];
     if (std::isnan(value) || (std::isinf(value) && !observables[i].is_missing)) {
       return fmt::format("the observable {} {}", quote(observables[i].name), not_finite);
+    }
+  }
+  std::size_t cell = 0;
+  for (const model::Curve& curve : variant.model.observation.curves) {
+    for (const std::size_t end = cell + curve.cells(); cell < end; ++cell) {
+      if (!std::isfinite(samples[RunLayout::curve_cell(cell) * runner.stride()]))
+        return fmt::format("the observable {} {}", quote(curve.name), not_finite);
     }
   }
   return fmt::format(
@@ -67,6 +96,12 @@ std::string explain_failure(const runtime::Engine& engine, const model::Variant&
         "Path {} had no finite start within its walls, at t = {:.10g}. Check the ranges of the "
         "random values.{}",
         path, grid.start(), guarded_places(variant.model, When::AtStart));
+  }
+  if (const std::string causes = event_causes(variant.model); !causes.empty()) {
+    return fmt::format(
+        "Path {} failed by t = {:.10g}: {}. Otherwise the equations turned non-finite. Check "
+        "the events there, or try smaller steps.{}",
+        path, grid.time(*step), causes, guarded_places(variant.model, When::EveryStep));
   }
   return fmt::format(
       "Path {} turned non-finite or defeated a solver {} t = {:.10g}. Try smaller steps. If a "

@@ -17,11 +17,11 @@ using model::Variant;
 using study::Study;
 
 Job make_job(const Study& study, const Variant& variant, std::span<const Observable> observables,
-             const model::Convergence* convergence,
-             std::span<const model::Sensitivity> sensitivities = {}, const Scan& scan = {}) {
-  const KernelPlan kernel(
-      study, variant.model, observables,
-      {study.precision, study.increments, convergence, sensitivities, study.replicates > 0});
+             KernelPlan::Kind kind, const Scan& scan = {}) {
+  kind.precision = study.precision;
+  kind.increments = study.increments;
+  kind.uses_sobol = study.replicates > 0;
+  const KernelPlan kernel(study, variant.model, observables, kind);
   return kernel.job(variant.model, variant.timing.grid, variant.points,
                     std::max<std::size_t>(scan.values.size(), 1),
                     [&](std::size_t /*place*/, std::size_t repeat, std::span<double> values) {
@@ -37,12 +37,57 @@ void add_variances(Job& job) {
   job.statistics[stops].skips_missing = true;
 }
 
+void require_few_samples(const Study& study, std::size_t observables,
+                         const model::Outputs& outputs) {
+  const auto leaf =
+      static_cast<std::int64_t>(std::min<std::uint64_t>(study.paths, kernel::leaf_paths));
+  const std::int64_t most = std::min(limits::samples_per_path, limits::samples_per_leaf / leaf);
+  const std::int64_t samples =
+      std::max<std::int64_t>(outputs.intervals, 1) * static_cast<std::int64_t>(observables);
+  if (samples > most) {
+    study.source.at("time").fail(
+        fmt::format("{} outputs of {} observables are more than the limit of {} samples a path. "
+                    "Lower \"outputs\", or observe less.",
+                    outputs.intervals, observables, most));
+  }
+}
+
+// Their shifts are set before the run.
+void add_products(const model::Derivation& derivation, const RunLayout& layout, Job& job) {
+  for (const auto& [first, second, factors] : derivation.products) {
+    job.contrasts.push_back({.of = kernel::Contrast::Of::Product,
+                             .to = static_cast<int>(layout.product(job.contrasts.size())),
+                             .terms = 2,
+                             .factors = factors,
+                             .columns = {static_cast<int>(layout.at_end(first)),
+                                         static_cast<int>(layout.at_end(second))}});
+  }
+  const std::size_t first = job.statistics.size();
+  job.statistics.resize(first + derivation.pairs.size());
+  for (const auto& [pair, place] : derivation.pairs) {
+    job.statistics[first + place] = {static_cast<int>(layout.product(pair.first)),
+                                     static_cast<int>(layout.product(pair.second))};
+  }
+}
+
+// Where paths stop, each bin of a density is divided by its last cell.
+void add_density_ratios(const model::Observation& observation, Job& job) {
+  auto first = static_cast<int>(RunLayout::curve_cell(0));
+  for (const model::Curve& curve : observation.curves) {
+    const auto bins = static_cast<int>(curve.size());
+    for (int bin = 0; observation.stop && bin < bins; ++bin)
+      job.statistics.push_back({first + bin, first + bins});
+    first += static_cast<int>(curve.cells());
+  }
+}
+
 }  // namespace
 
 RunLayout run_layout(const Variant& variant) {
   return {variant.model.observation.observables.size(),
           static_cast<std::size_t>(variant.timing.outputs.count()),
-          variant.model.observation.tangents().size()};
+          variant.model.observation.tangents().size(), variant.model.observation.curve_cells(),
+          variant.model.observation.derivation.products.size()};
 }
 
 LadderLayout ladder_layout(const model::Convergence& convergence) {
@@ -50,32 +95,23 @@ LadderLayout ladder_layout(const model::Convergence& convergence) {
 }
 
 Job plan_sampling(const Study& study, const Variant& variant,
-                  std::span<const Observable> observables, const model::Outputs& outputs,
-                  std::span<const model::Sensitivity> sensitivities, const Scan& scan) {
-  const auto leaf =
-      static_cast<std::int64_t>(std::min<std::uint64_t>(study.paths, kernel::leaf_paths));
-  const std::int64_t most = std::min(limits::samples_per_path, limits::samples_per_leaf / leaf);
-  const std::int64_t samples =
-      std::max<std::int64_t>(outputs.intervals, 1) * static_cast<std::int64_t>(observables.size());
-  if (samples > most) {
-    study.source.at("time").fail(
-        fmt::format("{} outputs of {} observables are more than the limit of {} samples a path. "
-                    "Lower \"outputs\", or observe less.",
-                    outputs.intervals, observables.size(), most));
-  }
-  Job job = make_job(study, variant, observables, nullptr, sensitivities, scan);
+                  std::span<const Observable> observables, const model::Outputs& outputs) {
+  require_few_samples(study, observables.size(), outputs);
+  Job job = make_job(study, variant, observables, {});
   job.schedule.outputs = outputs;
-  job.columns =
-      RunLayout{observables.size(), static_cast<std::size_t>(outputs.count()), sensitivities.size()}
-          .columns();
+  job.columns = RunLayout{observables.size(), static_cast<std::size_t>(outputs.count())}.columns();
   return job;
 }
 
 Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) {
-  const std::vector<Observable>& observables = variant.model.observation.observables;
+  const model::Observation& observation = variant.model.observation;
+  const std::vector<Observable>& observables = observation.observables;
   const RunLayout layout = run_layout(variant);
-  Job job = plan_sampling(study, variant, observables, variant.timing.outputs,
-                          variant.model.observation.tangents(), scan);
+  require_few_samples(study, observables.size(), variant.timing.outputs);
+  Job job = make_job(study, variant, observables,
+                     {.sensitivities = observation.tangents(), .has_curves = true}, scan);
+  job.schedule.outputs = variant.timing.outputs;
+  job.columns = layout.columns();
   add_variances(job);
   for (std::size_t i = 0; i < observables.size(); ++i) {
     const Observable& observable = observables[i];
@@ -99,6 +135,8 @@ Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) 
     job.statistics.push_back(
         {static_cast<int>(layout.at_end(first)), static_cast<int>(layout.at_end(second))});
   }
+  add_products(observation.derivation, layout, job);
+  add_density_ratios(observation, job);
   add_replicates(study, job);
   return job;
 }
@@ -106,7 +144,7 @@ Job plan_one_grid(const Study& study, const Variant& variant, const Scan& scan) 
 Job plan_coupled_grids(const Study& study, const Variant& variant,
                        const model::Convergence& convergence) {
   const LadderLayout layout = ladder_layout(convergence);
-  Job job = make_job(study, variant, convergence.observables, &convergence);
+  Job job = make_job(study, variant, convergence.observables, {.convergence = &convergence});
   job.schedule.grids = convergence.grids(variant.timing.grid);
   if (job.schedule.span_unit() * static_cast<std::int64_t>(job.schedule.row_size()) >
       limits::samples_per_leaf) {

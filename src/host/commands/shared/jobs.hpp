@@ -24,7 +24,8 @@ std::vector<backend::Job> plan_variants(
     const study::Study& study, std::size_t (*figures)(const model::Variant&),
     const std::function<backend::Job(const model::Variant&)>& plan);
 
-// The variant's observables and sensitivities on its own grid, as RunLayout has them.
+// The variant's observables, sensitivities, curves and products on its own grid, as RunLayout has
+// them.
 backend::Job plan_one_grid(const study::Study& study, const model::Variant& variant,
                            const Scan& scan = {});
 
@@ -39,8 +40,6 @@ backend::Job plan_coupled_grids(const study::Study& study, const model::Variant&
 // A job whose samples are `observables` at `outputs`, with no statistics.
 backend::Job plan_sampling(const study::Study& study, const model::Variant& variant,
                            std::span<const model::Observable> observables,
-                           const model::Outputs& outputs,
-                           std::span<const model::Sensitivity> sensitivities = {},
-                           const Scan& scan = {});
+                           const model::Outputs& outputs);
 
 }  // namespace stiction::commands

@@ -13,9 +13,12 @@ namespace stiction::commands {
 KernelPlan::KernelPlan(const study::Study& study, const model::Model& model,
                        std::span<const model::Observable> observables, const Kind& kind) try
     : study_(study),
-      source_(codegen::generate_kernel(model, observables, kind.convergence, kind.sensitivities,
-                                       kind.precision, kind.increments, kind.uses_sobol)),
-      uses_sobol_(kind.uses_sobol) {
+      source_(codegen::generate_kernel(
+          model, observables, kind.convergence, kind.sensitivities, kind.precision, kind.increments,
+          kind.uses_sobol,
+          kind.has_curves ? model.observation.curves : std::span<const model::Curve>())),
+      uses_sobol_(kind.uses_sobol),
+      has_curves_(kind.has_curves) {
   if (source_.operations > limits::kernel_operations) {
     study.source.fail(
         fmt::format("the model takes {} operations, and the limit is {}. Make it smaller.",
@@ -36,6 +39,9 @@ KernelPlan::KernelPlan(const study::Study& study, const model::Model& model,
                    static_cast<double>(source_.steps_per_counter) +
                static_cast<double>(model.further_variates()),
            kind.precision == model::Precision::Single};
+  if (!has_curves_) return;
+  for (const model::Curve& curve : model.observation.curves)
+    cost_.operations += curve.operations_per_step();
 } catch (const expr::GraphTooLarge&) {
   study::refuse_large_graph(study.source);
 }
@@ -63,6 +69,10 @@ backend::Job KernelPlan::job(const model::Model& model, const model::Grid& grid,
   if (uses_sobol_) {
     job.schedule.knots = model::knots_of(model, grid);
     std::ranges::copy(model::sobol_table(study_, model, grid), std::back_inserter(job.keys));
+  }
+  for (const model::Curve& curve : model.observation.curves) {
+    if (has_curves_)
+      std::ranges::copy(curve.settings(grid), std::back_inserter(job.curve_settings));
   }
   job.paths = study_.paths;
   expr::Program constants(source_.point_constants);

@@ -19,6 +19,7 @@ class KernelPlan {
     const model::Convergence* convergence = nullptr;
     std::span<const model::Sensitivity> sensitivities = {};
     bool uses_sobol = false;
+    bool has_curves = false;
   };
 
   KernelPlan(const study::Study& study, const model::Model& model,
@@ -40,6 +41,7 @@ class KernelPlan {
   codegen::KernelSource source_;
   backend::StepCost cost_;
   bool uses_sobol_;
+  bool has_curves_;
 };
 
 }  // namespace stiction::commands

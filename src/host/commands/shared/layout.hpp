@@ -20,14 +20,23 @@ struct RunLayout {
   std::size_t observables;
   std::size_t outputs;
   std::size_t sensitivities = 0;
+  std::size_t curve_cells = 0;
+  std::size_t products = 0;  // for derived figures
 
-  [[nodiscard]] std::size_t columns() const { return tangent(0, sensitivities); }
+  [[nodiscard]] std::size_t columns() const { return product(products); }
+  [[nodiscard]] static std::size_t curve_cell(std::size_t cell) {
+    return kernel::column::header + cell;
+  }
+  [[nodiscard]] std::size_t product(std::size_t index) const {
+    return tangent(0, sensitivities) + index;
+  }
   [[nodiscard]] std::size_t tangent(std::size_t observable, std::size_t sensitivity) const {
     return at(observable, outputs + sensitivity);
   }
   [[nodiscard]] std::size_t at(std::size_t observable, std::size_t output) const {
-    return kernel::column::header + output * observables + observable;
+    return curve_cell(curve_cells) + output * observables + observable;
   }
+  // Those of observables, then those of products, then those of a stopped density's bins.
   [[nodiscard]] std::size_t covariance(std::size_t pair) const { return columns() + pair; }
   [[nodiscard]] std::size_t at_end(std::size_t observable) const {
     return at(observable, outputs - 1);

@@ -75,7 +75,9 @@ study::Reading::Finish read_oscillator(study::ModelReader& reader, const study::
   const study::Field given = study.source.at("model");
   if (!given.find("inputs")) {
     given.fail(
-        R"(a spectrum is of a ground motion, and this model has no "inputs". Add a filtered one, or give a record in place of the study.)");
+        R"(a spectrum is of a ground motion, and this model has no "inputs". Add a filtered one, )"
+        R"(or give a record in place of the study. For the power spectrum of a variable, observe )"
+        R"(its "psd" and use "run".)");
   }
   read_names(reader, given);
   Builder& builder = reader.scope.builder();

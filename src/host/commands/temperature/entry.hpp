@@ -54,7 +54,7 @@ struct TemperatureEntry final : RunEntry {
   void describe(result::Fields& fields) override {
     describe_paths(fields);
     fields.field("temperature", temperature);
-    fields.by_name("observables", observables);
+    describe_observed(fields);
   }
 
   [[nodiscard]] bool is_sound() const override {

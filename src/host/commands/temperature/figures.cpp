@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/commands/run/curve_figures.hpp"
 #include "host/commands/run/figures.hpp"
 #include "host/commands/temperature/entry.hpp"
 #include "host/plot/sweep_figures.hpp"
@@ -76,6 +77,7 @@ bool is_temperature_scan(const result::Result& result) {
 
 Figures temperature_figures(const result::Result& result, const PlotAxes& axes) {
   const Points points(result);
+  if (auto figure = chosen_curves(result, points, axes)) return {std::move(*figure)};
   const EnsembleQuantities all = temperature_quantities(result);
   if (auto figure = along_keys(points, plain(all), axes, names_of(all, {"t", "coordinate"}))) {
     return {std::move(*figure)};
@@ -88,7 +90,8 @@ Figures temperature_figures(const result::Result& result, const PlotAxes& axes) 
   if (!axes.x.empty()) return {across_ensemble(points, all, axes)};
   const EnsembleQuantities chosen = choose_quantities(all, axes.y);
   Figures figures{series_figure(points, chosen), histogram_figure(points, chosen)};
-  if (axes.y.empty()) figures.push_back(profile_figure(result, points));
+  if (axes.y.empty())
+    figures.insert(figures.end(), {profile_figure(result, points), curve_figure(result, points)});
   // A scan is told by its sweep, and a comparison of schemes by its course in time.
   return with_sweep_figure(std::move(figures), points, chosen, is_temperature_scan(result));
 }

@@ -49,8 +49,10 @@ std::string temperature_text(const result::Result& result) {
                 with_error(found.drift), found.verdict.empty() ? "-" : printable(found.verdict),
                 result::unless_zero(entry.failed)}));
   }
+  const auto& first = points.at<RunEntry>(0);
   return result::aligned(rows) + by_coordinate_text(points) +
-         (points.at<RunEntry>(0).observables.empty() ? "" : '\n' + observables_text(points)) +
+         (first.observables.empty() && first.curves.empty() ? ""
+                                                            : '\n' + observables_text(points)) +
          points.closing_lines();
 }
 
@@ -89,6 +91,7 @@ result::CsvTable temperature_table(const result::Result& result, Table table) {
   std::vector<std::string> headings = run_headings(result, table);
   if (table == Table::Series) return result::csv_table(headings, temperature_series_rows);
   if (table == Table::Histogram) return result::csv_table(headings, histogram_rows);
+  if (table == Table::Curve) return result::csv_table(headings, curve_rows);
   std::erase(headings, "verdict");
   headings.insert(headings.begin() + 3, {"target", "verdict"});
   return result::csv_table(headings, temperature_rows);

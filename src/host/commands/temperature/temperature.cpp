@@ -20,7 +20,7 @@ constexpr double widest_telling_error = 0.1 / 3;  // of the target
 std::unique_ptr<result::Entry> temperature_entry(const Ensemble& ensemble) {
   auto entry = std::make_unique<TemperatureEntry>();
   entry->temperature = analyse_temperatures(ensemble);
-  entry->observables = analyse_observables(ensemble);
+  analyse_observables(ensemble, *entry);
   return entry;
 }
 

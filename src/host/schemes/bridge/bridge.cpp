@@ -163,6 +163,10 @@ void add_bridge(Builder& builder, const Place& place) {
     builder.warn(
         "not-bridged", {place.key},
         "velocities jump at impacts, so a model with contacts keeps the rules of the grid.");
+  for (const Event& event : model.dynamics.events) {
+    if (event.trigger == Event::Trigger::When && frame.is_noisy(event.cause))
+      warn_of_grid(builder, {event.place.key}, "an event's condition");
+  }
   if (!would_gain_from_bridge(model)) return;
   for (const Law& law : model.dynamics.laws) {
     if (meets_noise(law, frame)) builder.observation().observes_laws = true;

@@ -16,10 +16,13 @@ using namespace model;
 
 const TypeReader& type_of(const Field& model) {
   static const std::vector<TypeReader> types{
-      {ModelType::Sde, {"equations", "calculus", "laws", "constraints", "metric"}, read_sde},
+      {ModelType::Sde,
+       {"equations", "calculus", "laws", "constraints", "metric", "events"},
+       read_sde},
       {ModelType::Mechanical,
        {"coordinates", "mass", "potential", "forces", "damping", "stochastic_potentials",
-        "temperature", "equations", "laws", "constraints", "surface_friction", "contacts"},
+        "temperature", "equations", "laws", "constraints", "surface_friction", "contacts",
+        "events"},
        read_mechanical,
        finish_mechanical},
       {ModelType::RigidBodies,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/checks/numerical_damping.hpp"
+#include "host/commands/run/analysis.hpp"
 #include "host/commands/run/audit/differences.hpp"
 #include "host/commands/run/audit/findings.hpp"
 #include "host/commands/run/audit/pilot.hpp"
@@ -46,6 +47,42 @@ std::vector<bool> find_unresolved(const Task& task) {
   return unresolved;
 }
 
+void judge_curves_and_derived(const model::Variant& variant, std::size_t point,
+                              const PilotReport& report, RunEntry& entry, Findings& findings) {
+  const bool is_unfair = has_many_failures(entry, report.failed_share);
+  const auto doubt = [&](Verdict& verdict) {
+    if (is_unfair) verdict = std::max(verdict, Verdict::Unchecked);
+  };
+  for (std::size_t i = 0; i < entry.curves.size(); ++i) {
+    ObservedCurve& curve = entry.curves[i];
+    findings.add(variant, point, curve, judge_curve(report.curves[i], curve));
+    doubt(curve.verdict);
+  }
+  const model::Derivation& derivation = variant.model.observation.derivation;
+  for (std::size_t i = 0; i < entry.derived.size(); ++i) {
+    Derived& derived = entry.derived[i];
+    std::vector<std::optional<Refinement>> used;
+    double rounding = 0;
+    bool has_heavy_tail = false;
+    for (const std::size_t index : derivation.figures[i].statistics) {
+      const auto& statistic = derivation.statistics[index];
+      const std::size_t second = statistic.second.value_or(statistic.first);
+      rounding += std::abs(derived.slopes[used.size()]) *
+                  report.observables[statistic.first].rounding *
+                  (statistic.second ? report.observables[second].rounding : 1);
+      for (const std::size_t own : {statistic.first, second}) {
+        has_heavy_tail =
+            has_heavy_tail ||
+            entry.observables[own].audit.value_or(Audited()).verdict == Verdict::HeavyTailed;
+      }
+      used.push_back(report.statistics[index]);
+    }
+    findings.add(variant, point, derived, judge_derived(used, rounding, derived));
+    doubt(derived.audit.verdict);
+    if (has_heavy_tail) derived.audit.verdict = Verdict::HeavyTailed;
+  }
+}
+
 void run_pilots(const Task& task, const runtime::Engine& engine, const OwnMeasures& own,
                 result::Entries& entries, Findings& findings) {
   const study::Study& study = task.study;
@@ -61,10 +98,12 @@ void run_pilots(const Task& task, const runtime::Engine& engine, const OwnMeasur
                for (std::size_t i = 0; i < entry.observables.size(); ++i) {
                  Observed& observed = entry.observables[i];
                  const Evidence& evidence = report.observables[i];
+                 if (is_minus_infinity(pilots[job].variant(), entry, i)) continue;
                  if (observed.rate && std::isnan(observed.rate->value))
                    observed.rate = evidence.rate;
                  findings.add(pilots[job].variant(), point, i, judge(entry, evidence, observed));
                }
+               judge_curves_and_derived(pilots[job].variant(), point, report, entry, findings);
                findings.mark_judged(index);
                if (own.store != nullptr) own.store(report.own, entry);
              }));
@@ -85,6 +124,9 @@ void judge_without_pilot(const study::Study& study, result::Entries& entries, Fi
         }
         if (findings.is_unresolved(index)) observed.audit = {{}, Verdict::Unconverged};
       }
+      if (!findings.is_unresolved(index)) continue;
+      for (ObservedCurve& curve : entry.curves) curve.verdict = Verdict::Unconverged;
+      for (Derived& derived : entry.derived) derived.audit = {{}, Verdict::Unconverged};
     }
   }
 }
@@ -95,11 +137,11 @@ result::Entries run_audited(const Task& task, Summarise summarise, const OwnMeas
   const study::Study& study = task.study;
   const bool differentiates = !study.variants[0].model.observation.sensitivities.empty();
   if (task.engine.runs_a_shard() || !(study.is_audited || differentiates))
-    return run_entries(task, summarise);
+    return run_observed(task, summarise);
 
   const double run_end = differentiates ? share_of_run / 2 : share_of_run;
   const double pilot_end = differentiates ? 0.5 : 1;
-  result::Entries entries = run_entries(
+  result::Entries entries = run_observed(
       {study, task.jobs, task.engine.for_part(0, run_end), task.diagnostics}, summarise);
   Findings findings(study, study.is_audited ? find_unresolved(task) : std::vector<bool>());
   try {

@@ -14,6 +14,7 @@ constexpr double largest_budget = 0x1p40;
 constexpr double share_of_large_run = 0.1;
 
 constexpr double fewest_paths = 16;
+constexpr std::uint64_t ample_with_rates = 4096;
 // A step of fewer variables than this, over all lanes, leaves a core idle and is no faster.
 constexpr double fewest_variables = 8;
 
@@ -39,9 +40,14 @@ double affordable_paths(const study::Study& study, const model::Variant& variant
       load.steps * operations + load.noise_steps * operations_of_a_gaussian * gaussians;
   const double share =
       share_of_large_run * static_cast<double>(study.paths) * run_step / pilot_step;
-  return std::max(
-      std::min(small_budget / path_at_every_point, static_cast<double>(study.ample_pilot_paths)),
-      std::min(share, largest_budget / path_at_every_point));
+  // What the firings will cost is not known, so such a pilot is small beside its run.
+  const bool has_rates = std::ranges::count(model.dynamics.events, model::Event::Trigger::Rate,
+                                            &model::Event::trigger) > 0;
+  const std::uint64_t ample =
+      has_rates ? std::min(study.ample_pilot_paths, std::max(study.paths / 8, ample_with_rates))
+                : study.ample_pilot_paths;
+  return std::max(std::min(small_budget / path_at_every_point, static_cast<double>(ample)),
+                  std::min(share, largest_budget / path_at_every_point));
 }
 
 }  // namespace

@@ -125,13 +125,38 @@ void Findings::keep_worst(const std::string& code, const std::string& observable
 
 void Findings::add(const model::Variant& variant, std::size_t point, std::size_t observable,
                    const Finding& finding) {
-  if (finding.verdict <= Verdict::Unchecked || unresolved_[study_.sweep.entry_of(point)]) return;
   const std::string& name = variant.model.observation.observables[observable].name;
+  add(
+      variant, point, name, [&] { return subject_of(finding, name); }, finding);
+}
+
+void Findings::add(const model::Variant& variant, std::size_t point, const ObservedCurve& curve,
+                   const Finding& finding) {
+  const auto subject = [&] {
+    const std::size_t columns = std::max<std::size_t>(curve.y.size(), 1);
+    return fmt::format("the curve {} at {} = {:.6g}{}", quote(curve.name), curve.x_label,
+                       curve.x[finding.place / columns],
+                       curve.y.empty() ? ""
+                                       : fmt::format(" and {} = {:.6g}", curve.y_label,
+                                                     curve.y[finding.place % columns]));
+  };
+  add(variant, point, curve.name, subject, finding);
+}
+
+void Findings::add(const model::Variant& variant, std::size_t point, const Derived& derived,
+                   const Finding& finding) {
+  add(
+      variant, point, derived.name, [&] { return "the derived " + quote(derived.name); }, finding);
+}
+
+void Findings::add(const model::Variant& variant, std::size_t point, const std::string& name,
+                   const std::function<std::string()>& describe, const Finding& finding) {
+  if (finding.verdict <= Verdict::Unchecked || unresolved_[study_.sweep.entry_of(point)]) return;
   const double severity = finding.verdict == Verdict::HeavyTailed
                               ? finding.largest_share
                               : std::abs(finding.refinement.bias().value) / finding.tolerance;
   keep_worst(name_of(finding.verdict), name, point, std::fmax(severity, 0), [&] {
-    const std::string subject = subject_of(finding, name) + study_.where_entry(point);
+    const std::string subject = describe() + study_.where_entry(point);
     return finding.verdict == Verdict::Biased        ? bias_message(finding, subject, variant)
            : finding.verdict == Verdict::Unconverged ? unconverged_message(finding, subject)
                                                      : tail_message(finding, subject);

@@ -23,6 +23,10 @@ class Findings {
   // Of the variant's observable of that number, in the entry that `point` is the first of.
   void add(const model::Variant& variant, std::size_t point, std::size_t observable,
            const Finding& finding);
+  void add(const model::Variant& variant, std::size_t point, const ObservedCurve& curve,
+           const Finding& finding);
+  void add(const model::Variant& variant, std::size_t point, const Derived& derived,
+           const Finding& finding);
   void add_if_censored(std::size_t point, const Observed& observed);
 
   // Whether a pilot has given its verdicts on the entry.
@@ -32,6 +36,9 @@ class Findings {
   [[nodiscard]] std::vector<Diagnostic> warnings() const;
 
  private:
+  void add(const model::Variant& variant, std::size_t point, const std::string& name,
+           const std::function<std::string()>& describe, const Finding& finding);
+
   // Keeps the diagnostic that `make` gives, if this is the worst of its code and observable.
   void keep_worst(const std::string& code, const std::string& observable, std::size_t point,
                   double severity, const std::function<std::string()>& make);

@@ -44,7 +44,8 @@ struct PilotModel {
   }
 
   [[nodiscard]] KernelPlan kernel(const study::Study& study, Precision precision) const {
-    return {study, model, model.observation.observables, {precision}};
+    return {
+        study, model, model.observation.observables, {.precision = precision, .has_curves = true}};
   }
 
   model::Model model;
@@ -60,7 +61,7 @@ std::int64_t looks_of(const study::Study& study) {
   std::int64_t looks = most_looks;
   for (const model::Variant& variant : study.variants) {
     const auto observables =
-        static_cast<std::int64_t>(variant.model.observation.observables.size());
+        std::max<std::int64_t>(std::ssize(variant.model.observation.observables), 1);
     looks = std::min({looks, variant.timing.grid.steps() - first_looked_at(variant.timing),
                       std::max<std::int64_t>(most_samples_along_run / observables, 1)});
   }
@@ -115,13 +116,40 @@ Refinement Pilot::Steps::read(const stats::PointSummary& summary, bool is_random
   return {precision ? of(*precision) : stats::Estimate{0, 0}, {of(coarser), of(finer)}};
 }
 
+void Pilot::add_curves(CoupledRuns& runs, std::size_t first_cell) {
+  const model::Observation& observation = variant_->model.observation;
+  for (const model::Curve& curve : observation.curves) {
+    Measure measure;
+    if (observation.stop) measure.divisor = first_cell + curve.size();
+    std::vector<Steps>& steps = curves_.emplace_back();
+    for (measure.observable = first_cell; steps.size() < curve.size(); ++measure.observable)
+      steps.push_back(add_steps(runs, measure));
+    first_cell += curve.cells();
+  }
+}
+
+void Pilot::add_statistics(CoupledRuns& runs) {
+  using Kind = Measure::Kind;
+  for (const auto& statistic : variant_->model.observation.derivation.statistics) {
+    const Kind kind = !statistic.second                     ? Kind::Mean
+                      : statistic.second == statistic.first ? Kind::Variance
+                                                            : Kind::Covariance;
+    const bool may_be_missing = statistic.presence.has_value();
+    statistics_.emplace_back();
+    if (kind == Kind::Covariance && may_be_missing) continue;
+    statistics_.back() = add_steps(
+        runs, {kind, statistic.first, may_be_missing, std::nullopt, statistic.second.value_or(0)});
+  }
+}
+
 Pilot::Pilot(const study::Study& study, const model::Variant& variant, const PilotSize& size,
              std::int64_t looks, std::span<const Measure> own, backend::Job& job)
     : study_(&study), variant_(&variant), rounding_(variant, study.precision) {
   using Kind = Measure::Kind;
   PilotModel pilot(study, variant);
   CoupledRuns runs(refined_runs(study, variant.timing, pilot, size, looks),
-                   pilot.model.observation.observables.size());
+                   pilot.model.observation.observables.size(),
+                   variant.model.observation.curve_cells());
   const std::vector<model::Observable>& all = variant.model.observation.observables;
   for (std::size_t i = 0; i < all.size() && !all[i].is_internal; ++i) {
     const bool may_be_missing = all[i].is_missing.has_value();
@@ -136,8 +164,11 @@ Pilot::Pilot(const study::Study& study, const model::Variant& variant, const Pil
     observables_.push_back(std::move(one));
   }
   for (const Measure& measure : own) own_.push_back(add_steps(runs, measure));
+  add_curves(runs, pilot.model.observation.observables.size());
+  add_statistics(runs);
+  const std::size_t parts = variant.model.observation.perturbed.empty() ? 1 : 2;
   for (std::size_t i = 0; i < variant.model.symbols.states.size(); ++i)
-    final_variables_.push_back(runs.add_final_variable(Own, i));
+    final_variables_.push_back(runs.add_carried(Own, 1 + parts * i));
   job = runs.finish();
 }
 
@@ -172,6 +203,14 @@ PilotReport Pilot::read(std::size_t point, const stats::PointSummary& summary) c
     report.observables.push_back(evidence);
   }
   for (const Steps& steps : own_) report.own.push_back(steps.read(summary, is_random));
+  for (const std::vector<Steps>& curve : curves_) {
+    std::vector<Refinement>& own = report.curves.emplace_back();
+    for (const Steps& steps : curve) own.push_back(steps.read(summary, is_random));
+  }
+  for (const std::optional<Steps>& steps : statistics_)
+    report.statistics.push_back(steps ? std::optional(steps->read(summary, is_random))
+                                      : std::nullopt);
+  report.failed_share = failed_share(summary);
   return report;
 }
 

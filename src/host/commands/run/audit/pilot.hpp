@@ -16,6 +16,9 @@ namespace stiction::commands {
 struct PilotReport {
   std::vector<Evidence> observables;  // the user's
   std::vector<Refinement> own;        // the command's measures
+  std::vector<std::vector<Refinement>> curves;
+  std::vector<std::optional<Refinement>> statistics;  // of the derived figures
+  double failed_share = 0;
 };
 
 // Of one variant.
@@ -48,12 +51,16 @@ class Pilot {
   };
 
   [[nodiscard]] Steps add_steps(CoupledRuns& runs, const Measure& measure) const;
+  void add_curves(CoupledRuns& runs, std::size_t first_cell);
+  void add_statistics(CoupledRuns& runs);
 
   const study::Study* study_;
   const model::Variant* variant_;
   RoundingFloor rounding_;
   std::vector<OfObservable> observables_;
   std::vector<Steps> own_;
+  std::vector<std::vector<Steps>> curves_;
+  std::vector<std::optional<Steps>> statistics_;
   std::vector<std::size_t> final_variables_;
 };
 

@@ -108,15 +108,73 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
         Measure::Kind::Variance, *evidence.variance, observed.variance,
         std::max(tolerated_bias_of_variance * variance, evidence.rounding * evidence.rounding)));
   }
-  // The paths that survive are not a fair sample.
-  const double failed = std::max(
-      evidence.failed_share, static_cast<double>(entry.failed) / static_cast<double>(entry.paths));
-  if (worst.verdict == Verdict::Sound && (failed > tolerated_failures || !(count > 0)))
+  if (worst.verdict == Verdict::Sound &&
+      (has_many_failures(entry, evidence.failed_share) || !(count > 0)))
     worst.verdict = Verdict::Unchecked;
   const bool has_bias = worst.verdict != Verdict::Unconverged && count > 0;
   observed.audit = {has_bias ? mean.bias() : Estimate(), worst.verdict};
   const Finding tail = judge_tail(entry, observed, evidence.rounding);
   return tail.verdict == Verdict::HeavyTailed ? tail : worst;
+}
+
+Finding judge_curve(const std::vector<Refinement>& points, ObservedCurve& curve) {
+  constexpr double rounding = 1e-18;  // of the peak
+  // Among many points, chance alone leaves a few undecided.
+  constexpr double tolerated_undecided = 0.1;
+  double peak = 0;
+  for (const double value : curve.mean) peak = std::fmax(peak, std::abs(value));
+  const auto severity = [](const Finding& own) {
+    return std::abs(own.refinement.bias().value) / own.tolerance;
+  };
+  Finding worst{Verdict::Sound};
+  double undecided = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    // A spectrum is read on a logarithmic scale.
+    const double size = curve.kind == ObservedCurve::Kind::Psd ? curve.mean[i] : peak;
+    const double tolerance = std::max(tolerance_of(curve.standard_error[i], size), rounding * peak);
+    const Finding own{.verdict = points[i].verdict(tolerance),
+                      .value = curve.mean[i],
+                      .tolerance = tolerance,
+                      .refinement = points[i],
+                      .place = i};
+    if (own.verdict != Verdict::Unconverged) curve.bias[i] = points[i].bias().value;
+    if (own.verdict == Verdict::Unchecked) {
+      ++undecided;
+    } else if (own.verdict > worst.verdict ||
+               (own.verdict == worst.verdict && severity(own) > severity(worst))) {
+      worst = own;
+    }
+  }
+  if (undecided > tolerated_undecided * static_cast<double>(points.size()))
+    worst.verdict = std::max(worst.verdict, Verdict::Unchecked);
+  curve.verdict = worst.verdict;
+  return worst;
+}
+
+Finding judge_derived(const std::vector<std::optional<Refinement>>& statistics, double rounding,
+                      Derived& derived) {
+  Refinement sum{{0, 0}, {{0, 0}, {0, 0}}};
+  for (std::size_t i = 0; i < statistics.size(); ++i) {
+    const std::optional<Refinement>& own = statistics[i];
+    if (!own || !std::isfinite(derived.estimate.value)) return {};
+    const auto add = [slope = derived.slopes[i]](Estimate& total, Estimate term) {
+      total = {total.value + slope * term.value,
+               stats::in_quadrature(total.standard_error, slope * term.standard_error)};
+    };
+    add(sum.precision, own->precision);
+    add(sum.halvings.coarser, own->halvings.coarser);
+    add(sum.halvings.finer, own->halvings.finer);
+  }
+  const auto [value, error] = derived.estimate;
+  const double tolerance = std::fmax(tolerance_of(error, value), rounding);
+  const Verdict verdict = sum.verdict(tolerance);
+  derived.audit = {verdict == Verdict::Unconverged ? Estimate() : sum.bias(), verdict};
+  return {.verdict = verdict, .value = value, .tolerance = tolerance, .refinement = sum};
+}
+
+bool has_many_failures(const RunEntry& entry, double failed_share_of_pilot) {
+  return std::max(failed_share_of_pilot, static_cast<double>(entry.failed) /
+                                             static_cast<double>(entry.paths)) > tolerated_failures;
 }
 
 }  // namespace stiction::commands

@@ -45,10 +45,21 @@ struct Finding {
   double tolerance = stats::none;
   Refinement refinement = {};
   double largest_share = 0;  // of the variance, that one path holds
+  std::size_t place = 0;     // among a curve's points
 };
 
 // Each sets the observable's `audit`, and gives the reason.
 Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observed);
 Finding judge_tail(const RunEntry& entry, Observed& observed, double rounding);
+
+// A curve has the verdict of its worst point.
+Finding judge_curve(const std::vector<Refinement>& points, ObservedCurve& curve);
+
+// `statistics` are those that it uses. Its bias is what theirs make, to first order.
+Finding judge_derived(const std::vector<std::optional<Refinement>>& statistics, double rounding,
+                      Derived& derived);
+
+// The paths that survive are not a fair sample.
+bool has_many_failures(const RunEntry& entry, double failed_share_of_pilot);
 
 }  // namespace stiction::commands
