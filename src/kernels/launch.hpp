@@ -38,10 +38,8 @@ inline constexpr int spread = 2;
 inline constexpr int count = 3;
 }  // namespace knot_cell
 
-// A correlation's origins lie one in each stride, and its longest lag spans at most so many
-// strides.
-inline constexpr int strides_in_lag = 62;
-inline constexpr int kept_origins = 128;
+// A correlation keeps this many origins more than its longest lag spans.
+inline constexpr int spare_origins = 18;
 
 // The samples are columns of doubles, one value a lane. Infinity marks a value that does not exist.
 // In a plain run the curves' cells follow the header, and then come the outputs.

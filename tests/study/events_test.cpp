@@ -1,5 +1,6 @@
 // Events against closed forms, and what is refused of them.
 #include <cmath>
+#include <numbers>
 
 #include "support/studies.hpp"
 
@@ -83,6 +84,29 @@ TEST(Events, AWallTakesUpAJumpAndCountsIt) {
   })json");
   EXPECT_EQ(observed(result, "x/max"), 1.5);
   EXPECT_LT(observed(result, "balance/max"), 1e-12);
+}
+
+TEST(Events, TheEndOfAnyLawsDomainIsAWall) {
+  const Result result = run_study(R"json({
+    "model": {"equations": ["dx = 0", "dy = 0", "dz = 0"], "initial": {"x": 1, "y": 1, "z": 1},
+      "laws": [{"law": "graph", "on": "x", "points": [[0, -1], [0, 0], [1, 0]]},
+               {"law": "monotone", "on": "y", "function": "sqrt(y)"},
+               {"law": "monotone", "on": "z", "function": "z^3"}],
+      "events": [{"every": 0.5, "set": {"x": -3, "y": "y - 2", "z": -0.7}}]},
+    "time": {"end": 1, "steps": 10}
+  })json");
+  EXPECT_NEAR(observed(result, "x/mean"), 0, 1e-12);
+  EXPECT_NEAR(observed(result, "y/mean"), 0, 1e-12);
+  EXPECT_NEAR(observed(result, "z/mean"), -0.7, 1e-12);
+}
+
+TEST(Events, ARateMayFollowTheTimeSinceTheLastFiring) {
+  const Result result = run_study(R"json({
+    "model": {"equations": ["dlast = 0"], "events": [{"rate": "2*(t - last)", "set": {"last": "t"}}]},
+    "time": {"end": 8, "step": 0.002}, "paths": 5000, "observe": {"age": "t - last"}
+  })json");
+  EXPECT_EQ(result.failed_paths(), 0U);
+  EXPECT_TRUE(has_mean(result, "age", std::numbers::inv_sqrtpi));
 }
 
 TEST(Events, AThermostatOnASphereStaysOnItAndKeepsItsTemperature) {

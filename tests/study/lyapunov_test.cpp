@@ -1,5 +1,6 @@
 // Lyapunov exponents that are known in closed form.
 #include <cmath>
+#include <numbers>
 
 #include "support/studies.hpp"
 
@@ -36,6 +37,14 @@ TEST(Lyapunov, FollowsAMapAndTakesATelegraphSignalAsNoise) {
   EXPECT_TRUE(has_mean(result, "top", 2 * std::log(0.8) - 0.2));
 }
 
+TEST(Lyapunov, FollowsAVariableThatRandomJumpsStretch) {
+  const Result result = run_study(R"json({
+    "model": {"equations": ["dx = 0", "dy = -y*dt"], "events": [{"rate": 1.5, "set": {"x": "2*x"}}]},
+    "time": {"end": 40, "step": 0.1, "burn_in": 20}, "paths": 500, "observe": {"top": {"lyapunov": true}}
+  })json");
+  EXPECT_TRUE(has_mean(result, "top", 1.5 * std::numbers::ln2));
+}
+
 TEST(Lyapunov, IsMinusInfinityWhereABodySticks) {
   const Result result =
       audit_study(growing, {{"model.equations", R"(["dx = dW"])"},
@@ -43,7 +52,7 @@ TEST(Lyapunov, IsMinusInfinityWhereABodySticks) {
                             {"time.end", "20"}});
   EXPECT_TRUE(std::isnan(observed(result, "top/mean")));
   EXPECT_EQ(result.failed_paths(), 0U);
-  EXPECT_EQ(result.diagnostics().at(0).code, "vanished-perturbation");
+  EXPECT_TRUE(mentions(result.json(), {"vanished-perturbation", "tangent-through-friction"}));
   EXPECT_FALSE(result.is_sound());
 }
 

@@ -10,7 +10,8 @@ namespace {
 std::string kind_of(const model::Curve& curve) {
   using Kind = model::Curve::Kind;
   if (curve.kind == Kind::Correlation)
-    return fmt::format("Correlation<{}, {}>", curve.size(), curve.inputs.size());
+    return fmt::format("Correlation<{}, {}, {}>", curve.size(), curve.inputs.size(),
+                       curve.origins());
   return fmt::format("{}<{}>", curve.kind == Kind::Psd ? "PowerSpectrum" : "Density", curve.size());
 }
 

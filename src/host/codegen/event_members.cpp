@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "host/codegen/members.hpp"
 #include "host/model/constraint_frame.hpp"
@@ -19,6 +20,32 @@ model::Vector at_middle_of_step(const Model& model, const model::Vector& values)
     return node.op() == expr::Op::Time ? std::optional(node + 0.5 * model.step_size())
                                        : std::nullopt;
   });
+}
+
+// A rate of the time since a firing must see the time that the firing saw, or that would be
+// negative.
+std::string rate_members(const Model& model, const model::Vector& rates,
+                         FunctionPrinter& function) {
+  std::set<int> stamped;  // variables
+  for (const Event& event : model.dynamics.events) {
+    for (std::size_t k = 0; k < event.on.size(); ++k) {
+      if (!expr::leaves({&event.values[k], 1}, expr::Op::Time).empty())
+        stamped.insert(static_cast<int>(event.on[k]));
+    }
+  }
+  model::Vector early = at_middle_of_step(model, rates);
+  model::Vector late;
+  model::KernelIndices places;
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    const auto is_stamped = [&](int state) { return stamped.contains(state); };
+    if (std::ranges::none_of(expr::leaves({&rates[i], 1}, expr::Op::State), is_stamped)) continue;
+    places.values.push_back(i);
+    late.push_back(rates[i]);
+    early[i] = model.constant(0);
+  }
+  const std::string members =
+      member("LateRates", places) + function("rate", early, Runs::EveryStep);
+  return members + (late.empty() ? "" : function("late_rate", late, Runs::EveryStep));
 }
 
 // The state, with what must follow a jump of the other variables: velocities are tangent to the
@@ -49,13 +76,17 @@ std::string confinement(const Model& model, const std::vector<std::string>& laws
                         FunctionPrinter& function) {
   const model::Dynamics& dynamics = model.dynamics;
   std::vector<std::string> walls;
+  model::KernelIndices guessed;
   for (std::size_t k = 0; k < laws.size(); ++k) {
     const model::Law& law = dynamics.laws[k];
-    if (law.lower || law.upper || law.projects || !law.faces.empty()) walls.push_back(laws[k]);
+    if (!law.function.empty()) guessed.values.push_back(law.on[0]);
+    if (law.lower || law.upper || law.projects || !law.faces.empty() || !law.function.empty())
+      walls.push_back(laws[k]);
   }
   const bool is_confined =
       !walls.empty() || !dynamics.constraints.empty() || dynamics.contact_memory;
   std::string members = member("is_confined", is_confined) + list_of("Walls", walls) +
+                        member("Guessed", guessed) +
                         member("observes_laws", model.observation.observes_laws);
   if (!is_confined) return members;
   members += member("constrained", dynamics.constraints.empty() ? 0 : moved_states(model));
@@ -101,7 +132,7 @@ std::string event_structs(const Model& model, const std::vector<std::string>& la
                                  return rate.depends_only_on(expr::on::point);
                                }));
   if (!conditions.empty()) members += function("test", conditions, Runs::EveryStep);
-  if (!rates.empty()) members += function("rate", at_middle_of_step(model, rates), Runs::EveryStep);
+  if (!rates.empty()) members += rate_members(model, rates, function);
   return text + generated_struct("EventTable", members + confinement(model, laws, function));
 }
 

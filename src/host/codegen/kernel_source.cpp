@@ -267,7 +267,7 @@ class Generator {
   }
 
   std::string add_events() {
-    const std::string count = member("events", model_.dynamics.events.size());
+    std::string count = member("events", model_.dynamics.events.size());
     if (model_.dynamics.events.empty()) return count;
     structs_ += event_structs(model_, laws_, function_);
     return count + "  using AllEvents = EventTable;\n";

@@ -1,6 +1,7 @@
 #include "host/model/curve.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -39,14 +40,28 @@ void add_frequency(double frequency, double step, double steps, std::vector<doub
 
 }  // namespace
 
+// The origins are as dense as memory allows, and as a few products in each step pay for.
 std::int64_t Curve::stride() const {
+  constexpr std::int64_t most_strides = 512 - kernel::spare_origins;
+  constexpr std::int64_t fewest_strides = 62;
+  constexpr std::int64_t products_per_step = 6;
+  const auto parts = [](std::int64_t whole, std::int64_t part) {
+    return (whole + part - 1) / part;
+  };
   const std::int64_t longest = std::max<std::int64_t>(std::ranges::max(lags), 1);
-  return (longest + kernel::strides_in_lag - 1) / kernel::strides_in_lag;
+  return std::max(
+      parts(longest, most_strides),
+      std::min(parts(longest, fewest_strides), parts(std::ssize(lags), products_per_step)));
+}
+
+std::size_t Curve::origins() const {
+  return std::bit_ceil(
+      static_cast<std::size_t>(std::ranges::max(lags) / stride() + kernel::spare_origins));
 }
 
 std::size_t Curve::kept() const {
   if (kind == Kind::Density) return 0;
-  return kind == Kind::Psd ? 2 + 2 * size() : size() + kernel::kept_origins;
+  return kind == Kind::Psd ? 2 + 2 * size() : size() + origins();
 }
 
 double Curve::operations_per_step() const {

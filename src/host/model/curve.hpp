@@ -37,12 +37,12 @@ struct Curve {
   [[nodiscard]] std::size_t kept() const;
   [[nodiscard]] std::size_t counted() const { return kind == Kind::Density ? size() + 3 : 0; }
   [[nodiscard]] double operations_per_step() const;
+  // Of a correlation: the steps that hold one origin, and the origins that a path keeps.
+  [[nodiscard]] std::int64_t stride() const;
+  [[nodiscard]] std::size_t origins() const;
 
   // For the kernel, on the study's grid or a refinement of it. They are as many on every grid.
   [[nodiscard]] std::vector<double> settings(const Grid& grid) const;
-
- private:
-  [[nodiscard]] std::int64_t stride() const;
 };
 
 }  // namespace stiction::model

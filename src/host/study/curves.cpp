@@ -46,6 +46,7 @@ class CurveReader {
       const double rounded = steps * grid_.step(0);
       curve_.x.push_back(std::abs(rounded - lag) <= 1e-12 * lag ? lag : rounded);
     }
+    warn_of_sparse_origins(longest - std::ranges::max(curve_.lags));
   }
 
   void read_psd() {
@@ -118,6 +119,31 @@ class CurveReader {
     Expr bin;
     Expr is_inside;
   };
+
+  // All paths share the origins, so where the time drives the signal their error is in no error
+  // bar.
+  void warn_of_sparse_origins(std::int64_t steps) const {
+    constexpr std::int64_t enough = 2000;
+    const std::int64_t origins = steps / curve_.stride() + 1;
+    if (curve_.stride() == 1 || origins >= enough) return;
+    const Dynamics& dynamics = scope_.model().dynamics;
+    Vector terms = curve_.inputs;
+    std::ranges::copy(dynamics.drift, std::back_inserter(terms));
+    std::ranges::copy(dynamics.contact_terms(), std::back_inserter(terms));
+    for (const Event& event : dynamics.events) terms.push_back(event.cause);
+    for (const Law& law : dynamics.laws)
+      std::ranges::copy(law.coefficients, std::back_inserter(terms));
+    for (const auto& column : dynamics.noise) {
+      for (const expr::SparseEntry& own : column) terms.push_back(own.value);
+    }
+    if (expr::leaves(terms, Op::Time).empty()) return;
+    scope_.builder().warn(
+        "sparse-origins", {entry_.value.path(), entry_.name},
+        fmt::format("the model depends on the time, and the longest lag is averaged over only {} "
+                    "starting times, which all paths share. That error is not in the error bar. "
+                    "Give a later end, or shorter lags.",
+                    origins));
+  }
 
   Vector inputs(const std::string& key, std::size_t most) {
     const Field field = entry_.value.at(key);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/checks/differentiability.hpp"
+#include "host/expr/derivative.hpp"
 #include "host/model/equations.hpp"
 
 namespace stiction::study {
@@ -14,8 +15,17 @@ using namespace model;
 
 namespace {
 
-// A variable that only jumps at random, by no other kind of variable, is a noise such as a
-// telegraph signal. A perturbation of it would stay, and hide a negative exponent.
+// As s to -s or to 1 - s does: it neither stretches a perturbation, nor takes one from elsewhere.
+bool only_switches(const Model& model, Expr value, const std::vector<bool>& is_noise) {
+  return std::ranges::all_of(expr::leaves({&value, 1}, expr::Op::State), [&](int leaf) {
+    const auto state = static_cast<std::size_t>(leaf);
+    const Expr slope = expr::derivative(value, model.state(state));
+    return is_noise[state] && (slope.is(0) || slope.is(1) || slope.is(-1));
+  });
+}
+
+// A variable that only switches at random is a noise, such as a telegraph signal. A perturbation of
+// it would stay, and hide a negative exponent.
 std::vector<std::size_t> perturbed_variables(const Model& model) {
   std::vector<bool> is_noise;
   for (std::size_t i = 0; i < model.variables(); ++i)
@@ -23,11 +33,7 @@ std::vector<std::size_t> perturbed_variables(const Model& model) {
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (const Event& event : model.dynamics.events) {
       for (std::size_t k = 0; k < event.on.size(); ++k) {
-        const bool stays = event.is_random() &&
-                           std::ranges::all_of(expr::leaves({&event.values[k], 1}, expr::Op::State),
-                                               [&](int state) {
-                                                 return is_noise[static_cast<std::size_t>(state)];
-                                               });
+        const bool stays = event.is_random() && only_switches(model, event.values[k], is_noise);
         if (stays || !is_noise[event.on[k]]) continue;
         is_noise[event.on[k]] = false;
         has_changed = true;
@@ -58,6 +64,13 @@ Expr read_lyapunov(Scope& scope, Tracking& tracking, const Sweep& sweep, const F
         "the model has {}. A perturbation changes the time of that jump, which the Lyapunov "
         "exponent would miss. Smooth the jump, or remove this observable.",
         *jump));
+  }
+  if (std::ranges::any_of(model.dynamics.laws, &Law::can_stick)) {
+    scope.builder().warn(
+        "tangent-through-friction", {field.path()},
+        "where a slip reverses, a step keeps or drops a perturbation by chance, so the exponent "
+        "can be far too low at any step. If the slip reverses, use a smooth friction such as "
+        "tanh(v/0.01) in the drift.");
   }
   return tracking.growth_rate(from);
 }

@@ -67,6 +67,8 @@ Expr read_form(const Draft& draft, const Entry& entry) {
     return form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
   };
   if (form.key == "lyapunov") {
+    if (draft.study.source.find("stop"))
+      entry.value.fail(R"(this needs whole paths. Remove "stop", or observe it in another study.)");
     return read_lyapunov(scope, draft.tracking, draft.study.sweep, entry.value.at(form.key),
                          first_time_taken());
   }

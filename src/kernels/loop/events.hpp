@@ -54,7 +54,8 @@ class Events {
 
   // What the walls add after a firing joins the step's `reactions`.
   template <class S>
-  STICTION_OUTLINE void fire(const Step<Real>& step, Real runs, Real* reactions) const {
+  STICTION_OUTLINE void fire(const Step<Real>& step, Real runs, Real* reactions) {
+    All::Guessed::gather(x_, guesses_);
     const Mask<Real> lanes = runs != zero<Real>();
     if constexpr (All::conditions > 0) fire_on_conditions<S>(step, runs, reactions);
     if constexpr (All::rates > 0) fire_at_rates<S>(step, lanes, reactions);
@@ -109,9 +110,15 @@ class Events {
     });
   }
 
-  // They see the time at the step's middle. Gives the lanes that are to fail for one of them.
+  // They see the time at the step's middle, or if late at its end. Gives the lanes that are to fail
+  // for one of them.
   STICTION_INLINE Mask<Real> find_rates(const Step<Real>& step, Real* rates) const {
     All::rate(step.end.on(step.begin.row), x_, no_values<Real>(), rates);
+    if constexpr (All::LateRates::count > 0) {
+      Real late[All::LateRates::count];
+      All::late_rate(step.end, x_, no_values<Real>(), late);
+      All::LateRates::scatter(late, rates);
+    }
     Mask<Real> is_wrong = no_lane<Real>();
     if constexpr (All::checks_rates) {
       for (int i = 0; i < All::rates; ++i)
@@ -232,10 +239,14 @@ class Events {
     const Mask<Real> lanes = flags != zero<Real>();
     Real y[states];
     copy<states>(x_, y);
+    Real old[states];
+    copy<states>(x_, old);
+    All::Guessed::scatter(guesses_, old);
     Real added[at_least_one<Model::reactions>];
     for (Real& reaction : added) reaction = zero<Real>();
-    resolve<states, All::observes_laws>(typename All::Walls{},
-                                        Step<Real>{step.end, step.end, zero<Real>()}, x_, y, added);
+    // So short a step leaves of a law only its walls, and needs no limit of 0 times infinity.
+    const Step<Real> instant{step.end, step.end, splat<Real>(0x1p-70) * step.h};
+    resolve<states, All::observes_laws>(typename All::Walls{}, instant, old, y, added);
     for (int i = 0; All::observes_laws && i < Model::reactions; ++i)
       reactions[i] = select(lanes, reactions[i] + added[i], reactions[i]);
     if constexpr (All::constrained > 0) return_to_surface(step.end, lanes, y);
@@ -268,6 +279,8 @@ class Events {
 
   Real* x_;
   Wide<Real>* wide_;
+  // A law that searches for its root starts before the jumps, where its function exists.
+  Real guesses_[at_least_one<All::Guessed::count>] = {};
 };
 
 }  // namespace stiction::kernel

@@ -31,11 +31,11 @@ struct CurveCells {
 };
 
 // The mean product of the first input at an origin and the last input a lag later. The origins are
-// jittered, so that they do not lock to a periodic force.
-// Settings: the stride in steps of the study's grid, the steps in one of those, and each lag.
-template <int Lags, int Inputs>
+// jittered, so that they do not lock to a periodic force. It keeps the last `Origins`, a power of
+// two. Settings: the stride in steps of the study's grid, the steps in one of those, and each lag.
+template <int Lags, int Inputs, int Origins>
 struct Correlation {
-  static constexpr int kept = Lags + kept_origins;
+  static constexpr int kept = Lags + Origins;
   static constexpr int counted = 0;
 
   struct Schedule {
@@ -77,7 +77,7 @@ struct Correlation {
   static STICTION_INLINE void take(Schedule& schedule, Points points, const Bundle& bundle,
                                    bool is_last) {
     const auto ring = [&](i64 number) STICTION_LAMBDA {
-      return bundle.kept(Lags + static_cast<int>(number & (kept_origins - 1)));
+      return bundle.kept(Lags + static_cast<int>(number & (Origins - 1)));
     };
     i64 number = schedule.stored;
     STICTION_ROLLED
@@ -85,7 +85,7 @@ struct Correlation {
       copy<Bundle::vectors>(bundle.input(at - points.first, 0), ring(number));
     if (is_last) schedule.stored = number;
     if (schedule.stride * schedule.factor == 1 && points.end - points.first == Bundle::depth &&
-        points.first >= schedule.first + strides_in_lag) {
+        points.first >= schedule.first + Origins) {
       add_at_every_point(schedule, bundle);
       for (int k = 0; is_last && k < Lags; ++k) schedule.products[k] += Bundle::depth;
       return;
@@ -134,16 +134,16 @@ struct Correlation {
       for (int i = 0; i < depth; ++i) late[i] = bundle.input(i, Inputs - 1)[v];
       STICTION_ROLLED
       for (int k = 0; k < Lags; ++k) {
-        const i64 first = schedule.products[k] & (kept_origins - 1);
+        const i64 first = schedule.products[k] & (Origins - 1);
         auto sum = bundle.kept(k)[v];
-        if (first + depth <= kept_origins) {
+        if (first + depth <= Origins) {
           const auto* early = ring + first * vectors;
           STICTION_UNROLLED
           for (int i = 0; i < depth; ++i) sum = fma(early[i * vectors], late[i], sum);
         } else {
           STICTION_UNROLLED
           for (int i = 0; i < depth; ++i)
-            sum = fma(ring[((first + i) & (kept_origins - 1)) * vectors], late[i], sum);
+            sum = fma(ring[((first + i) & (Origins - 1)) * vectors], late[i], sum);
         }
         bundle.kept(k)[v] = sum;
       }

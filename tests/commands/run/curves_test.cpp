@@ -128,6 +128,12 @@ TEST(Curves, ADensityBeforeAStopIsGreensFunction) {
   EXPECT_TRUE(mentions(figure_data(reread), {"x_edges"}));
 }
 
+TEST(Curves, SparseOriginsUnderAPeriodicForceAreWarnedOf) {
+  const Settings driven{{"model.events", R"([{"every": 1, "set": {"x": "x + 1"}}])"}};
+  EXPECT_TRUE(mentions(check(make_study(relaxing, driven)).json, {"sparse-origins", "far"}));
+  EXPECT_FALSE(mentions(check(make_study(relaxing)).json, {"sparse-origins"}));
+}
+
 TEST(Curves, MistakesAreNamed) {
   const auto is_refused = [](const std::string& key, const std::string& value, const Words& words) {
     return refuses([&] { check(make_study(relaxing, {{key, value}})); }, words);

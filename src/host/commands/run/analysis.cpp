@@ -65,8 +65,8 @@ class Gaps {
              "have values on two paths or more.");
       } else if (derived.has_lost_digits) {
         warn("derived-not-finite", derived.name, point,
-             "has no standard error, as an observable's mean is too far from that at the first "
-             "sweep point. Subtract the expected mean in the observable.");
+             "has no standard error, as an observable is tiny, or its mean is too far from that at "
+             "the first sweep point. Scale it, or subtract its expected mean.");
       }
     }
   }

@@ -22,7 +22,7 @@ const ObservedCurve& curve_at(const result::Result& result, std::size_t point,
 }
 
 std::string remarks(Verdict verdict, double outside) {
-  const std::string fault = verdict > Verdict::Unchecked ? name_of(verdict) : "";
+  std::string fault = verdict > Verdict::Unchecked ? name_of(verdict) : "";
   if (!(outside >= 1e-3)) return fault;
   return fmt::format("{}{}{:.3g}% outside the range", fault, fault.empty() ? "" : "; ",
                      100 * outside);

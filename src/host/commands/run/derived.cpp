@@ -61,7 +61,9 @@ class DeltaMethod {
     const auto is_far = [&](std::size_t observable, std::size_t shifted) {
       const double spread =
           std::sqrt(stats::variance(ensemble_.summary.moments[layout_.at_end(observable)]));
-      return spread > 0 && std::abs(mean(statistic, shifted)) > farthest_shift * spread;
+      const bool underflows = spread < 1e-70;
+      return spread > 0 &&
+             (underflows || std::abs(mean(statistic, shifted)) > farthest_shift * spread);
     };
     return statistic.second && (is_far(statistic.first, statistic.of_first) ||
                                 is_far(*statistic.second, statistic.of_second));

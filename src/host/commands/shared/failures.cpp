@@ -1,6 +1,6 @@
 #include "host/commands/shared/failures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -48,7 +48,7 @@ std::string event_causes(const model::Model& model) {
                           kernel::most_firings_at_once));
   }
   if (!events.empty()) add(R"(a value in "set" was not finite)");
-  return listed(causes, "or");
+  return fmt::format("{}", fmt::join(causes, "; or "));
 }
 
 // Of a path that reached the end with a finite state.

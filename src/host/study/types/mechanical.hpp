@@ -9,6 +9,6 @@ namespace stiction::study {
 void read_mechanical(Scope& scope, const Field& model);
 
 // Makes forces of the laws on velocities.
-void finish_mechanical(Scope& scope, const Field& model, bool project_initial);
+void finish_mechanical(Scope& scope, const Field& described, bool project_initial);
 
 }  // namespace stiction::study

@@ -47,6 +47,14 @@ std::vector<bool> find_unresolved(const Task& task) {
   return unresolved;
 }
 
+// All grids carry a tangent through friction wrongly, and the study has warned of that.
+bool can_be_judged(const model::Variant& variant, const RunEntry& entry, std::size_t observable) {
+  const model::Model& model = variant.model;
+  return !is_minus_infinity(variant, entry, observable) &&
+         !(model.observation.observables[observable].is_exponent &&
+           std::ranges::any_of(model.dynamics.laws, &model::Law::can_stick));
+}
+
 void judge_curves_and_derived(const model::Variant& variant, std::size_t point,
                               const PilotReport& report, RunEntry& entry, Findings& findings) {
   const bool is_unfair = has_many_failures(entry, report.failed_share);
@@ -98,7 +106,7 @@ void run_pilots(const Task& task, const runtime::Engine& engine, const OwnMeasur
                for (std::size_t i = 0; i < entry.observables.size(); ++i) {
                  Observed& observed = entry.observables[i];
                  const Evidence& evidence = report.observables[i];
-                 if (is_minus_infinity(pilots[job].variant(), entry, i)) continue;
+                 if (!can_be_judged(pilots[job].variant(), entry, i)) continue;
                  if (observed.rate && std::isnan(observed.rate->value))
                    observed.rate = evidence.rate;
                  findings.add(pilots[job].variant(), point, i, judge(entry, evidence, observed));

@@ -44,7 +44,9 @@ double affordable_paths(const study::Study& study, const model::Variant& variant
   const bool has_rates = std::ranges::count(model.dynamics.events, model::Event::Trigger::Rate,
                                             &model::Event::trigger) > 0;
   const std::uint64_t ample =
-      has_rates ? std::min(study.ample_pilot_paths, std::max(study.paths / 8, ample_with_rates))
+      has_rates ? std::min(study.ample_pilot_paths,
+                           std::max({study.paths / 8, std::min(2 * study.paths, ample_with_rates),
+                                     std::uint64_t{64}}))
                 : study.ample_pilot_paths;
   return std::max(std::min(small_budget / path_at_every_point, static_cast<double>(ample)),
                   std::min(share, largest_budget / path_at_every_point));
