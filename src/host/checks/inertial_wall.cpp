@@ -29,6 +29,11 @@ std::optional<std::size_t> velocity_of(const Model& model, std::size_t position)
   if (read.size() != 1) return std::nullopt;
   const auto velocity = static_cast<std::size_t>(read[0]);
   if (velocity == position || !noise_on(model, position).empty()) return std::nullopt;
+  // A speed that only events change is a self-propulsion, and has no inertia.
+  if (!model.dynamics.events.empty() && model.dynamics.drift[velocity].is(0) &&
+      noise_on(model, velocity).empty()) {
+    return std::nullopt;
+  }
   const Expr factor = expr::derivative(drift, model.state(velocity));
   if (!factor.depends_only_on(on::path) || fixed_value(model, factor) <= 0) return std::nullopt;
   return velocity;

@@ -15,12 +15,13 @@ struct Orthant {
     const Real* directions = site.c + Dimension;
     Real gaps[Dimension];
     Real none[Dimension];
-    Mask<Real> is_outside = no_lane<Real>();
+    Real deepest = zero<Real>();
     for (int i = 0; i < Dimension; ++i) {
       gaps[i] = x[i] - lower[i];
       none[i] = zero<Real>();
-      is_outside = either(is_outside, gaps[i] < zero<Real>());
+      deepest = select(gaps[i] < deepest, gaps[i], deepest);
     }
+    const Mask<Real> is_outside = deepest < zero<Real>();
     if (!any(is_outside)) return;
     Real y[Dimension];
     const Mask<Real> is_lost =

@@ -244,13 +244,18 @@ class Path {
   STICTION_INLINE void observe(const Step<Real>& step, [[maybe_unused]] const Real* reactions,
                                [[maybe_unused]] const Bridged& between) {
     each_tracker_group([&]<class Group>() STICTION_LAMBDA {
-      if constexpr (requires { Group::Kind::template follow<First>(memory(0), x_); }) {
-        Group::Kind::template follow<First>(memory(Group::first), x_);
+      if constexpr (Group::Kind::follows_tangent) {
+        follow_tangent<Group, First>();
       } else {
         track<Group, First>(step, reactions, between);
       }
     });
     if constexpr (Model::stops) Model::continues(step.end, x_, no_values<Real>(), &running_);
+  }
+
+  template <class Group, bool First>
+  STICTION_INLINE void follow_tangent() {
+    Group::Kind::template follow<First>(memory(Group::first), x_);
   }
 
   STICTION_INLINE Memory<Real> memory(int tracker) {

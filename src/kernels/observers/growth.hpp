@@ -12,6 +12,7 @@ namespace stiction::kernel {
 template <class On>
 struct Growth : WideTracker {
   static constexpr bool keeps_latest = true;
+  static constexpr bool follows_tangent = true;
   static STICTION_INLINE double initial() { return 0; }
 
   template <bool First, class Plain, int N>

@@ -4,6 +4,7 @@
 //   update(...)     takes it
 //   is_wide         whether `wide` holds the value in double precision, whatever the state's
 //   keeps_latest    whether `latest` is used
+//   follows_tangent whether it has `follow` in place of `update`
 // A NaN in the input stays in the value, and so fails the path.
 #pragma once
 
@@ -28,6 +29,8 @@ struct Tick {
 };
 
 struct WithinWindow {
+  static constexpr bool follows_tangent = false;
+
   template <class Real>
   static STICTION_INLINE bool wants(const Tick<Real>& tick) {
     return tick.is_open;
