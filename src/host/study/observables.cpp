@@ -166,9 +166,9 @@ std::vector<Entry> entries_of(Scope& scope, const Field& observe) {
   return entries;
 }
 
-void read_curves(const Draft& draft, const std::vector<Entry>& entries, bool chooses_steps) {
+void read_curves(const Draft& draft, const std::vector<Entry>& entries, bool couples_grids) {
   for (const Entry& entry : entries) {
-    if (chooses_steps) {
+    if (couples_grids) {
       draft.builder.warn("unused-setting", {entry.value.path()},
                          R"(only "run" and "temperature" give curves.)");
       continue;
@@ -215,7 +215,7 @@ void read_named(const Draft& draft, const std::vector<Entry>& entries) {
 
 }  // namespace
 
-void read_observables(const Draft& draft, bool chooses_steps) {
+void read_observables(const Draft& draft, bool couples_grids) {
   Scope& scope = draft.scope;
   const Field& study = draft.study.source;
   const Model& model = scope.model();
@@ -226,8 +226,8 @@ void read_observables(const Draft& draft, bool chooses_steps) {
     for (Entry& entry : entries_of(scope, *observe))
       (is_curve(entry.value) ? curves : numbers).push_back(std::move(entry));
     read_named(draft, numbers);
-    read_curves(draft, curves, chooses_steps);
-    if (chooses_steps && !observation.perturbed.empty() && !model.dynamics.laws.empty())
+    read_curves(draft, curves, couples_grids);
+    if (couples_grids && !observation.perturbed.empty() && !model.dynamics.laws.empty())
       observe->fail(R"(under a law, a Lyapunov exponent may be minus infinity. Use "run" for it.)");
   } else {
     for (std::size_t i = 0; i < model.shown_states(); ++i) {

@@ -5,7 +5,7 @@
 
 namespace stiction::study {
 
-// Without "observe", every variable is observed. A command that `chooses_steps` has no curves.
-void read_observables(const Draft& draft, bool chooses_steps);
+// Without "observe", every variable is observed. A command that `couples_grids` has no curves.
+void read_observables(const Draft& draft, bool couples_grids);
 
 }  // namespace stiction::study

@@ -53,10 +53,11 @@ void require_swept_parameters(const Sweep& sweep, const NameTable& table) {
 
 void read_observation(const Draft& draft, const Reading& reading) {
   const Field& root = draft.study.source;
+  const bool couples_grids = reading.couple_grids != nullptr;
   if (reading.observes_state_by_default || root.find("observe")) {
-    read_observables(draft, reading.chooses_steps);
+    read_observables(draft, couples_grids);
   }
-  if (const auto derive = root.find("derive"); derive && reading.chooses_steps) {
+  if (const auto derive = root.find("derive"); derive && couples_grids) {
     draft.builder.warn("unused-setting", {derive->path()},
                        R"(only "run" and "temperature" give derived figures.)");
   } else if (derive) {
@@ -67,7 +68,7 @@ void read_observation(const Draft& draft, const Reading& reading) {
     draft.builder.observation().observables.push_back(
         {.name = "fallbacks", .value = draft.tracking.fallbacks(), .is_internal = true});
   }
-  if (reading.couple_grids != nullptr) reading.couple_grids(draft);
+  if (couples_grids) reading.couple_grids(draft);
 }
 
 std::set<std::string> idle_keys(const Sweep& sweep, const NameTable& table) {

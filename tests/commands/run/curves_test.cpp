@@ -134,6 +134,12 @@ TEST(Curves, SparseOriginsUnderAPeriodicForceAreWarnedOf) {
   EXPECT_FALSE(mentions(check(make_study(relaxing)).json, {"sparse-origins"}));
 }
 
+TEST(Curves, ConvergeSaysThatItGivesNone) {
+  const Result result = converge_study(
+      relaxing, {{"paths", "16"}, {"converge.levels", "2"}, {"derive", R"({"one": 1})"}});
+  EXPECT_TRUE(mentions(result.json(), {"give curves", "give derived figures"}));
+}
+
 TEST(Curves, MistakesAreNamed) {
   const auto is_refused = [](const std::string& key, const std::string& value, const Words& words) {
     return refuses([&] { check(make_study(relaxing, {{key, value}})); }, words);
