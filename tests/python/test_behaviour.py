@@ -47,10 +47,12 @@ def test_a_warning_comes_from_the_callers_line(study):
 
 
 def test_ctrl_c_ends_a_run_and_its_threads(study):
+    # A process that was started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can fire only if the run has released the interpreter's lock.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        stiction.run(study, **ENDLESS)
+        stiction.run(study, max_time=60, **ENDLESS)
     for thread in threading.enumerate():
         if thread.name == "stiction":
             thread.join()
