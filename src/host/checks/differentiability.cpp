@@ -98,20 +98,15 @@ std::optional<std::string> jump_timed_by(const Model& model, const Grid& grid, c
   };
   const Dynamics& dynamics = model.dynamics;
   if (dynamics.needs_moreau()) return R"(contacts, or friction that needs "moreau")";
-  Vector terms = dynamics.drift;
   for (const Event& event : dynamics.events) {
     if (moves(event.cause))
       return event.trigger == Event::Trigger::When ? R"(an event with "when")"
                                                    : "an event whose rate depends on the state";
   }
-  for (const auto& column : dynamics.noise) {
-    for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
-  }
   for (const Law& law : dynamics.laws) {
     if (law.friction && law.friction->has_static()) return "static friction";
-    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
   }
-  for (const Expr term : terms) {
+  for (const Expr term : coefficients_of(model)) {
     if (find_discontinuity(model, grid, sweep, term, moves)) return "a coefficient that jumps";
   }
   return std::nullopt;

@@ -57,4 +57,14 @@ bool has_law(const Model& model, std::size_t state) {
   });
 }
 
+Vector coefficients_of(const Model& model) {
+  Vector terms = model.dynamics.drift;
+  for (const SparseVector& column : model.dynamics.noise) {
+    for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
+  }
+  for (const Law& law : model.dynamics.laws)
+    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
+  return terms;
+}
+
 }  // namespace stiction::model

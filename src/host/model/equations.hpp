@@ -22,4 +22,7 @@ std::vector<Expr> noise_on(const Model& model, std::size_t state);
 
 bool has_law(const Model& model, std::size_t state);
 
+// The drift, the entries of the noise, and the laws' coefficients.
+Vector coefficients_of(const Model& model);
+
 }  // namespace stiction::model

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "host/model/equations.hpp"
 #include "host/study/sweep.hpp"
 #include "host/study/timing.hpp"
 #include "host/support/limits.hpp"
@@ -127,15 +128,10 @@ class CurveReader {
     const std::int64_t origins = steps / curve_.stride() + 1;
     if (curve_.stride() == 1 || origins >= enough) return;
     const Dynamics& dynamics = scope_.model().dynamics;
-    Vector terms = curve_.inputs;
-    std::ranges::copy(dynamics.drift, std::back_inserter(terms));
+    Vector terms = coefficients_of(scope_.model());
+    std::ranges::copy(curve_.inputs, std::back_inserter(terms));
     std::ranges::copy(dynamics.contact_terms(), std::back_inserter(terms));
     for (const Event& event : dynamics.events) terms.push_back(event.cause);
-    for (const Law& law : dynamics.laws)
-      std::ranges::copy(law.coefficients, std::back_inserter(terms));
-    for (const auto& column : dynamics.noise) {
-      for (const expr::SparseEntry& own : column) terms.push_back(own.value);
-    }
     if (expr::leaves(terms, Op::Time).empty()) return;
     scope_.builder().warn(
         "sparse-origins", {entry_.value.path(), entry_.name},

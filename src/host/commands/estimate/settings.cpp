@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/expr/smoothness.hpp"
+#include "host/model/equations.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -64,13 +65,7 @@ bool has_times_between_points(const Model& model, const Grid& grid) {
   // Without noise the bias looks eight levels back anyway, and may fall with a high order.
   if (!model.is_random()) return false;
 
-  std::vector<Expr> terms = model.dynamics.drift;
-  for (const auto& column : model.dynamics.noise) {
-    for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
-  }
-  for (const Law& law : model.dynamics.laws) {
-    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
-  }
+  std::vector<Expr> terms = coefficients_of(model);
   for (const Tracker& tracker : model.observation.trackers) terms.push_back(tracker.input);
   return expr::has_part(terms, on::time, [](Expr part) {
     return part.depends_only_on(on::point | on::time) && may_be_switch(part);

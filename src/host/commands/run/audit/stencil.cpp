@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/expr/smoothness.hpp"
+#include "host/model/equations.hpp"
 #include "host/stats/trust.hpp"
 
 namespace stiction::commands {
@@ -44,12 +45,7 @@ std::vector<expr::Expr> conditions_on_parameters(const model::Model& model) {
 
 // What changes its sign where the equations switch at a given time.
 std::vector<expr::Expr> timed_switches(const model::Model& model) {
-  std::vector<expr::Expr> terms = model.dynamics.drift;
-  for (const auto& column : model.dynamics.noise) {
-    for (const expr::SparseEntry& entry : column) terms.push_back(entry.value);
-  }
-  for (const model::Law& law : model.dynamics.laws)
-    terms.insert(terms.end(), law.coefficients.begin(), law.coefficients.end());
+  std::vector<expr::Expr> terms = coefficients_of(model);
   for (const model::Tracker& tracker : model.observation.trackers) terms.push_back(tracker.input);
   std::vector<expr::Expr> sides;
   for (const expr::Expr node : expr::postorder(terms)) {
