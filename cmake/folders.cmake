@@ -12,7 +12,7 @@ set(stiction_unit_study study)
 set(stiction_unit_views plot result api)
 set(stiction_unit_schemes checks codegen jit model schemes)
 set(stiction_unit_engine backend runtime)
-set(stiction_unit_numbers commands/spectrum/response_spectrum.cpp expr identify records stats support)
+set(stiction_unit_numbers expr identify records stats support)
 set(stiction_unit_cli cli)
 
 # The units "engine" and "numbers" do arithmetic for each sample or row, and keep a release's -O3.

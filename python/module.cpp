@@ -87,7 +87,8 @@ void bind_values(nb::module_& module) {
       .value("series", Table::Series)
       .value("levels", Table::Levels)
       .value("histogram", Table::Histogram)
-      .value("curve", Table::Curve);
+      .value("curve", Table::Curve)
+      .value("fragility", Table::Fragility);
   nb::enum_<Command> commands(module, "Command");
   for (const Command command : study_commands())
     commands.value(std::string(command_name(command)).c_str(), command);
@@ -116,10 +117,11 @@ void bind_values(nb::module_& module) {
       .def(nb::init<Numbers, Numbers, Numbers, Numbers>());
   nb::class_<LoopColumns>(module, "LoopColumns").def(nb::init<Text, Text, Text, Text>());
   nb::class_<SpectrumSettings>(module, "SpectrumSettings")
-      .def(nb::init<Numbers, double, double, Text>());
+      .def(nb::init<Numbers, double, double, Text, double, std::vector<std::size_t>, bool, Numbers,
+                    Numbers>());
   nb::class_<PlotAxes>(module, "PlotAxes")
       .def(nb::init<Text, Text, Text, Text, Text, Text, Numbers, Numbers, Numbers,
-                    std::vector<Text>>());
+                    std::vector<Text>, double, std::size_t>());
 }
 
 void bind_objects(nb::module_& module) {
@@ -182,7 +184,9 @@ NB_MODULE(_core, module) {
   module.def("perform", perform, Unlocked()).def("merge", merge, Unlocked());
   module.def("sample_paths", sample_paths, Unlocked());
   module.def("record_spectrum", record_spectrum, Unlocked())
-      .def("response_spectrum", response_spectrum, Unlocked());
+      .def("response_spectrum", response_spectrum, Unlocked())
+      .def("rotd_spectrum", rotd_spectrum, Unlocked())
+      .def("rotd_response_spectrum", rotd_response_spectrum, Unlocked());
   module.def("identify", identify, Unlocked()).def("identify_loop", identify_loop, Unlocked());
   module.def("plot", plot, Unlocked())
       .def("plot_result", plot_result, Unlocked())

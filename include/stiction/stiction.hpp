@@ -168,7 +168,8 @@ Result spectrum(const Study& study, const Options& options = {});
 // The result of the whole run, from the .json results of all its shards.
 Result merge(const std::vector<std::filesystem::path>& shards, const Options& options = {});
 
-// The response spectrum of a PEER file, or of a table of times and accelerations.
+// The response spectrum of a record. For SpectrumSettings::rotd, choose two of its channels or
+// columns.
 Result record_spectrum(const std::filesystem::path& record, const SpectrumSettings& settings = {},
                        const Options& options = {});
 
@@ -181,7 +182,13 @@ Result response_spectrum(const TimeSeries& ground, const SpectrumSettings& setti
                          const Options& options = {});
 Result identify_loop(MeasuredLoop loop, const Options& options = {});
 
-// Draws a result or saved paths as .svg, .png or .pdf, or writes an .html report.
+// SpectrumSettings::rotd of two horizontal components, in two files or in memory.
+Result rotd_spectrum(const std::filesystem::path& first, const std::filesystem::path& second,
+                     const SpectrumSettings& settings, const Options& options = {});
+Result rotd_response_spectrum(const TimeSeries& first, const TimeSeries& second,
+                              const SpectrumSettings& settings, const Options& options = {});
+
+// Draws a result, a record or saved paths as .svg, .png or .pdf, or writes an .html report.
 void plot(const std::filesystem::path& file, const std::filesystem::path& figure,
           const PlotAxes& axes = {}, const Options& options = {});
 

@@ -23,7 +23,7 @@ class Ranks;
 enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
 
 // Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
-enum class Table { Default, Summary, Series, Levels, Histogram, Curve };
+enum class Table { Default, Summary, Series, Levels, Histogram, Curve, Fragility };
 
 // A column of a table is its heading, or its number from 1.
 struct SpectrumSettings {
@@ -31,6 +31,11 @@ struct SpectrumSettings {
   double damping = 0.05;
   double scale = 1;
   std::string column = {};
+  double dt = 0;                           // of a file that has no times
+  std::vector<std::size_t> channels = {};  // from 1: one, or for `rotd` two
+  bool between_samples = false;
+  std::vector<double> ductility = {};  // each gives an entry of the results
+  std::vector<double> rotd = {};       // percentiles; likewise
 };
 
 struct LoopColumns {
@@ -56,6 +61,9 @@ struct PlotAxes {
   std::vector<double> size = {};  // the width and the height, in inches
   // Expressions of x and the study's parameters, to draw over the first panel.
   std::vector<std::string> formulas = {};
+  // For a record, as for its spectrum. `y` names a table's column.
+  double dt = 0;
+  std::size_t channel = 0;
 };
 
 // A warning. docs/results.md lists the codes.

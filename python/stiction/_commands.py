@@ -112,8 +112,9 @@ def compile(
 
 
 def plot(source: Result | File, output: File, **axes: Unpack[Axes]) -> None:
-    """Draws a result, or a file of saved paths, with gnuplot: as .svg, .png or .pdf, or as an .html
-    report. The arguments are those of `Result.plot`, which draws with matplotlib."""
+    """Draws a result, or a file of saved paths or of a record, with gnuplot: as .svg, .png or .pdf,
+    or as an .html report. The arguments are those of `Result.plot`, which draws with matplotlib,
+    and a record's `dt` and `channel`."""
     chosen = plot_axes(axes)
     draw, drawn = (
         (_core.plot_result, source._own) if isinstance(source, Result) else (_core.plot, source)

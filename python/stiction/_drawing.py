@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from stiction import _core
 from stiction._errors import optional_package, wrong
-from stiction._study import numbers
+from stiction._study import channels, numbers
 
 BLACK = "#000000"
 MOST_ENTRIES_INSIDE = 4
@@ -31,6 +31,8 @@ class Axes(TypedDict, total=False):
     y_range: ArrayLike
     size: ArrayLike
     formula: str | Sequence[str]
+    dt: float
+    channel: int
 
 
 def plot_axes(axes: Axes) -> Any:
@@ -52,6 +54,8 @@ def plot_axes(axes: Axes) -> Any:
         numbers(axes.get("y_range"), "y_range"),
         numbers(axes.get("size"), "size"),
         [formula] if isinstance(formula, str) else list(formula),
+        float(axes.get("dt", 0)),
+        channels(axes.get("channel"), most=1)[0] if "channel" in axes else 0,
     )
 
 

@@ -13,7 +13,7 @@ from stiction._call import RunOptions, call, with_settings
 from stiction._commands import File, Settings, perform
 from stiction._errors import wrong
 from stiction._result import Result
-from stiction._study import Study, StudyLike, numbers
+from stiction._study import Study, StudyLike, channels, numbers
 
 
 def is_study(source: Any) -> bool:
@@ -39,11 +39,17 @@ def time_series(record: Mapping[str, Any]) -> Any:
 
 def spectrum(
     source: StudyLike,
+    second: File | Mapping[str, Any] | None = None,
     *,
     periods: ArrayLike | None = None,
     damping: float | None = None,
     scale: float | None = None,
     column: str | int | None = None,
+    dt: float | None = None,
+    channel: ArrayLike | None = None,
+    between_samples: bool = False,
+    ductility: ArrayLike | None = None,
+    rotd: ArrayLike | None = None,
     input: str | None = None,
     paths: float | None = None,
     seed: int | None = None,
@@ -55,10 +61,25 @@ def spectrum(
     `source` is a record's file, samples as `{"t": array, "values": array}` or
     `{"dt": number, "values": array}`, or a study. Of a study it gives the mean spectrum of the
     filtered `input`, and takes the arguments of `run`. `damping` is a ratio, 0.05 by default.
+
+    For a record, `dt` is the spacing of a file with no times, and `channel` chooses among several.
+    `between_samples` counts the peaks there. `ductility` gives constant-ductility spectra, and
+    `rotd` percentiles over the directions of two components: `source` and `second`, or two
+    channels.
     """
     if column is not None and (is_study(source) or isinstance(source, Mapping)):
         raise wrong("column", "this is for a table in a file. Leave it out.")
     if is_study(source):
+        of_records = {
+            "second": second,
+            "dt": dt,
+            "channel": channel,
+            "between_samples": between_samples or None,
+            "ductility": ductility,
+            "rotd": rotd,
+        }
+        for name in (name for name, given in of_records.items() if given is not None):
+            raise wrong(name, "this is for a record, and the source is a study. Leave it out.")
         own = {
             "periods": None if periods is None else numbers(periods, "periods"),
             "damping": damping,
@@ -79,20 +100,30 @@ def spectrum(
     }.items():
         if value is not None:
             raise wrong(name, "this is for a study, and the source is a record. Leave it out.")
-    if periods is not None and np.size(periods) == 0:
-        raise wrong("periods", "there are none. Give some, or leave them out.")
+    for name, values in {"periods": periods, "ductility": ductility, "rotd": rotd}.items():
+        if values is not None and np.size(values) == 0:
+            raise wrong(name, "there are none. Give some, or leave them out.")
     settings = _core.SpectrumSettings(
         numbers(periods, "periods"),
         0.05 if damping is None else float(damping),
         1.0 if scale is None else float(scale),
         "" if column is None else str(column),
+        0.0 if dt is None else float(dt),
+        channels(channel, most=2),
+        bool(between_samples),
+        numbers(ductility, "ductility"),
+        numbers(rotd, "rotd"),
     )
-    find, record = (
-        (_core.response_spectrum, time_series(source))
-        if isinstance(source, Mapping)
-        else (_core.record_spectrum, source)
-    )
-    return Result(call(lambda own: find(record, settings, own), options, RunOptions))
+    given = [source] if second is None else [source, second]
+    records = [time_series(own) if isinstance(own, Mapping) else own for own in given]
+    in_memory = isinstance(source, Mapping)
+    if second is None:
+        find = _core.response_spectrum if in_memory else _core.record_spectrum
+    elif isinstance(second, Mapping) == in_memory:
+        find = _core.rotd_response_spectrum if in_memory else _core.rotd_spectrum
+    else:
+        raise wrong("second", "give both components as files, or both as arrays.")
+    return Result(call(lambda own: find(*records, settings, own), options, RunOptions))
 
 
 def identify(

@@ -62,6 +62,15 @@ def numbers(values: ArrayLike | None, option: str) -> list[float]:
     return found
 
 
+def channels(values: ArrayLike | None, most: int) -> list[int]:
+    given = numbers(values, "channel")
+    if values is not None and not (
+        1 <= len(given) <= most and all(own >= 1 and own % 1 == 0 for own in given)
+    ):
+        raise wrong("channel", "channels count from 1. Give one, or for rotd two.")
+    return [int(min(own, 2**31)) for own in given]
+
+
 class Study:
     """A study that has been parsed once. It never changes: `set` gives another.
 

@@ -128,4 +128,11 @@ inline constexpr int remembered_by = 0;
 template <class S>
 requires(S::remembered > 0) inline constexpr int remembered_by<S> = S::remembered;
 
+// Such values stay right where something else changes the state.
+template <class S>
+inline constexpr bool remembers_no_state = false;
+
+template <class S>
+requires(S::remembers_no_state) inline constexpr bool remembers_no_state<S> = true;
+
 }  // namespace stiction::kernel

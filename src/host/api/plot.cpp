@@ -1,4 +1,4 @@
-// Drawing a result or saved paths.
+// Drawing a result, a record or saved paths.
 #include <algorithm>
 #include <optional>
 
@@ -7,8 +7,10 @@
 #include "host/plot/figure_json.hpp"
 #include "host/plot/gnuplot.hpp"
 #include "host/plot/path_figures.hpp"
+#include "host/plot/record_figure.hpp"
 #include "host/plot/report.hpp"
 #include "host/support/files.hpp"
+#include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction {
@@ -21,14 +23,29 @@ const commands::Views& views_of(const result::Result& result) {
   return commands::find_command(result.command)->definition.views;
 }
 
-// `result` is that of the file, or null for saved paths.
-Figures figures_in(const fs::path& file, const result::Result* result, const PlotAxes& axes) {
-  if (result == nullptr) {
-    const bool is_csv = lowercase(file.extension().string()) == ".csv";
-    return path_figures(is_csv ? read_csv_paths(file) : read_npy_paths(file), axes);
+// Of saved paths, or of a record.
+Figures figures_of_table(std::string_view bytes, const std::string& name, const PlotAxes& axes,
+                         const Options& options) {
+  if (const std::optional<PathTable> paths = parse_csv_paths(bytes, name))
+    return path_figures(*paths, axes);
+  if (const std::string_view header = bytes.substr(0, bytes.find('\n'));
+      header.find("stderr") != std::string_view::npos ||
+      header.find("pseudo_velocity") != std::string_view::npos) {
+    throw InputError({.file = name},
+                     "these are not saved paths or a record, but a result's table. To plot a "
+                     "result, save it as .json.");
   }
+  if (!axes.x.empty() && axes.x != "t")
+    throw InputError({.option = "x"}, "a record is drawn against its time. Leave this out.");
+  const records::Record record =
+      records::parse_record(bytes, name, {axes.y, axes.channel, axes.dt});
+  diagnostics_for(options).add_all(record.diagnostics);
+  return {record_figure(record)};
+}
+
+Figures figures_in(const fs::path& file, const result::Result& result, const PlotAxes& axes) {
   try {
-    return figures_of(*result, axes);
+    return figures_of(result, axes);
   } catch (const InputError& error) {
     Place place = error.place();
     place.file = file.string();
@@ -105,11 +122,19 @@ void plot(const fs::path& file, const fs::path& figure, const PlotAxes& axes,
   }
   require_writable(figure);
   const std::string kind = lowercase(file.extension().string());
-  std::optional<Result> read;
-  if (kind != ".csv" && kind != ".npy") read = Result::from_file(file);
-  const result::Result* result = read ? &Internals::data(*read) : nullptr;
-  write_figures(file.filename().string(), result, figures_in(file, result, axes), figure, axes,
-                options);
+  const std::string title = file.filename().string();
+  if (kind == ".npy") {
+    return write_figures(title, nullptr, path_figures(read_npy_paths(file), axes), figure, axes,
+                         options);
+  }
+  const std::string bytes = read_file(file, limits::file_bytes);
+  if (kind != ".json" && !bytes.starts_with('{')) {
+    return write_figures(title, nullptr, figures_of_table(bytes, file.string(), axes, options),
+                         figure, axes, options);
+  }
+  const Result read = Result::from_json(bytes, file.string());
+  const result::Result& result = Internals::data(read);
+  write_figures(title, &result, figures_in(file, result, axes), figure, axes, options);
 }
 
 void plot_result(const Result& result, const fs::path& figure, const PlotAxes& axes,

@@ -16,7 +16,7 @@ commands::RecordTask task_for(const std::filesystem::path& record, const Options
 
 Result record_spectrum(const std::filesystem::path& record, const SpectrumSettings& settings,
                        const Options& options) {
-  result::Result result = commands::spectrum_of_file(task_for(record, options), settings);
+  result::Result result = commands::spectrum_of_files(task_for(record, options), {}, settings);
   return Internals::wrap(std::move(result), {std::filesystem::absolute(record)});
 }
 
@@ -28,7 +28,19 @@ Result identify(const std::filesystem::path& record, const LoopColumns& columns,
 
 Result response_spectrum(const TimeSeries& ground, const SpectrumSettings& settings,
                          const Options& options) {
-  return Internals::wrap(commands::spectrum_of_samples(task_for({}, options), ground, settings));
+  return Internals::wrap(commands::spectrum_of_samples(task_for({}, options), {&ground}, settings));
+}
+
+Result rotd_spectrum(const std::filesystem::path& first, const std::filesystem::path& second,
+                     const SpectrumSettings& settings, const Options& options) {
+  return Internals::wrap(commands::spectrum_of_files(task_for(first, options), second, settings),
+                         {std::filesystem::absolute(first), std::filesystem::absolute(second)});
+}
+
+Result rotd_response_spectrum(const TimeSeries& first, const TimeSeries& second,
+                              const SpectrumSettings& settings, const Options& options) {
+  return Internals::wrap(
+      commands::spectrum_of_samples(task_for({}, options), {&first, &second}, settings));
 }
 
 Result identify_loop(MeasuredLoop loop, const Options& options) {

@@ -26,11 +26,9 @@ Table chosen_table(const commands::Definition& command, Table table) {
   const std::vector<Table>& tables = command.views.tables;
   if (table == Table::Default) return tables.front();
   if (std::count(tables.begin(), tables.end(), table) > 0) return table;
-  static const std::map<Table, std::string> names{{Table::Summary, "summary"},
-                                                  {Table::Series, "series"},
-                                                  {Table::Levels, "levels"},
-                                                  {Table::Histogram, "histogram"},
-                                                  {Table::Curve, "curve"}};
+  static const std::map<Table, std::string> names{
+      {Table::Summary, "summary"},     {Table::Series, "series"}, {Table::Levels, "levels"},
+      {Table::Histogram, "histogram"}, {Table::Curve, "curve"},   {Table::Fragility, "fragility"}};
   std::vector<std::string> known;
   for (const Table own : tables) known.push_back(names.at(own));
   std::vector<std::string> owners;

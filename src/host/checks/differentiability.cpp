@@ -98,6 +98,7 @@ std::optional<std::string> jump_timed_by(const Model& model, const Grid& grid, c
   };
   const Dynamics& dynamics = model.dynamics;
   if (dynamics.needs_moreau()) return R"(contacts, or friction that needs "moreau")";
+  if (!dynamics.springs().empty()) return "hysteretic springs";
   for (const Event& event : dynamics.events) {
     if (moves(event.cause))
       return event.trigger == Event::Trigger::When ? R"(an event with "when")"

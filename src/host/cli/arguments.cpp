@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <map>
+
+#include "host/cli/values.hpp"
 
 namespace stiction::cli {
 namespace {
@@ -23,6 +23,10 @@ struct Words {
   std::optional<std::string> damping;
   std::optional<std::string> scale;
   std::optional<std::string> input;
+  std::optional<std::string> dt;
+  std::optional<std::string> channel;
+  std::optional<std::string> ductility;
+  std::optional<std::string> rotd;
   std::optional<std::string> checkpoint;
   std::optional<std::string> checkpoint_every;
   std::optional<std::string> max_time;
@@ -36,84 +40,11 @@ struct Words {
   std::string backend = "auto";
 };
 
-const std::map<std::string, Table> tables{{"summary", Table::Summary},
-                                          {"series", Table::Series},
-                                          {"levels", Table::Levels},
-                                          {"histogram", Table::Histogram},
-                                          {"curve", Table::Curve}};
+const std::map<std::string, Table> tables{
+    {"summary", Table::Summary},     {"series", Table::Series}, {"levels", Table::Levels},
+    {"histogram", Table::Histogram}, {"curve", Table::Curve},   {"fragility", Table::Fragility}};
 const std::map<std::string, Backend> backends{
     {"auto", Backend::Auto}, {"cpu", Backend::Cpu}, {"cuda", Backend::Cuda}};
-
-std::uint64_t read_count(const std::string& option, const std::string& text, double most) {
-  double value = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, value).ptr != end || !(value >= 1 && value <= most) ||
-      value != std::floor(value)) {
-    throw InputError(option + ": \"" + text +
-                     "\" is not possible here. Give a whole number from 1 to " +
-                     std::to_string(std::llround(most)) + ".");
-  }
-  return static_cast<std::uint64_t>(value);
-}
-
-double read_number(const std::string& option, const std::string& text) {
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (stop != end || error != std::errc() || !std::isfinite(value)) {
-    throw InputError(option + ": \"" + text +
-                     "\" is not a number. Write one such as 0.05, with a point.");
-  }
-  return value;
-}
-
-std::vector<double> read_numbers(const std::string& option, const std::string& text) {
-  std::vector<double> values;
-  for (std::string& item : CLI::detail::split(text, ',')) {
-    values.push_back(read_number(option, CLI::detail::trim(item)));
-  }
-  return values;
-}
-
-// Such as 90s, 45m, 1h30m or 2d. A bare number is seconds. Slurm's 1:30 is ambiguous, its 1:30:00
-// not.
-double read_duration(const std::string& option, const std::string& text) {
-  const std::map<std::string, double> units{{"", 1},     {"ms", 1e-3}, {"s", 1},    {"m", 60},
-                                            {"min", 60}, {"h", 3600},  {"d", 86400}};
-  const std::vector<std::string> clock = CLI::detail::split(text, ':');
-  const std::string spelled =
-      clock.size() == 3 ? fmt::format("{}h{}m{}s", clock[0], clock[1], clock[2]) : text;
-  const char* end = spelled.data() + spelled.size();
-  double seconds = 0;
-  for (const char* part = spelled.data(); part != end;) {
-    double value = 0;
-    const auto [stop, error] = std::from_chars(part, end, value);
-    const char* next = std::find_if(stop, end, [](char c) { return c >= '0' && c <= '9'; });
-    const auto unit = units.find(CLI::detail::trim_copy(std::string(stop, next)));
-    if (error != std::errc() || value < 0 || unit == units.end() ||
-        (unit->first.empty() && (part != spelled.data() || next != end))) {
-      seconds = 0;
-      break;
-    }
-    seconds += value * unit->second;
-    part = next;
-  }
-  if (seconds > 0 && seconds <= 1e9) return seconds;
-  throw InputError(option + ": \"" + text +
-                   "\" is not a length of time. Write one such as 90s, 45m, 23h or 1:30:00.");
-}
-
-Shard read_shard(const std::string& text) {
-  Shard shard;
-  const char* end = text.data() + text.size();
-  if (const auto [slash, error] = std::from_chars(text.data(), end, shard.index);
-      error == std::errc() && slash != end && *slash == '/') {
-    const auto [stop, second_error] = std::from_chars(slash + 1, end, shard.count);
-    if (second_error == std::errc() && stop == end) return shard;
-  }
-  throw InputError("--shard: \"" + text +
-                   "\" is not I/N. Write 0/8 for the first of eight shards.");
-}
 
 // Job arrays number their tasks 007, which JSON does not allow.
 std::string unpadded(std::string number) {
@@ -215,9 +146,24 @@ void add_compile_options(CLI::App* command, Arguments& arguments) {
       ->allow_extra_args(false);
 }
 
+void add_record_options(CLI::App* command, Words& words) {
+  command->add_option("--dt", words.dt, "The spacing of a record that has no times")
+      ->type_name("STEP");
+  command->add_option("--channel", words.channel, "Which record of a file that has several, from 1")
+      ->type_name("N");
+}
+
 void add_spectrum_options(CLI::App* command, Arguments& arguments, Words& words) {
-  command->get_option("STUDY")->description(
-      "A record, as a PEER file or a table; or a .json study with an input");
+  command->get_option("STUDY")->description("A record, or a .json study with an input");
+  command->add_option("SECOND", arguments.second_file, "For --rotd, the other component")
+      ->type_name("");
+  add_record_options(command, words);
+  command->add_flag("--between-samples", arguments.spectrum.between_samples,
+                    "Count the peaks between the samples");
+  command->add_option("--ductility", words.ductility, "Give constant-ductility spectra")
+      ->type_name("MU1,MU2,...");
+  command->add_option("--rotd", words.rotd, "Give RotD spectra of two components, such as RotD50")
+      ->type_name("P1,P2,...");
   command->add_option("--periods", words.periods, "By default 91, from 0.01 to 10")
       ->type_name("T1,T2,...");
   command->add_option("--damping", words.damping, "The damping ratio; by default 0.05")
@@ -248,10 +194,11 @@ void add_identify_command(CLI::App& app, Arguments& arguments, Words& words) {
 }
 
 void add_plot_command(CLI::App& app, Arguments& arguments, Words& words) {
-  CLI::App* command = app.add_subcommand("plot", "Draw a result or saved paths, or write a report");
-  command->add_option("FILE", arguments.file, "A .json result, or saved paths")
+  CLI::App* command = app.add_subcommand("plot", "Draw a result, a record or saved paths");
+  command->add_option("FILE", arguments.file, "A .json result, a record, or saved paths")
       ->required()
       ->type_name("");
+  add_record_options(command, words);
   command
       ->add_option("-o,--output", words.output,
                    "A figure as .svg, .png or .pdf, or a report as .html")
@@ -275,6 +222,22 @@ void add_plot_command(CLI::App& app, Arguments& arguments, Words& words) {
       ->allow_extra_args(false);
 }
 
+void interpret_record(const Words& words, Arguments& arguments) {
+  constexpr double most_channels = 10'000;
+  SpectrumSettings& spectrum = arguments.spectrum;
+  if (words.dt) {
+    arguments.axes.dt = spectrum.dt = read_number("--dt", *words.dt);
+    if (spectrum.dt <= 0) throw InputError("--dt: a spacing is positive. Give one such as 0.01.");
+  }
+  for (const std::string& item :
+       words.channel ? CLI::detail::split(*words.channel, ',') : std::vector<std::string>())
+    spectrum.channels.push_back(read_count("--channel", item, most_channels));
+  if (arguments.command == "plot" && words.channel)
+    arguments.axes.channel = read_count("--channel", *words.channel, most_channels);
+  if (words.ductility) spectrum.ductility = read_numbers("--ductility", *words.ductility);
+  if (words.rotd) spectrum.rotd = read_numbers("--rotd", *words.rotd);
+}
+
 // For a study these are settings like any other, so that its result holds them.
 void interpret_spectrum(const Words& words, Arguments& arguments) {
   SpectrumSettings& spectrum = arguments.spectrum;
@@ -290,6 +253,12 @@ void interpret_spectrum(const Words& words, Arguments& arguments) {
   }
   if (!spectrum.column.empty()) {
     throw InputError("--column is for a table, and this is a study. Use --input.");
+  }
+  if (words.dt || words.channel || words.ductility || words.rotd || spectrum.between_samples ||
+      !arguments.second_file.empty()) {
+    throw InputError(
+        "--dt, --channel, --between-samples, --ductility, --rotd and a second file are for "
+        "records, and this is a study. Leave them out. An input takes \"dt\" and \"channel\".");
   }
   if (words.periods) {
     settings.emplace_back("spectrum.periods",
@@ -374,6 +343,7 @@ void interpret(const Words& words, Arguments& arguments) {
     arguments.settings.emplace_back(
         "estimate.tolerance", fmt::format("{}", read_number("--tolerance", *words.tolerance)));
   }
+  interpret_record(words, arguments);
   if (arguments.command == "spectrum") interpret_spectrum(words, arguments);
   if (words.x_range) arguments.axes.x_range = read_numbers("--x-range", *words.x_range);
   if (words.y_range) arguments.axes.y_range = read_numbers("--y-range", *words.y_range);

@@ -12,7 +12,8 @@ namespace stiction::cli {
 
 struct Arguments {
   std::string command;
-  std::string file;  // the study, the record, or what is plotted
+  std::string file;         // the study, the record, or what is plotted
+  std::string second_file;  // a record's other component
   std::string example;
   std::vector<std::pair<std::string, std::string>> settings;
 

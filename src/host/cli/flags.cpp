@@ -7,17 +7,22 @@
 namespace stiction::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 30> flags{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 35> flags{{
     {"backend", "--backend"},
+    {"between_samples", "--between-samples"},
+    {"channel", "--channel"},
     {"checkpoint", "--checkpoint"},
     {"column", "--column"},
     {"count", "--save-paths"},
     {"damping", "--damping"},
+    {"dt", "--dt"},
+    {"ductility", "--ductility"},
     {"estimate.tolerance", "--tolerance"},
     {"force", "--force"},
     {"formula", "--formula"},
     {"json", "--json"},
     {"periods", "--periods"},
+    {"rotd", "--rotd"},
     {"save", "-o"},
     {"save_paths", "--save-paths"},
     {"scale", "--scale"},

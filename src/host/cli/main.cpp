@@ -201,9 +201,11 @@ void work_on_file(const Arguments& arguments) {
   if (arguments.command == "plot") {
     return plot(arguments.file, arguments.output.value_or(""), arguments.axes, options);
   }
-  const Result result = arguments.command == "identify"
-                            ? identify(arguments.file, arguments.columns, options)
-                            : record_spectrum(arguments.file, arguments.spectrum, options);
+  const Result result =
+      arguments.command == "identify" ? identify(arguments.file, arguments.columns, options)
+      : arguments.second_file.empty()
+          ? record_spectrum(arguments.file, arguments.spectrum, options)
+          : rotd_spectrum(arguments.file, arguments.second_file, arguments.spectrum, options);
   if (arguments.output) result.save(*arguments.output, arguments.table);
   print_result(result, arguments);
 }

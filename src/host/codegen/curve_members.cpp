@@ -12,7 +12,11 @@ std::string kind_of(const model::Curve& curve) {
   if (curve.kind == Kind::Correlation)
     return fmt::format("Correlation<{}, {}, {}>", curve.size(), curve.inputs.size(),
                        curve.origins());
-  return fmt::format("{}<{}>", curve.kind == Kind::Psd ? "PowerSpectrum" : "Density", curve.size());
+  return fmt::format("{}<{}>",
+                     curve.kind == Kind::Psd       ? "PowerSpectrum"
+                     : curve.kind == Kind::Density ? "Density"
+                                                   : "ResponseSpectrum",
+                     curve.size());
 }
 
 }  // namespace

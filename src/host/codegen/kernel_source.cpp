@@ -55,6 +55,7 @@ class Generator {
                         std::span<const model::Curve> curves) {
     if (parts() > 1) headers_.insert("kernels/lanes/dual_functions.hpp");
     for (const model::Law& law : model_.dynamics.laws) add_law(law);
+    for (const model::Spring& spring : model_.dynamics.springs()) add_spring(spring);
     for (const auto& group : groups_) add_trackers(group);
     const std::string job = add_job();
     // The constants are known only once everything that uses them has been printed.
@@ -159,7 +160,7 @@ class Generator {
         convergence_ == nullptr ? 0 : static_cast<std::size_t>(convergence_->levels);
     return carried + levels * per_level + needs().step_constants.nodes().size() +
            parts() * (needs().constants.nodes().size() + needs().derived.nodes().size() +
-                      2 * symbols_.draws.size());
+                      2 * symbols_.draws.size() + model_.stepping.stepper.workspace);
   }
 
   std::string scheme_function(const model::Routine& routine) {
@@ -202,6 +203,15 @@ class Generator {
     add_struct(laws_.back(), members);
   }
 
+  void add_spring(const model::Spring& spring) {
+    headers_.insert(spring.rule.header);
+    springs_.push_back(fmt::format("Spring{}", springs_.size()));
+    add_struct(springs_.back(), member("Rule", spring.rule.type) +
+                                    member("first", spring.first_state()) +
+                                    member("term_count", spring.terms.size()) +
+                                    function_("terms", spring.terms, Runs::EveryStep));
+  }
+
   void add_trackers(const std::vector<std::size_t>& group) {
     constexpr std::array kinds{"Maximum",   "Snapshot", "Integral",    "StepIntegral", "Sum",
                                "FirstTime", "Clock",    "EventMemory", "Growth"};
@@ -232,13 +242,15 @@ class Generator {
     std::string members = member("states", symbols_.states.size()) +
                           member("noises", symbols_.noises.size()) +
                           member("observes_laws", observation_.observes_laws) +
-                          member("reactions", reactions_.size()) + list_of("Laws", laws_);
+                          member("reactions", reactions_.size()) + list_of("Laws", laws_) +
+                          list_of("Springs", springs_);
     if (!model_.dynamics.constraints.empty()) {
       members += member("first_constraint_reaction", reactions_.first_of_constraint(0)) +
                  member("constraint_reactions", reactions_.of_constraints()) +
                  member("fallback_count", reactions_.fallback_count());
     }
     for (const auto& [name, value] : stepper.constants) members += member(name, value);
+    for (const auto& [name, values] : stepper.tables) members += table(name, values);
     for (const model::Routine& routine : stepper.routines) members += scheme_function(routine);
     const auto [entry, is_new] =
         stepper_structs_.try_emplace(members, fmt::format("Dynamics{}", stepper_structs_.size()));
@@ -381,7 +393,8 @@ class Generator {
            member("reactions", reactions_.size()) + member("observables", observables_.size()) +
            member("carried", carried) + member("sensitivities", sensitivities_.size()) +
            member("trackers", observation_.trackers.size()) +
-           list_of("TrackerGroups", tracker_groups_) + list_of("Projections", projections_);
+           list_of("TrackerGroups", tracker_groups_) + list_of("Projections", projections_) +
+           list_of("Springs", springs_) + member("has_springs", !springs_.empty());
   }
 
   const Model& model_;
@@ -398,6 +411,7 @@ class Generator {
   std::set<std::string> headers_{"kernels/lanes/elementary.hpp"};
   std::vector<std::string> laws_;
   std::vector<std::string> projections_;
+  std::vector<std::string> springs_;
   std::vector<std::string> tracker_groups_;
   std::map<std::string, std::string> stepper_structs_;
   std::string structs_;

@@ -28,6 +28,14 @@ std::string integer(std::string_view name, std::int64_t value) {
   return fmt::format("  static constexpr int {} = {};\n", name, value);
 }
 
+std::string table(std::string_view name, std::span<const double> values) {
+  return fmt::format(
+      "  static STICTION_INLINE const double* {}() {{\n    static const double values[] = "
+      "{{{:a}}};\n"
+      "    return values;\n  }}\n",
+      name, fmt::join(values, ", "));
+}
+
 std::string generated_struct(std::string_view name, std::string_view members) {
   return fmt::format("struct {} {{\n{}}};\n\n", name, members);
 }

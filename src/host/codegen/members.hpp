@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ std::string spelled(const model::KernelValue& value);
 std::string member(std::string_view name, const model::KernelValue& value);
 
 std::string integer(std::string_view name, std::int64_t value);
+
+// A function that points to these finite numbers.
+std::string table(std::string_view name, std::span<const double> values);
 
 std::string generated_struct(std::string_view name, std::string_view members);
 

@@ -22,7 +22,7 @@ struct Task {
   const Diagnostics& diagnostics;
 };
 
-// How a command runs a study. The functions throw InputError, and the last two are optional.
+// How a command runs a study. The functions throw InputError, and those after `run` are optional.
 struct Driver {
   study::Reading reading = {};
   study::Section section = {};  // of its own settings, if it has any
@@ -39,6 +39,9 @@ struct Driver {
 
   // Writes the defaults of its settings into the study that the result keeps.
   void (*fill_defaults)(const study::Study& study, result::Json& filled) = nullptr;
+
+  // Adds what it finds across the entries of a whole run.
+  void (*conclude)(const Task& task, result::Result& result) = nullptr;
 
   // Refuses, before the run, a table that this study will not have.
   void (*require_table)(const study::Study& study, Table table) = nullptr;

@@ -5,6 +5,22 @@
 #include "host/expr/derivative.hpp"
 
 namespace stiction::expr {
+namespace {
+
+// Nothing, unless it is large and all its entries are constants. Eliminating in the graph would
+// leave a node for every intermediate value.
+std::vector<double> as_many_numbers(const Matrix& matrix) {
+  constexpr std::size_t many = 1'000;
+  const Vector entries = matrix.entries();
+  if (entries.size() < many || !std::ranges::all_of(entries, &Expr::is_constant)) return {};
+  std::vector<double> numbers(matrix.size() * matrix.size());
+  for (std::size_t i = 0; i < matrix.size(); ++i) {
+    for (const auto& [j, value] : matrix.row(i)) numbers[i * matrix.size() + j] = value.value();
+  }
+  return numbers;
+}
+
+}  // namespace
 
 Matrix::Matrix(const Vector& diagonal) : Matrix(diagonal.size(), diagonal[0].graph().constant(0)) {
   for (std::size_t i = 0; i < diagonal.size(); ++i) add(i, i, diagonal[i]);
@@ -33,8 +49,7 @@ std::size_t Matrix::band() const {
   return widest;
 }
 
-Vector Matrix::band_rows() const {
-  const std::size_t reach = band();
+Vector Matrix::band_rows(std::size_t reach) const {
   Vector all;
   for (std::size_t i = 0; i < size(); ++i) {
     for (std::size_t k = 0; k < std::min(2 * reach + 1, size()); ++k) {
@@ -56,6 +71,12 @@ void Matrix::add(std::size_t row, std::size_t column, Expr value) {
     rows_[row].erase(column);
   } else {
     rows_[row][column] = sum;
+  }
+}
+
+void Matrix::add(Expr weight, const Matrix& other) {
+  for (std::size_t i = 0; i < other.size(); ++i) {
+    for (const auto& [j, value] : other.row(i)) add(i, j, times(weight, value));
   }
 }
 
@@ -84,8 +105,12 @@ Expr Matrix::is_symmetric(double rounding) const {
 Factor::Factor(const Matrix& matrix, double rounding)
     : is_definite_(matrix.zero().graph().constant(1)), is_semidefinite_(is_definite_) {
   const Expr zero = matrix.zero();
-  Matrix rest = matrix;
-  for (std::size_t k = 0; k < matrix.size(); ++k) {
+  const std::size_t n = matrix.size();
+  std::vector<double> numbers = as_many_numbers(matrix);
+  Matrix rest = numbers.empty() ? matrix : Matrix(n, zero);
+  for (std::size_t k = 0; k < n; ++k) {
+    for (std::size_t j = k; j < n && !numbers.empty(); ++j)
+      rest.add(k, j, zero.graph().constant(numbers[k * n + j]));
     const Expr pivot = rest.at(k, k);
     const Expr noise = pivot.same_as(matrix.at(k, k)) ? zero : rounding * matrix.at(k, k);
     const Expr is_positive = rounding == 0 ? zero.graph().constant(1) : pivot > noise;
@@ -106,7 +131,11 @@ Factor::Factor(const Matrix& matrix, double rounding)
       const Expr ratio = value.same_as(pivot) ? zero.graph().constant(1)
                                               : choose(is_positive, value / pivot, zero);
       for (auto other = entry; other != rest.row(k).end(); ++other) {
-        rest.add(i, other->first, -times(ratio, other->second));
+        if (numbers.empty()) {
+          rest.add(i, other->first, -times(ratio, other->second));
+        } else {
+          numbers[i * n + other->first] -= ratio.value() * other->second.value();
+        }
       }
       if (!ratio.is(0)) column.push_back({i, ratio});
     }

@@ -38,9 +38,10 @@ class Matrix {
   // The largest distance of an entry from the diagonal, and the entries as kernel::Banded lays them
   // out.
   [[nodiscard]] std::size_t band() const;
-  [[nodiscard]] Vector band_rows() const;
+  [[nodiscard]] Vector band_rows(std::size_t reach) const;
 
   void add(std::size_t row, std::size_t column, Expr value);
+  void add(Expr weight, const Matrix& other);
   [[nodiscard]] Vector operator*(const Vector& vector) const;
 
   // Holds if it equals its transpose but for `rounding`.

@@ -15,6 +15,7 @@ class Signal {
   [[nodiscard]] double at(double time) const;
   [[nodiscard]] double slope(double time) const;
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
   [[nodiscard]] double begin() const { return times_.front(); }
   [[nodiscard]] double end() const { return times_.back(); }
   [[nodiscard]] double peak() const { return peak_; }  // the largest size

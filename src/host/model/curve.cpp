@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "host/expr/evaluate.hpp"
+#include "host/expr/oscillator_step.hpp"
 #include "kernels/launch.hpp"
 
 namespace stiction::model {
@@ -61,6 +62,7 @@ std::size_t Curve::origins() const {
 
 std::size_t Curve::kept() const {
   if (kind == Kind::Density) return 0;
+  if (kind == Kind::ResponseSpectrum) return 1 + 3 * size();
   return kind == Kind::Psd ? 2 + 2 * size() : size() + origins();
 }
 
@@ -69,7 +71,9 @@ double Curve::operations_per_step() const {
   const auto count = static_cast<double>(size());
   const double stepping = kind == Kind::Density ? 24
                           : kind == Kind::Psd   ? 8 + 4 * count
-                                                : 4 + 2 * count / static_cast<double>(stride());
+                          : kind == Kind::ResponseSpectrum
+                              ? 12 * count
+                              : 4 + 2 * count / static_cast<double>(stride());
   return stepping + of_a_cell * count / static_cast<double>(steps);
 }
 
@@ -82,6 +86,13 @@ std::vector<double> Curve::settings(const Grid& grid) const {
   } else if (kind == Kind::Psd) {
     all.push_back(taken);
     for (const double frequency : x) add_frequency(frequency, grid.step(0), taken, all);
+  } else if (kind == Kind::ResponseSpectrum) {
+    all.push_back(damping);
+    for (const double period : x) {
+      const auto [impulse, step, ramp, ramp_rate] =
+          expr::oscillator_step(2 * std::numbers::pi * grid.step(0) / period, damping);
+      all.insert(all.end(), {impulse, step, ramp, ramp_rate});
+    }
   } else {
     all.insert(all.end(), {static_cast<double>(stride()), static_cast<double>(factor)});
     for (const std::int64_t lag : lags) all.push_back(static_cast<double>(factor * lag));

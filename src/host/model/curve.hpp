@@ -1,4 +1,4 @@
-// A statistic that averages along each path, and gives it a list of samples.
+// A statistic that gives each path a list of samples.
 #pragma once
 
 #include <cstdint>
@@ -11,19 +11,20 @@
 namespace stiction::model {
 
 struct Curve {
-  enum class Kind { Correlation, Psd, Density };
+  enum class Kind { Correlation, Psd, Density, ResponseSpectrum };
 
   Kind kind;
   Vector inputs;  // as kernels/observers/curves.hpp wants them
   std::string name = {};
   std::string description = {};
 
-  // Its lags, its frequencies, or the centres of its bins. Only a density may have a `y`.
+  // Its lags, frequencies or periods, or the centres of its bins. Only a density may have a `y`.
   std::vector<double> x = {};
   std::vector<double> y = {};
   std::string x_label = {};
   std::string y_label = {};
   double bin_size = 0;
+  double damping = 0;
 
   // On the study's grid.
   std::int64_t first_point = 0;

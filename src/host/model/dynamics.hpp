@@ -61,8 +61,14 @@ struct Dynamics {
 
   std::vector<Event> events;
 
+  [[nodiscard]] std::span<const Spring> springs() const {
+    return mechanics ? mechanics->springs : std::span<const Spring>();
+  }
+
   [[nodiscard]] bool needs_moreau() const { return !contacts.empty() || !frictions.empty(); }
-  [[nodiscard]] bool is_set_valued() const { return !laws.empty() || needs_moreau(); }
+  [[nodiscard]] bool is_set_valued() const {
+    return !laws.empty() || needs_moreau() || !springs().empty();
+  }
 
   // The gaps, slips and coefficients of the contacts and frictions.
   [[nodiscard]] Vector contact_terms() const {

@@ -46,6 +46,34 @@ Vector Mechanics::gradient_of(Expr function) const {
   return along;
 }
 
+Matrix Mechanics::tangent_at_rest(std::size_t states) const {
+  const Vector rest(states, mass.zero());
+  Matrix tangent(size(), mass.zero());
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!own_gradient[i].depends_on(on::state)) continue;
+    for (const auto& [j, slope] : sparse(expr::at_point(gradient_of(own_gradient[i]), rest))) {
+      if (slope.depends_only_on(on::path))
+        tangent.add(i, j, choose(is_finite(slope), slope, rest[0]));
+    }
+  }
+  for (const Spring& spring : springs) {
+    const SparseVector along = sparse(expr::at_point(gradient_of(spring.stretch), rest));
+    for (const auto& [i, first] : along) {
+      for (const auto& [j, second] : along) {
+        const Expr share = first * second;
+        tangent.add(i, j, spring.stiffness * choose(is_finite(share), share, rest[0]));
+      }
+    }
+  }
+  return tangent;
+}
+
+Matrix Mechanics::initial_stiffness(std::size_t states) const {
+  Matrix sum = tangent_at_rest(states);
+  sum.add(mass.zero().graph().constant(1), stiffness);
+  return sum;
+}
+
 Expr Mechanics::twice_noise_power() const {
   Expr sum = damping.zero();
   for (const SparseVector& column : noise) {

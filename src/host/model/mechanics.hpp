@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "host/model/spring.hpp"
 #include "host/model/vocabulary.hpp"
 
 namespace stiction::model {
@@ -32,8 +33,17 @@ struct Mechanics {
   Vector applied;  // the forces that come from neither the potential nor the damping
 
   std::vector<SparseVector> noise;  // the model's first noises, as forces
+  bool has_bath = false;
   std::optional<Expr> temperature;  // where there is one bath
   std::optional<Expr> surface_friction;
+
+  // Of a mechanical model: the parts of the potential, the damping and the applied forces.
+  Matrix stiffness;
+  Vector own_gradient;  // of the potential, without the stiffness
+  Matrix own_damping;   // without Rayleigh's
+  Expr rayleigh_of_mass;
+  Expr rayleigh_of_stiffness;
+  std::vector<Spring> springs;
 
   [[nodiscard]] std::size_t size() const { return names.size(); }
   [[nodiscard]] Expr twice_kinetic_energy() const { return expr::dot(velocities, momenta); }
@@ -46,6 +56,16 @@ struct Mechanics {
 
   // Along each direction.
   [[nodiscard]] Vector gradient_of(Expr function) const;
+
+  // Whether it has a stiffness or springs.
+  [[nodiscard]] bool is_structure() const {
+    return !springs.empty() || !stiffness.entries().empty();
+  }
+
+  // What the springs and the potential add to the stiffness, where all `states` are 0. Entries that
+  // vary with the time are left out.
+  [[nodiscard]] Matrix tangent_at_rest(std::size_t states) const;
+  [[nodiscard]] Matrix initial_stiffness(std::size_t states) const;
 
   // The trace of M^-1 times the noise's covariance: twice the power that the noise puts in.
   [[nodiscard]] Expr twice_noise_power() const;

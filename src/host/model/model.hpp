@@ -67,8 +67,9 @@ struct Model {
     return !symbols.noises.empty() || !dynamics.filters.empty();
   }
   [[nodiscard]] bool is_random() const;
-  // All but what a scheme keeps of the contacts.
+  // All but what springs and contacts remember.
   [[nodiscard]] std::size_t variables() const {
+    if (!dynamics.springs().empty()) return dynamics.springs()[0].first_state();
     return dynamics.contact_memory ? dynamics.contact_memory->first_force : symbols.states.size();
   }
 

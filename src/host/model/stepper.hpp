@@ -41,6 +41,9 @@ struct Stepper {
   KernelPart kernel;
   std::vector<Routine> routines = {};
   std::vector<std::pair<std::string, KernelValue>> constants = {};
+  // Many plain numbers, which a function of that name points to.
+  std::vector<std::pair<std::string, std::vector<double>>> tables = {};
+  std::size_t workspace = 0;  // the values that it keeps, where they are many
   DriftRule drift_rule = DriftRule::Other;
   bool is_implicit = false;
 

@@ -34,7 +34,7 @@ std::string_view whole_header(Lines& lines) {
   return {first, lines.line().data() + lines.line().size()};
 }
 
-// Moves on to the header, and gives its names and its separator.
+// Moves on to the header, and gives its names and its separator. It has none in another table.
 std::pair<std::vector<std::string>, char> read_header(Lines& lines) {
   Cells cells;
   while (lines.advance() && lines.number() <= most_title_lines) {
@@ -52,9 +52,7 @@ std::pair<std::vector<std::string>, char> read_header(Lines& lines) {
       return {names, separator};
     }
   }
-  throw InputError(lines.file(),
-                   "these are not saved paths, whose header begins with point, path and t. To "
-                   "plot a result, save it as .json.");
+  return {};
 }
 
 double read_cell(std::string_view cell, const Lines& lines) {
@@ -65,11 +63,10 @@ double read_cell(std::string_view cell, const Lines& lines) {
 
 }  // namespace
 
-PathTable read_csv_paths(const std::filesystem::path& file) {
-  const std::string name = file.string();
-  const std::string bytes = read_file(file, limits::file_bytes);
+std::optional<PathTable> parse_csv_paths(std::string_view bytes, const std::string& name) {
   Lines lines(bytes, name);
   const auto [columns, separator] = read_header(lines);
+  if (columns.empty()) return std::nullopt;
   PathTable table{columns, 2};
   Cells cells;
   for (std::size_t row = 0; lines.advance();) {

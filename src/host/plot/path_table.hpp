@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace stiction::plotting {
@@ -25,8 +27,8 @@ struct PathTable {
   }
 };
 
-// These throw InputError.
-PathTable read_csv_paths(const std::filesystem::path& file);
+// These throw InputError. The first gives nothing for a table that is not of saved paths.
+std::optional<PathTable> parse_csv_paths(std::string_view bytes, const std::string& name);
 PathTable read_npy_paths(const std::filesystem::path& file);
 
 }  // namespace stiction::plotting

@@ -5,54 +5,15 @@
 #include <algorithm>
 #include <charconv>
 
+#include "host/records/decimal_marks.hpp"
 #include "host/records/numbers.hpp"
+#include "host/records/words.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::records {
 namespace {
-
-// A comma in a number is a decimal comma, unless the file gives reason to doubt it.
-class DecimalMarks {
- public:
-  void note(std::string_view cell, const Lines& lines) {
-    if (cell.find(',') != std::string_view::npos) {
-      if (!comma_) comma_ = {cell, lines};
-      is_comma_decimal_ = is_comma_decimal_ || !may_group_thousands(cell);
-    } else if (!point_ && cell.find('.') != std::string_view::npos) {
-      point_ = {cell, lines};
-    }
-    if (comma_ && point_) {
-      throw InputError(
-          lines.place(),
-          fmt::format(
-              "{} on line {} has a comma and {} on line {} has a point, so the decimal mark is "
-              "ambiguous. Save the table with one decimal mark, and none for thousands.",
-              quote(comma_->cell), comma_->lines.number(), quote(point_->cell),
-              point_->lines.number()));
-    }
-  }
-
-  void require_certain(char separator) const {
-    if (!comma_ || is_comma_decimal_ || separator == ';') return;
-    throw InputError(
-        comma_->lines.place(),
-        fmt::format("{} is ambiguous, as its comma may mark decimals or thousands. Save the table "
-                    "with decimal points, and no mark for thousands.",
-                    quote(comma_->cell)));
-  }
-
- private:
-  struct Seen {
-    std::string_view cell;
-    Lines lines;
-  };
-
-  std::optional<Seen> comma_;
-  std::optional<Seen> point_;
-  bool is_comma_decimal_ = false;
-};
 
 void require_width(const Cells& cells, const TableLayout& layout, const Lines& lines) {
   const auto allowed = static_cast<std::ptrdiff_t>(std::min(cells.size(), layout.most_numbers));
@@ -93,7 +54,7 @@ void require_later(double time, double previous, const Lines& lines) {
       lines.place(),
       time < previous
           ? fmt::format("the time goes backwards, from {} to {}. Times must increase: sort the "
-                        "rows, or check which column holds them.",
+                        "rows, or check which column holds them. If none does, give `dt`.",
                         previous, time)
           : fmt::format("the time {} is repeated. Times must increase: delete the row, or save "
                         "them with more digits.",
@@ -150,6 +111,7 @@ std::vector<std::vector<double>> read_columns(const TableLayout& layout,
   std::size_t rows = 0;
   while (lines.advance()) {
     if (is_blank(lines.line()) || is_comment(lines.line())) continue;
+    if (starts_closing_text(lines)) break;
     if (++rows > limits::record_rows) {
       throw InputError(
           lines.place(),

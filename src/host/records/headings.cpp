@@ -50,6 +50,18 @@ std::vector<std::size_t> columns_where(const Headings& headings, const Test& pas
   return found;
 }
 
+// In a_g it stands for the ground.
+bool names_unit_g(std::string_view heading) {
+  const std::string text = replaced(replaced(lowercase(heading), "_g", "_ground"), "g's", "g");
+  const std::vector<std::string> words = words_of(text);
+  const auto is_unit = [](const std::string& before, const std::string& word) {
+    return word == "g" && is_among(before, {"in", "of"});
+  };
+  return (!words.empty() && words.back() == "g") ||
+         std::adjacent_find(words.begin(), words.end(), is_unit) != words.end() ||
+         text.find("(g)") != std::string::npos || text.find("[g]") != std::string::npos;
+}
+
 }  // namespace
 
 std::vector<std::size_t> columns_called(const Headings& headings, std::string_view name) {
@@ -92,7 +104,8 @@ bool names_time(std::string_view heading) {
 
 bool names_row_numbers(std::string_view heading) {
   const std::vector<std::string> words = words_of(heading);
-  return words.empty() || is_among(words[0], {"i", "n", "no", "index", "row", "sample", "step"});
+  return words.empty() || is_among(words[0], {"i", "n", "no", "nr", "id", "idx", "index", "number",
+                                              "point", "row", "sample", "step", "unnamed"});
 }
 
 std::string other_time_unit(std::string_view heading) {
@@ -120,16 +133,18 @@ Record::Quantity quantity_in(std::string_view text) {
   return quantity;
 }
 
-// In a_g it stands for the ground.
-bool names_unit_g(std::string_view heading) {
-  const std::string text = replaced(lowercase(heading), "_g", "_ground");
-  const std::vector<std::string> words = words_of(text);
-  const auto is_unit = [](const std::string& before, const std::string& word) {
-    return word == "g" && is_among(before, {"in", "of"});
-  };
-  return (!words.empty() && words.back() == "g") ||
-         std::adjacent_find(words.begin(), words.end(), is_unit) != words.end() ||
-         text.find("(g)") != std::string::npos || text.find("[g]") != std::string::npos;
+std::string acceleration_unit(std::string_view text) {
+  for (std::string word : words_of(replaced(std::string(text), "=", " "))) {
+    if (word == "gal" || word == "gals") return "cm/s^2";
+    if (word == "%g" || word == "mg") return word;
+    word = replaced(word, "sec", "s");
+    const std::size_t slash = std::min(word.find('/'), word.size());
+    const std::string length = word.substr(0, slash);
+    if (is_among(length, {"m", "cm", "mm", "in", "ft"}) &&
+        is_among(word.substr(slash), {"/s2", "/s^2", "/s/s", "/s**2", "/s\xC2\xB2"}))
+      return length + "/s^2";
+  }
+  return names_unit_g(text) ? "g" : "";
 }
 
 }  // namespace stiction::records

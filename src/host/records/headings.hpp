@@ -29,6 +29,8 @@ std::string other_time_unit(std::string_view heading);
 
 // By the last word or unit in the text that tells.
 Record::Quantity quantity_in(std::string_view text);
-bool names_unit_g(std::string_view heading);
+
+// Such as g or cm/s^2, however the text spells it, or "".
+std::string acceleration_unit(std::string_view text);
 
 }  // namespace stiction::records

@@ -59,9 +59,8 @@ Key commonest(const std::map<Key, std::size_t>& votes) {
             "plain numbers, such as the time and the value, with no cell empty and no unit in it.",
             quote(lines.line())));
   }
-  throw InputError(
-      lines.file(),
-      "no row of numbers was found. Give a PEER file, or a table with two or more columns.");
+  throw InputError(lines.file(),
+                   "no row of numbers was found. Give a table with two or more columns.");
 }
 
 // What most of the first rows have in common.

@@ -21,7 +21,8 @@ Lines::Lines(std::string_view bytes, std::string_view name) : name_(name), rest_
     throw InputError(
         file(),
         "this is not plain text, but UTF-16, a workbook or another binary file. Save it as CSV in "
-        "UTF-8.");
+        "UTF-8. " +
+            std::string(advice_on_other_formats));
   }
   if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
 }

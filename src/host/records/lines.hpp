@@ -12,6 +12,10 @@ namespace stiction::records {
 
 using Cells = std::vector<std::string_view>;
 
+inline constexpr std::string_view advice_on_other_formats =
+    "For a format other than PEER, K-NET, ESM, SMC, CSMIP V2, COSMOS or GeoNet V2A, read the file "
+    "in Python, as with ObsPy, and give stiction the array as {\"dt\": step, \"values\": array}.";
+
 // A place in a text, which moves on by lines. They end in LF, CR, CR LF or CR CR LF.
 class Lines {
  public:

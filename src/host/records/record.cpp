@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "host/records/columns.hpp"
-#include "host/records/peer.hpp"
+#include "host/records/formats/formats.hpp"
+#include "host/records/plain.hpp"
 #include "host/support/files.hpp"
 #include "host/support/hash.hpp"
 #include "host/support/limits.hpp"
@@ -17,109 +17,85 @@
 namespace stiction::records {
 namespace {
 
-// The columns of numbers, less a first one that only counts the rows.
-std::vector<std::size_t> signal_columns(const TableLayout& layout) {
-  std::vector<std::size_t> columns = layout.numeric_columns;
-  if (columns.size() > 2 && !layout.headings.empty() && columns[0] == 0 &&
-      names_row_numbers(heading_of(layout.headings, 0))) {
-    columns.erase(columns.begin());
+Record chosen_channel(std::vector<Channel> channels, std::size_t wanted, const Place& file) {
+  if (channels.size() == 1 && wanted <= 1) return std::move(channels[0].record);
+  if (wanted >= 1 && wanted <= channels.size()) return std::move(channels[wanted - 1].record);
+  if (channels.size() == 1) {
+    throw InputError(file, fmt::format("there is no channel {}, as the file holds one record. "
+                                       "Leave `channel` out.",
+                                       wanted));
   }
-  return columns;
+  std::vector<std::string> names;
+  for (const Channel& channel : channels)
+    names.push_back(fmt::format("{} ({})", names.size() + 1, printable(channel.label)));
+  throw InputError(file, fmt::format("the file holds the channels {}. Choose one of them, by "
+                                     "`channel` or an input's \"channel\".",
+                                     listed(names)));
 }
 
-std::string labels(const TableLayout& layout, const std::vector<std::size_t>& columns) {
-  std::vector<std::string> all;
-  for (const std::size_t column : columns) all.push_back(column_label(layout, column));
-  return listed(all);
+// Printed times are rounded, so each may be off by a good part of a step.
+void require_own_spacing(const Record& record, double dt, const Place& file) {
+  const std::vector<double>& times = record.times;
+  const double spacing = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
+  bool agrees = std::abs(spacing - dt) <= 0.005 * dt;
+  for (std::size_t i = 1; agrees && i < times.size(); ++i)
+    agrees = std::abs(times[i] - times[i - 1] - dt) <= 0.5 * dt;
+  if (agrees) return;
+  throw InputError(file, fmt::format("`dt` is {}, but the file has times of its own, {:.6g} apart "
+                                     "on average. Leave `dt` out.",
+                                     dt, spacing));
 }
 
-// The one headed as time, or else the first. Of several, as when each channel has its own, the last
-// before the values.
-std::size_t time_column(const TableLayout& layout, std::optional<std::size_t> values) {
-  const std::vector<std::size_t> named = time_columns(layout.headings);
-  if (named.empty()) return layout.numeric_columns.empty() ? 0 : signal_columns(layout)[0];
-  const auto after = std::lower_bound(named.begin(), named.end(), values.value_or(0));
-  return after == named.begin() ? named[0] : *(after - 1);
-}
-
-std::size_t only_value_column(const TableLayout& layout, std::size_t time) {
-  std::vector<std::size_t> others = signal_columns(layout);
-  std::erase(others, time);
-  if (others.size() == 1) return others[0];
-  Lines first_row = layout.body;
-  first_row.advance();
-  throw InputError(
-      first_row.place(),
-      fmt::format(
-          "the layout is ambiguous: besides the time there are columns {}. Choose the one with the "
-          "values, by `column` or an input's \"column\".{}",
-          labels(layout, others),
-          layout.separator == ',' ? " If some commas are decimal commas, save it with semicolons."
-                                  : ""));
-}
-
-Record read_table(const Lines& start, const std::string& column) {
-  const TableLayout layout = find_layout(start);
-  const auto chosen = column.empty() ? std::nullopt : std::optional(find_column(layout, column));
-  const std::size_t time = time_column(layout, chosen);
-  const std::size_t value = chosen ? *chosen : only_value_column(layout, time);
-  if (value == time) {
+Record parse_text(std::string_view bytes, const std::string& name, const Selection& selection,
+                  bool is_named_as_peer) {
+  const Lines start(bytes, name);
+  std::vector<Channel> channels = read_strong_motion(start, is_named_as_peer);
+  if (channels.empty()) {
+    channels.push_back({read_plain(start, selection)});
+  } else if (!selection.column.empty()) {
     throw InputError(start.file(),
-                     fmt::format("column {} holds the times. Choose another for the values.",
-                                 column_label(layout, time)));
+                     "a column is chosen, but a PEER file, or any other in a strong-motion format, "
+                     "has none. Leave the column out.");
   }
-  std::vector<std::vector<double>> read = read_columns(layout, {time, value}, time);
-  if (!std::isfinite(read[0].back() - read[0].front())) {
-    throw InputError(start.file(), "the span of the times overflows. Use a larger unit.");
-  }
-  Record record{std::move(read[0]), std::move(read[1]), Record::Quantity::Unstated, "",
-                layout.diagnostics};
-  for (std::size_t row = 0; row < layout.headings.size() && record.quantity_line == 0; ++row) {
-    if (value < layout.headings[row].size()) {
-      record.quantity = quantity_in(layout.headings[row][value]);
-    }
-    if (record.quantity != Record::Quantity::Unstated) {
-      record.quantity_line = layout.heading_lines[row];
-    }
-  }
-  record.is_in_g = names_unit_g(heading_of(layout.headings, value));
-  if (const std::string unit = other_time_unit(heading_of(layout.headings, time)); !unit.empty()) {
-    record.diagnostics.push_back(
-        {"record-time-unit", fmt::format("{}: the times are in {} and are not converted. Give "
-                                         "periods and steps in the same unit.",
-                                         start.file().file, unit)});
-  }
-  return record;
+  return chosen_channel(std::move(channels), selection.channel, start.file());
 }
 
 }  // namespace
 
-Record parse_record(std::string_view bytes, const std::string& name, const std::string& column) {
+Record parse_record(std::string_view bytes, const std::string& name, const Selection& selection) {
   static const std::map<std::string, Record::Quantity> peer_extensions{
       {".at2", Record::Quantity::Acceleration},
       {".vt2", Record::Quantity::Velocity},
       {".dt2", Record::Quantity::Displacement}};
+  if (!(selection.dt >= 0 && std::isfinite(selection.dt))) {
+    throw InputError({.option = "dt"}, fmt::format("a spacing of {} is not possible. Give a "
+                                                   "positive one.",
+                                                   selection.dt));
+  }
   const auto extension =
       peer_extensions.find(lowercase(std::filesystem::path(name).extension().string()));
   const bool is_named_as_peer = extension != peer_extensions.end();
 
-  const Lines start(bytes, name);
-  std::optional<Record> peer = read_peer(start, is_named_as_peer);
-  if (peer && !column.empty()) {
-    throw InputError(start.file(),
-                     "a column is chosen, but a PEER file holds one signal. Leave the column out.");
-  }
-  Record record = peer ? std::move(*peer) : read_table(start, column);
+  Record record = parse_text(bytes, name, selection, is_named_as_peer);
+  if (selection.dt > 0) require_own_spacing(record, selection.dt, {.file = name});
   if (is_named_as_peer && record.quantity == Record::Quantity::Unstated) {
     record.quantity = extension->second;
-    record.is_in_g = record.quantity == Record::Quantity::Acceleration;
+    if (record.unit.empty() && record.quantity == Record::Quantity::Acceleration) record.unit = "g";
   }
   record.hash = content_hash(bytes);
   return record;
 }
 
-Record read_record(const std::filesystem::path& file, const std::string& column) {
-  return parse_record(read_file(file, limits::record_bytes), file.string(), column);
+Record read_record(const std::filesystem::path& file, const Selection& selection) {
+  return parse_record(read_file(file, limits::record_bytes), file.string(), selection);
+}
+
+std::vector<double> even_times(std::size_t count, double step, const Place& place) {
+  if (!std::isfinite(static_cast<double>(count) * step))
+    throw InputError(place, "the span of the times overflows. Use a larger unit.");
+  std::vector<double> times(count);
+  for (std::size_t i = 0; i < count; ++i) times[i] = static_cast<double>(i) * step;
+  return times;
 }
 
 void require_sound_series(const TimeSeries& series, const Place& place) {

@@ -147,7 +147,7 @@ std::string array_name(const Coordinate& coordinate) { return "point/" + escaped
 std::string sweep_dimension(const Coordinate& coordinate) {
   return distinct_heading(coordinate.dimension,
                           {"t", "level", "quantile", "bin", "edge", "period", "element", "sample",
-                           "curve_x", "curve_y"},
+                           "curve_x", "curve_y", "record"},
                           "sweep.");
 }
 

@@ -37,6 +37,7 @@ const Cell* find_cell(const Cells& cells, std::string_view heading) {
 void write_csv(const Result& result, const CsvTable& table, const Sink& sink) {
   std::string line;
   for (const Coordinate& coordinate : result.coordinates) {
+    if (!table.own_rows.empty() && !table.own_rows[0].first.contains(coordinate.key)) continue;
     line += csv_text(distinct_heading(coordinate.key, table.headings, "sweep.")) + ",";
   }
   sink(fmt::format("{}{}\n", line, fmt::join(table.headings, ",")));
@@ -51,7 +52,12 @@ void write_csv(const Result& result, const CsvTable& table, const Sink& sink) {
     line.back() = '\n';
     sink(line);
   };
-  for (std::size_t entry = 0; entry < result.entries.size(); ++entry) {
+  for (const auto& [values, cells] : table.own_rows) {
+    point.clear();
+    for (const Json& value : values) point += coordinate_cell(value) + ",";
+    add_row(cells);
+  }
+  for (std::size_t entry = 0; table.rows_of && entry < result.entries.size(); ++entry) {
     point.clear();
     for (const Coordinate& coordinate : result.coordinates)
       point += coordinate_cell(coordinate.at(entry)) + ",";

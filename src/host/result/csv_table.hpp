@@ -32,6 +32,8 @@ using AddRow = std::function<void(const Cells& cells)>;
 struct CsvTable {
   std::vector<std::string> headings;
   std::function<void(const Entry& entry, const AddRow& add_row)> rows_of;
+  // In place of that: a row for each of these points, with their cells.
+  std::vector<std::pair<Json, Cells>> own_rows = {};
 };
 
 // `Own` is the command's type of entry.

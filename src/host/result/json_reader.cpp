@@ -227,6 +227,15 @@ Result read_json(std::string_view text, const std::string& name, const NewEntry&
     result.entries.emplace_back(new_entry(result.command))->describe(file);
   });
   file.require(!result.entries.empty(), "it has no results");
+  const std::size_t curves = file.has("fragility", false) ? file.length("fragility", 0) : 0;
+  file.items("fragility", "", curves, [&](std::size_t /*index*/) {
+    FragilityCurve& curve = result.fragility.emplace_back();
+    curve.point = file.member("point", Json::value_t::object);
+    curve.describe(file);
+    file.require(
+        !curve.entries.empty() && std::ranges::max(curve.entries) < std::ssize(result.entries),
+        "it fits entries that the results lack");
+  });
   result.diagnostics = read_diagnostics(file);
   result.describe_provenance(file);
   restore_shape(result, name);

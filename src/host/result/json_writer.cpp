@@ -108,6 +108,12 @@ Json outline_json(const Result& result) {
   if (!result.study.is_null()) file["study"] = result.study;
   if (!result.record.is_null()) file["record"] = result.record;
   file["results"] = Json::array();
+  for (FragilityCurve curve : result.fragility) {
+    Json object{{"point", curve.point}};
+    JsonWriter writer(object);
+    curve.describe(writer);
+    file["fragility"].push_back(std::move(object));
+  }
   add_diagnostics(result.diagnostics, file);
   JsonWriter writer(file);
   // A writer changes no field.

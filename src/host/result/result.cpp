@@ -59,6 +59,16 @@ void ShardSums::describe(Fields& fields) {
   fields.field("state", state);
 }
 
+void FragilityCurve::describe(Fields& fields) {
+  fields.field("median", median.value);
+  fields.field("median_stderr", median.standard_error);
+  fields.field("dispersion", dispersion.value);
+  fields.field("dispersion_stderr", dispersion.standard_error);
+  fields.field("median_record_stderr", median_record_stderr);
+  fields.field("dispersion_record_stderr", dispersion_record_stderr);
+  fields.field("entries", "entry", entries);
+}
+
 std::int64_t Result::failed_paths() const {
   std::int64_t failed = 0;
   for (const auto& entry : entries) failed += entry->failed;

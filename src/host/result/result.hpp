@@ -89,6 +89,20 @@ struct ShardSums {
   void describe(Fields& fields);
 };
 
+// A fit along the intensity, at one setting of the other swept keys.
+struct FragilityCurve {
+  Json point = Json::object();
+  std::vector<std::int64_t> entries = {};  // which it fits
+  stats::Estimate median = {};
+  stats::Estimate dispersion = {};
+  // From the spread between pooled records of several paths each.
+  std::optional<double> median_record_stderr = {};
+  std::optional<double> dispersion_record_stderr = {};
+
+  // All but the point.
+  void describe(Fields& fields);
+};
+
 struct Result {
   std::string command = {};
   std::string version = {};
@@ -99,6 +113,7 @@ struct Result {
 
   std::vector<Coordinate> coordinates = {};
   Entries entries = {};
+  std::vector<FragilityCurve> fragility = {};
   std::vector<Diagnostic> diagnostics = {};
 
   Execution execution = {};

@@ -78,8 +78,9 @@ void add_motion(const Model& model, const Place& place, Stepper& stepper) {
                             {KernelType{"Self", {}}}});
   if (!model.dynamics.constraints.empty()) add_constrained_motion(model, place, stepper);
   const std::size_t n = model.dynamics.mechanics->size();
-  const std::size_t states = model.symbols.states.size();
+  const std::size_t states = model.variables();
   stepper.define("coordinates", n);
+  stepper.define("variables", states);
   if (states == 2 * n) return;
   stepper.routines.push_back({"internal_drift", slice(model.dynamics.drift, 2 * n, states)});
   stepper.routines.push_back(
@@ -200,7 +201,7 @@ void prepare_mechanical_implicit_euler(const Request& request, Stepper& stepper)
         balance, Vector{model.state(j), model.state(n + j)}, Vector{h, model.constant(1)});
     for (const auto& [i, value] : sparse(column)) jacobian.add(i, j, value);
   }
-  const Vector rows = jacobian.band_rows();
+  const Vector rows = jacobian.band_rows(jacobian.band());
   if (rows.size() > limits::jacobian_entries) {
     throw InputError(
         request.place,

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "host/model/model.hpp"
+
 namespace stiction::schemes {
 
 // C shape = rate M shape, with shape' M shape = 1.
@@ -16,5 +18,10 @@ using Modes = std::vector<Mode>;
 // For symmetric matrices of `size` rows, the mass positive definite.
 Modes find_modes(const std::vector<double>& mass, const std::vector<double>& damping,
                  std::size_t size);
+
+// Of K shape = omega^2 M shape, in rising order, with the random values at their medians. One that
+// is 0 but for rounding is 0, and all are NaN unless the mass is positive definite.
+std::vector<double> squared_frequencies(const model::Model& model, const expr::Matrix& mass,
+                                        const expr::Matrix& stiffness);
 
 }  // namespace stiction::schemes

@@ -106,7 +106,7 @@ void add_line(const Model& model, const ConstraintFrame& frame, Normal normal, S
       jacobian.add(k, l, expr::dot(frame.gradient(k), directions[l]));
     }
   }
-  append(system, jacobian.band_rows());
+  append(system, jacobian.band_rows(jacobian.band()));
   stepper.define("band", jacobian.band());
   stepper.define("direction_entries", entries.size());
   stepper.routines.push_back({"directions", entries});

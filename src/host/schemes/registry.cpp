@@ -10,6 +10,7 @@
 #include "host/schemes/higher_order.hpp"
 #include "host/schemes/mechanical.hpp"
 #include "host/schemes/moreau.hpp"
+#include "host/schemes/newmark.hpp"
 #include "host/schemes/runge_kutta.hpp"
 #include "host/schemes/stochastic.hpp"
 #include "host/support/text.hpp"
@@ -59,7 +60,7 @@ Scheme runge_kutta(std::string name, Scheme::Option option = Scheme::Option::Non
           require_plain_equations};
 }
 
-// Each family's default comes first.
+// Each family's default comes first, but a structure's is newmark.
 const std::vector<Scheme>& all_schemes() {
   using enum Family;
   using enum DriftRule;
@@ -110,6 +111,13 @@ const std::vector<Scheme>& all_schemes() {
        Option::None,
        require_point_on_surface},
       {"moreau", {Contacts, Mechanical}, scheme_kernel("moreau", "Moreau"), prepare_moreau},
+      {"newmark",
+       {Mechanical},
+       scheme_kernel("newmark", "Newmark"),
+       prepare_newmark,
+       Other,
+       Option::None,
+       require_no_laws},
       rigid("variational-euler", scheme_kernel("rigid_variational_euler", "RigidVariationalEuler"),
             prepare_rigid_variational_euler),
       rigid("splitting", scheme_kernel("rigid_splitting", "RigidSplitting"),
@@ -145,6 +153,10 @@ std::vector<const Scheme*> schemes_for(const Model& model) {
   for (const Scheme& row : all_schemes()) {
     if (std::ranges::count(row.families, family_of(model)) > 0) fitting.push_back(&row);
   }
+  const auto& mechanics = model.dynamics.mechanics;
+  if (mechanics && mechanics->is_structure() && model.dynamics.laws.empty() && !mechanics->has_bath)
+    std::ranges::stable_partition(fitting,
+                                  [](const Scheme* row) { return row->name == "newmark"; });
   return fitting;
 }
 
@@ -165,6 +177,7 @@ void refuse_foreign_scheme(const Model& model, const std::string& name, const Pl
 Stepper make_stepper(const Scheme& scheme, const Request& request) {
   Stepper stepper{.name = scheme.name, .kernel = scheme.kernel, .drift_rule = scheme.drift_rule};
   scheme.prepare(request, stepper);
+  if (scheme.prepare != prepare_newmark) check_springs(request, stepper);
   return stepper;
 }
 

@@ -229,7 +229,7 @@ void add_stage_equations(const Model& model, const Place& place, const Vector& d
   const Matrix drift_jacobian = finite_jacobian(drift);
   auto [linearised, jacobian] =
       linearised_in(order, model, drift, drift_jacobian, resolvent, per_state, gains);
-  const Vector rows = jacobian.band_rows();
+  const Vector rows = jacobian.band_rows(jacobian.band());
   linearised.insert(linearised.end(), rows.begin(), rows.end());
   const bool is_linear =
       model.dynamics.laws.empty() && (jacobian.dependence() & on::state) == 0 && is_smooth(drift);

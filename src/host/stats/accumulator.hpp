@@ -20,8 +20,9 @@ struct Counts {
 
 struct PointSummary {
   std::uint64_t paths = 0;
-  std::vector<kernel::Moments> moments;  // by statistic
-  std::vector<Counts> counts;            // by tally
+  std::vector<kernel::Moments> moments;                    // by statistic
+  std::vector<Counts> counts;                              // by tally
+  std::vector<std::vector<kernel::Moments>> members = {};  // of a pool: each one's moments
 };
 
 // Adding a leaf that it already has throws Malformed.

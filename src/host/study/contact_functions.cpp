@@ -13,30 +13,6 @@ using namespace model;
 
 namespace {
 
-struct NamedValue {
-  std::string name;
-  Expr value;
-};
-
-// Those of one name, as a loop gives them, are joined by `join`.
-Expr value_named(const std::vector<NamedValue>& all, const std::string& kind,
-                 Expr (*join)(Expr, Expr), const expr::Syntax& call, expr::Lowering& lowering) {
-  expr::Lowering::require_arguments(call, 1, call.text + "(name)");
-  const expr::Syntax& given = call.parts[0];
-  const std::string name = given.kind == expr::Syntax::Kind::Name ? lowering.spell(given) : "";
-  std::optional<Expr> joined;
-  std::set<std::string> known;
-  for (const auto& [own, value] : all) {
-    if (own.empty()) continue;
-    known.insert(own);
-    if (own == name) joined = joined ? join(*joined, value) : value;
-  }
-  if (joined) return *joined;
-  throw expr::ExpressionError{
-      given.offset, fmt::format("no {} is called {}. {} One is observed by its \"name\".", kind,
-                                quote(name), suggestion(name, {known.begin(), known.end()}))};
-}
-
 std::vector<NamedValue> by_contact(const Model& model, std::size_t ContactMemory::*first) {
   std::vector<NamedValue> all;
   if (const auto& memory = model.dynamics.contact_memory) {
@@ -61,6 +37,24 @@ std::vector<NamedValue> sticking(const Builder& builder) {
 
 }  // namespace
 
+Expr value_named(const std::vector<NamedValue>& all, const std::string& kind,
+                 Expr (*join)(Expr, Expr), const expr::Syntax& call, expr::Lowering& lowering) {
+  expr::Lowering::require_arguments(call, 1, call.text + "(name)");
+  const expr::Syntax& given = call.parts[0];
+  const std::string name = given.kind == expr::Syntax::Kind::Name ? lowering.spell(given) : "";
+  std::optional<Expr> joined;
+  std::set<std::string> known;
+  for (const auto& [own, value] : all) {
+    if (own.empty()) continue;
+    known.insert(own);
+    if (own == name) joined = joined ? join(*joined, value) : value;
+  }
+  if (joined) return *joined;
+  throw expr::ExpressionError{
+      given.offset, fmt::format("no {} is called {}. {} One is observed by its \"name\".", kind,
+                                quote(name), suggestion(name, {known.begin(), known.end()}))};
+}
+
 void add_contact_functions(Scope& scope) {
   const Builder& builder = scope.builder();
   for (const auto& [name, first] : {std::pair("impacts", &ContactMemory::first_impacts),
@@ -77,15 +71,16 @@ void add_contact_functions(Scope& scope) {
       });
 }
 
-std::map<std::size_t, Expr> contact_reactions(const Model& model, const std::string& name) {
+std::map<std::size_t, Expr> contact_reactions(const Model& model,
+                                              const std::optional<std::string>& name) {
   std::map<std::size_t, Expr> reactions;
   const Dynamics& dynamics = model.dynamics;
-  if (!dynamics.contact_memory || name.empty()) return reactions;
+  if (!dynamics.contact_memory || name == "") return reactions;
   const Mechanics& mechanics = *dynamics.mechanics;
   Vector forces(mechanics.size(), model.constant(0));
   std::size_t row = dynamics.contact_memory->first_force;
   const auto add = [&](const std::string& own, const Vector& direction) {
-    for (std::size_t i = 0; own == name && i < forces.size(); ++i)
+    for (std::size_t i = 0; own == name.value_or(own) && i < forces.size(); ++i)
       forces[i] = expr::plus(forces[i], expr::times(direction[i], model.state(row)));
     ++row;
   };

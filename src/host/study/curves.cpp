@@ -73,6 +73,26 @@ class CurveReader {
     }
   }
 
+  void read_response_spectrum() {
+    const Field& field = entry_.value;
+    field.allow_only({"response_spectrum", "periods", "damping", "from"});
+    curve_.inputs = inputs("response_spectrum", 1);
+    curve_.x_label = "period";
+    curve_.x = points("periods");
+    for (const double period : curve_.x) {
+      if (period >= 1e-12 && period <= 1e12) continue;
+      field.at("periods").fail(
+          fmt::format("a period of {} is not possible. Give positive ones.", period));
+    }
+    const auto damping = field.find("damping");
+    curve_.damping = damping ? scope_.number(*damping, entry_.locals) : 0.05;
+    if (damping && !(curve_.damping >= 0 && curve_.damping < 1)) {
+      damping->fail(fmt::format(
+          "a damping ratio of {} is not possible. Give one from 0 to below 1, such as 0.05 for 5%.",
+          curve_.damping));
+    }
+  }
+
   void read_density() {
     const Field& field = entry_.value;
     field.allow_only({"density", "range", "bins", "from"});
@@ -198,7 +218,9 @@ class CurveReader {
 
 }  // namespace
 
-std::vector<std::string> curve_forms() { return {"correlation", "psd", "density"}; }
+std::vector<std::string> curve_forms() {
+  return {"correlation", "psd", "density", "response_spectrum"};
+}
 
 bool is_curve(const Field& observable) {
   return observable.is_object() && std::ranges::any_of(curve_forms(), [&](const std::string& key) {
@@ -212,7 +234,8 @@ Curve read_curve(Scope& scope, const Timing& timing, const Entry& entry, bool pa
   const Grid& grid = timing.grid;
   const Kind kind = field.find("correlation") ? Kind::Correlation
                     : field.find("psd")       ? Kind::Psd
-                                              : Kind::Density;
+                    : field.find("density")   ? Kind::Density
+                                              : Kind::ResponseSpectrum;
   if (!grid.is_even()) {
     field.fail(
         R"(a curve needs an even grid. Give "steps", or a "step" that divides the run, and keep )"
@@ -229,6 +252,7 @@ Curve read_curve(Scope& scope, const Timing& timing, const Entry& entry, bool pa
   if (kind == Kind::Correlation) reader.read_correlation();
   if (kind == Kind::Psd) reader.read_psd();
   if (kind == Kind::Density) reader.read_density();
+  if (kind == Kind::ResponseSpectrum) reader.read_response_spectrum();
   return curve;
 }
 

@@ -6,6 +6,7 @@
 
 #include "host/expr/derivative.hpp"
 #include "host/expr/smoothness.hpp"
+#include "host/study/matrices.hpp"
 #include "host/support/limits.hpp"
 
 namespace stiction::study {
@@ -101,8 +102,13 @@ Law read_orthant(const LawEntry& entry, const Field& reflection) {
                     limits::polyhedron_dimension));
   }
   std::vector<Vector> rows;
-  for (const Field& row : reflection.items())
-    rows.push_back(values_of(entry, row, size, "one for each variable in \"on\""));
+  if (const std::optional<Matrix> matrix = read_matrix_file(entry.scope, reflection, size)) {
+    for (std::size_t i = 0; i < size * size; ++i)
+      (i % size == 0 ? rows.emplace_back() : rows.back()).push_back(matrix->at(i / size, i % size));
+  } else {
+    for (const Field& row : reflection.items())
+      rows.push_back(values_of(entry, row, size, "one for each variable in \"on\""));
+  }
   if (rows.size() != size) {
     reflection.fail(fmt::format("the reflection has {} rows. Give {}.", rows.size(), size));
   }

@@ -99,6 +99,7 @@ NamesInUse names_in_use(const Model& model) {
   add(model.dynamics.constraints);
   add(model.dynamics.contacts);
   add(model.dynamics.frictions);
+  add(model.dynamics.springs());
   return names;
 }
 
@@ -113,7 +114,7 @@ std::string read_observed_name(Scope& scope, const Field& field, const Locals& l
   require_name(names[0], *given);
   if (earlier.contains(names[0])) {
     given->fail(fmt::format(
-        "another law, contact, constraint or event is called {} too. Rename one of them.",
+        "another law, contact, constraint, spring or event is called {} too. Rename one of them.",
         quote(names[0])));
   }
   return names[0];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/study/record_store.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::study {
@@ -36,8 +37,25 @@ Vector read_per_coordinate(Scope& scope, const Field& field, const std::vector<s
   return values;
 }
 
+std::optional<Matrix> read_matrix_file(Scope& scope, const Field& field, std::size_t size) {
+  if (!field.is_object() || !field.find("file") || scope.files() == nullptr) return std::nullopt;
+  field.allow_only({"file"});
+  const auto numbers = scope.files()->matrix_from_file(field.at("file"));
+  if (numbers->size != size) {
+    field.fail(fmt::format("the file's matrix has {0} rows and columns. Give {1} of each.",
+                           numbers->size, size));
+  }
+  Matrix matrix(size, scope.model().constant(0));
+  for (std::size_t i = 0; i < size * size; ++i)
+    matrix.add(i / size, i % size, scope.model().constant(numbers->entries[i]));
+  return matrix;
+}
+
 Matrix read_matrix(Scope& scope, const Field& field, const std::vector<std::string>& names,
                    Dependence allowed) {
+  if (std::ranges::count(names, "file") == 0) {
+    if (auto from_file = read_matrix_file(scope, field, names.size())) return *from_file;
+  }
   const std::vector<Field> rows = field.one_or_more();
   if (!rows[0].is_list()) return Matrix(read_per_coordinate(scope, field, names, allowed));
   if (rows.size() != names.size()) {

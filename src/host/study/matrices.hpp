@@ -12,7 +12,10 @@ namespace stiction::study {
 expr::Vector read_per_coordinate(Scope& scope, const Field& field,
                                  const std::vector<std::string>& names, Dependence allowed);
 
-// The same for a diagonal, or else a list of rows.
+// Nothing, unless the field is {"file": name}.
+std::optional<expr::Matrix> read_matrix_file(Scope& scope, const Field& field, std::size_t size);
+
+// One of those for a diagonal, a list of rows, or a file.
 expr::Matrix read_matrix(Scope& scope, const Field& field, const std::vector<std::string>& names,
                          Dependence allowed);
 

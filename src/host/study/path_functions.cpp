@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/model/equations.hpp"
 #include "host/model/reactions.hpp"
 #include "host/study/contact_functions.hpp"
 #include "host/support/text.hpp"
@@ -83,12 +84,44 @@ Expr size_of_reaction(Builder& builder, const Syntax& call, Lowering& lowering) 
   return parts.size() == 1 ? expr::call(Op::Abs, parts[0]) : length(parts);
 }
 
+// The forces of laws, constraints and contacts are their means over the last step.
+Expr acceleration_of(Builder& builder, Tracking& tracking, std::size_t state) {
+  const Model& model = builder.model();
+  if (!noise_on(model, state).empty()) {
+    throw ExpressionError{0, fmt::format("white noise acts on {}, so it has no acceleration. Drive "
+                                         "the model with a filtered input.",
+                                         quote(model.symbols.states[state]))};
+  }
+  const auto of_contacts = contact_reactions(model, std::nullopt);
+  Expr added = of_contacts.contains(state) ? of_contacts.at(state) : model.constant(0);
+  const ReactionLayout layout(model);
+  const auto add = [&](const std::vector<std::size_t>& on, std::size_t first) {
+    for (std::size_t i = 0; i < on.size(); ++i) {
+      if (on[i] == state) added = expr::plus(added, builder.observe_reaction(first + i));
+    }
+  };
+  for (std::size_t k = 0; k < model.dynamics.laws.size(); ++k)
+    add(model.dynamics.laws[k].on, layout.first_of_law(k));
+  for (std::size_t k = 0; k < model.dynamics.constraints.size(); ++k)
+    add(model.dynamics.constraints[k].on, layout.first_of_constraint(k));
+  const Expr drift = model.dynamics.drift[state];
+  return added.is(0) ? drift : drift + tracking.latest(added / model.arguments().last_step());
+}
+
 }  // namespace
 
 void add_path_functions(Scope& scope, Tracking& tracking) {
   Builder& builder = scope.builder();
   NameTable& table = scope.table();
   add_contact_functions(scope);
+  if (const Dynamics& dynamics = builder.model().dynamics; dynamics.type == ModelType::Mechanical) {
+    for (std::size_t i = 0; i < dynamics.mechanics->size(); ++i) {
+      table.add_builtin(dynamics.mechanics->names[i] + "_ddot",
+                        [&, state = dynamics.mechanics->moving_states[i]] {
+                          return acceleration_of(builder, tracking, state);
+                        });
+    }
+  }
   table.add_function("at", [&](const Syntax& call, Lowering& lowering) {
     return value_at(tracking, call, lowering);
   });

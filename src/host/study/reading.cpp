@@ -57,6 +57,23 @@ void read_sampling(Study& study, const Reading& reading) {
   study.replicates = count;
 }
 
+// Lists of one length are mostly the components of the same earthquakes.
+void warn_of_crossed_records(const Study& study) {
+  if (const auto zip = study.source.find("zip"); zip && zip->items().empty()) return;
+  std::map<std::size_t, const Axis*> by_length;
+  for (const Axis& axis : study.sweep.axes()) {
+    if (axis.kind != Axis::Kind::Record || axis.size() < 2) continue;
+    const Axis& first = *by_length.try_emplace(axis.size(), &axis).first->second;
+    if (first.dimension() == axis.dimension()) continue;
+    study.diagnostics.warn(
+        "crossed-records",
+        located(axis.place,
+                fmt::format(R"(each record of {1} is run with every one of {0}. To pair them as )"
+                            R"(components, add "zip": [[{0}, {1}]]. To cross them, add "zip": [].)",
+                            quote(first.key), quote(axis.key))));
+  }
+}
+
 BuiltVariant build_at(const Study& study, const Reading& reading, RecordStore& records,
                       std::size_t point) try {
   return build_variant(study, reading, records, point);
@@ -124,8 +141,8 @@ void add_warnings(const Study& study, const std::vector<BuiltVariant>& all) {
   }
 }
 
-void read_variants(Study& study, const Reading& reading, const RecordLoader& load_record) {
-  RecordStore records(load_record);
+void read_variants(Study& study, const Reading& reading, const FileLoader& loader) {
+  RecordStore records(loader);
   std::set<std::string> structural;
   std::vector<BuiltVariant> all;
   while (all.empty()) all = group_points(study, reading, records, structural);
@@ -147,7 +164,7 @@ std::vector<std::string> study_keys(std::span<const Section> sections) {
 }
 
 Study read_study(const Field& root, const Reading& reading, std::span<const Section> sections,
-                 const RecordLoader& load_record) try {
+                 const FileLoader& loader) try {
   for (const char* key : {"parameters", "define", "equations", "initial", "laws", "constraints",
                           "inputs", "events"}) {
     if (const auto stray = root.find(key)) {
@@ -160,6 +177,7 @@ Study read_study(const Field& root, const Reading& reading, std::span<const Sect
     if (const auto settings = root.find(section.key)) settings->allow_only(section.settings);
   }
   Study study{{read_sweep(root)}, root};
+  warn_of_crossed_records(study);
   if (reading.check_settings != nullptr) reading.check_settings(study);
   if (const auto seed = root.find("seed")) {
     study.seed = seed->count(0, std::numeric_limits<std::uint64_t>::max());
@@ -181,7 +199,7 @@ Study read_study(const Field& root, const Reading& reading, std::span<const Sect
     study.diagnostics.warn("unused-setting",
                            located(sensitivities->place(), "only \"run\" gives sensitivities."));
   }
-  read_variants(study, reading, load_record);
+  read_variants(study, reading, loader);
   match_pooled_variants(study, reading.pools_need_one_grid);
   const bool is_random =
       std::any_of(study.variants.begin(), study.variants.end(),

@@ -67,6 +67,6 @@ std::vector<std::string> study_keys(std::span<const Section> sections);
 
 // `sections` are those of all commands. Throws InputError.
 Study read_study(const Field& root, const Reading& reading, std::span<const Section> sections,
-                 const RecordLoader& load_record);
+                 const FileLoader& loader);
 
 }  // namespace stiction::study

@@ -3,24 +3,37 @@
 #include <fmt/core.h>
 
 #include "host/records/record.hpp"
-#include "host/support/limits.hpp"
 
 namespace stiction::study {
+namespace {
 
-LoadedRecord RecordStore::from_file(const Field& file, const std::optional<Field>& column) {
+[[noreturn]] void blame_file(const Field& file, const InputError& error) {
+  Place place = file.place();
+  place.line = error.place().line;
+  throw InputError(place, error.what());
+}
+
+}  // namespace
+
+LoadedRecord RecordStore::from_file(const Field& file, const records::Selection& selection) {
   const std::string& name = file.text();
-  const std::string which = !column ? ""
-                            : column->is_text()
-                                ? column->text()
-                                : std::to_string(column->count(1, limits::record_columns));
   try {
-    LoadedRecord record = load_(name, which);
+    LoadedRecord record = load_.record(name, selection);
     files_[name] = {name, record.path, record.hash};
     return record;
   } catch (const InputError& error) {
-    Place place = file.place();
-    place.line = error.place().line;
-    throw InputError(place, error.what());
+    blame_file(file, error);
+  }
+}
+
+std::shared_ptr<const records::SquareMatrix> RecordStore::matrix_from_file(const Field& file) {
+  const std::string& name = file.text();
+  try {
+    const LoadedMatrix loaded = load_.matrix(name);
+    files_[name] = {name, loaded.path, loaded.hash};
+    return loaded.matrix;
+  } catch (const InputError& error) {
+    blame_file(file, error);
   }
 }
 

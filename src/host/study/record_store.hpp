@@ -1,4 +1,4 @@
-// The samples of a study's records, which all its variants share.
+// The samples of a study's records and the matrices of its files, which all its variants share.
 #pragma once
 
 #include <functional>
@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "host/expr/signal.hpp"
+#include "host/records/matrix.hpp"
+#include "host/records/record.hpp"
 #include "host/study/field.hpp"
 #include "stiction/types.hpp"
 
@@ -21,12 +23,20 @@ struct LoadedRecord {
   std::string path;
   std::string hash;
   std::vector<Diagnostic> diagnostics;
-  bool is_in_g = false;
+  std::string unit = {};
 };
 
-// `column` may be empty. Throws InputError.
-using RecordLoader =
-    std::function<LoadedRecord(const std::string& file, const std::string& column)>;
+struct LoadedMatrix {
+  std::shared_ptr<const records::SquareMatrix> matrix;
+  std::string path;
+  std::string hash;
+};
+
+// They take a file as the study names it, and throw InputError.
+struct FileLoader {
+  std::function<LoadedRecord(const std::string& file, const records::Selection& selection)> record;
+  std::function<LoadedMatrix(const std::string& file)> matrix = {};
+};
 
 struct InputFile {
   std::string file;  // as the study names it
@@ -37,17 +47,26 @@ struct InputFile {
 // Its functions throw InputError.
 class RecordStore {
  public:
-  explicit RecordStore(RecordLoader load) : load_(std::move(load)) {}
+  explicit RecordStore(FileLoader load) : load_(std::move(load)) {}
 
-  LoadedRecord from_file(const Field& file, const std::optional<Field>& column);
+  LoadedRecord from_file(const Field& file, const records::Selection& selection);
+  std::shared_ptr<const records::SquareMatrix> matrix_from_file(const Field& file);
   std::shared_ptr<const expr::Signal> from_lists(const Field& input);
+
+  // The first file of the input that has declared a unit, and that unit. It may be this one.
+  const std::pair<std::string, std::string>& first_unit(const std::string& input,
+                                                        const std::string& file,
+                                                        const std::string& unit) {
+    return units_.try_emplace(input, file, unit).first->second;
+  }
 
   // Those that have been read, by name.
   [[nodiscard]] std::vector<InputFile> files() const;
 
  private:
-  RecordLoader load_;
+  FileLoader load_;
   std::map<std::string, InputFile> files_;
+  std::map<std::string, std::pair<std::string, std::string>> units_;
   std::map<std::string, std::shared_ptr<const expr::Signal>> listed_;  // by the input's key
 };
 

@@ -9,6 +9,8 @@
 
 namespace stiction::study {
 
+class RecordStore;
+
 using expr::Dependence;
 using expr::Locals;
 
@@ -21,10 +23,13 @@ struct Entry {
 
 class Scope {
  public:
-  explicit Scope(model::Builder& builder) : builder_(builder), table_(builder) {}
+  // Without `files`, no matrix can be read from one.
+  explicit Scope(model::Builder& builder, RecordStore* files = nullptr)
+      : builder_(builder), table_(builder), files_(files) {}
 
   [[nodiscard]] model::Builder& builder() const { return builder_; }
   [[nodiscard]] const model::Model& model() const { return builder_.model(); }
+  [[nodiscard]] RecordStore* files() const { return files_; }
   NameTable& table() { return table_; }
 
   expr::Expr expression(const Field& field, Dependence allowed, const Locals& locals = {});
@@ -61,6 +66,7 @@ class Scope {
  private:
   model::Builder& builder_;
   NameTable table_;
+  RecordStore* files_;
 };
 
 }  // namespace stiction::study

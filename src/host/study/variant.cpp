@@ -109,7 +109,7 @@ std::optional<BuiltVariant> build_on_grid(const Study& study, const Reading& rea
   const Field& root = study.source;
   const Diagnostics warnings({}, most_diagnostics);
   Builder builder(study.precision, root.place().file, warnings);
-  Scope scope(builder);
+  Scope scope(builder, &records);
   RandomDraws draws(scope);
   add_pulse(scope, root.place());
   const bool differentiates = reading.sensitivities == Reading::Sensitivities::Given;

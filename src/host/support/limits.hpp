@@ -60,9 +60,11 @@ inline constexpr std::int64_t result_figures = 20'000'000;
 inline constexpr std::int64_t saved_values = 250'000'000;
 
 inline constexpr std::size_t record_bytes = std::size_t{1} << 30U;
+inline constexpr std::size_t matrix_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t record_rows = 20'000'000;
 inline constexpr std::size_t record_columns = 1'024;
 inline constexpr std::size_t periods = 10'000;
+inline constexpr std::size_t spectra_of_record = 101;  // ductilities or percentiles
 inline constexpr std::size_t inputs = 64;
 inline constexpr std::size_t chain_sites = 128;
 inline constexpr std::size_t prandtl_elements = 256;

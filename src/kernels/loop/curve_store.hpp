@@ -4,6 +4,7 @@
 
 #include "kernels/loop/block.hpp"
 #include "kernels/observers/curves.hpp"
+#include "kernels/observers/response_spectrum.hpp"
 
 namespace stiction::kernel {
 

@@ -7,6 +7,7 @@
 
 #include "kernels/laws/resolve.hpp"
 #include "kernels/noise/event_draws.hpp"
+#include "kernels/springs/stretch.hpp"
 
 namespace stiction::kernel {
 
@@ -231,6 +232,12 @@ class Events {
   STICTION_INLINE void settle([[maybe_unused]] const Step<Real>& step, [[maybe_unused]] Real lanes,
                               [[maybe_unused]] Real* reactions) const {
     if constexpr (All::is_confined) confine<S>(step, lanes, reactions);
+    if constexpr (Model::has_springs) {
+      Real y[states];
+      copy<states>(x_, y);
+      stretch_springs<typename Model::Springs>(step.end, y, y);
+      for (int i = 0; i < states; ++i) x_[i] = select(lanes != zero<Real>(), y[i], x_[i]);
+    }
   }
 
   // Puts the state back within its walls, on its surface and out of its obstacles.

@@ -6,6 +6,7 @@
 #include "kernels/loop/detached_step.hpp"
 #include "kernels/loop/events.hpp"
 #include "kernels/observers/trackers.hpp"
+#include "kernels/springs/stretch.hpp"
 #include "kernels/step.hpp"
 
 namespace stiction::kernel {
@@ -32,6 +33,7 @@ class Path {
     for (Real& reaction : reactions) reaction = zero<Real>();
     const Step<Real> projection{at, at, zero<Real>()};
     resolve<states, false>(typename Model::Projections{}, projection, given, x_, reactions);
+    stretch_springs<typename Model::Springs>(at, x_, x_);
     each_tracker_group([this]<class Group>() STICTION_LAMBDA { clear<Group>(); });
     if constexpr (Model::events > 0) Events<Model, Real>(x_, wide_).start(at);
     observe<true>(projection, reactions, NoBridge{});

@@ -120,10 +120,12 @@ class Run {
   using Curves = Choice<has_curves, CurveStore<Model, Real>, NoCurves>;
 
   // A guard, an event or the scaling of a tangent changes the state after the scheme has seen it.
-  static constexpr int remembered =
-      Model::guarded || Model::events > 0 || tangents<Real> != Model::sensitivities
-          ? 0
-          : remembered_by<Stepper>;
+  // The step's length has tangents of its own.
+  static constexpr bool forgets =
+      remembers_no_state<Stepper>
+          ? tangents<Real> != 0
+          : Model::guarded || Model::events > 0 || tangents<Real> != Model::sensitivities;
+  static constexpr int remembered = forgets ? 0 : remembered_by<Stepper>;
 
   static constexpr int kept_values = Model::states + Model::trackers + Model::filter_states;
 

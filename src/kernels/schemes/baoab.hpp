@@ -41,6 +41,7 @@ struct Baoab {
     } else {
       cross(step, half, acceleration, old, x, dw, reactions, held);
     }
+    Shared::stretch(step.end, x);
     Real later_reactions[at_least_one<Dynamics::reactions>] = {};
     remember(step.end, x, acceleration);
     kick(half, step.end, acceleration, old, x, later_reactions);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/laws/resolve.hpp"
+#include "kernels/springs/stretch.hpp"
 
 namespace stiction::kernel {
 
@@ -18,6 +19,7 @@ struct Euler {
     Dynamics::predicted(step.begin, x, dw, y);
     resolve<states, Dynamics::observes_laws>(typename Dynamics::Laws{}, step, x, y, reactions);
     copy<states>(y, x);
+    stretch_springs<typename Dynamics::Springs>(step.end, x, x);
   }
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/schemes/stages.hpp"
+#include "kernels/springs/stretch.hpp"
 
 namespace stiction::kernel {
 
@@ -26,6 +27,7 @@ struct ExplicitRungeKutta {
         for (int j = 1; j <= stage; ++j) sum = fma(weights[j], k[j][i], sum);
         y[i] = fma(step.h, sum, x[i]);
       }
+      stretch_springs<typename Dynamics::Springs>(step.begin, x, y);
     }
     copy<states>(y, x);
   }

@@ -62,6 +62,7 @@ struct Geodesic {
       constraint_reactions<Dynamics>(reactions)[i] = y[n + i] - free[i];
     }
     copy<Shared::states>(y, x);
+    Shared::stretch(step.end, x);
   }
 
  private:

@@ -1,9 +1,11 @@
 // What the schemes of mechanical models share. The state is the coordinates, then their velocities,
-// then the internal variables. Laws act on the last two, never on both at once.
+// the internal variables, and what springs and contacts remember. Laws act on the velocities or the
+// internal variables, never on both at once.
 #pragma once
 
 #include "kernels/laws/resolve.hpp"
 #include "kernels/schemes/motion.hpp"
+#include "kernels/springs/stretch.hpp"
 
 namespace stiction::kernel {
 
@@ -12,13 +14,18 @@ struct Mechanical {
   using Motion = typename Dynamics::Motion;
   static constexpr int n = Dynamics::coordinates;
   static constexpr int states = Dynamics::states;
-  static constexpr int internal = states - 2 * n;
+  static constexpr int internal = Dynamics::variables - 2 * n;
 
   template <class Real>
   static STICTION_INLINE void resolve_velocities(const Step<Real>& step, const Real* old, Real* y,
                                                  Real* reactions) {
     resolve<states, Dynamics::observes_laws, n, 2 * n>(typename Dynamics::Laws{}, step, old, y,
                                                        reactions);
+  }
+
+  template <class Real>
+  static STICTION_INLINE void stretch(const Instant<Real>& at, Real* y) {
+    stretch_springs<typename Dynamics::Springs>(at, y, y);
   }
 
   template <class Real>
@@ -61,6 +68,7 @@ struct Mechanical {
       move_internal(step, x, moving, dw, y, reactions);
     }
     copy<states>(y, x);
+    stretch(step.end, x);
   }
 };
 

@@ -19,7 +19,7 @@ struct Moreau {
   static constexpr int gaps = Dynamics::gaps;
   static constexpr int frictions = Dynamics::lines + Dynamics::discs;
   static constexpr int rows = gaps + Dynamics::lines + 2 * Dynamics::discs;
-  static constexpr bool has_internal = Dynamics::first_force > 2 * n;
+  static constexpr bool has_internal = Shared::internal > 0;
 
   template <class Real>
   static STICTION_INLINE void advance(const Step<Real>& step, Real* x, const Real* dw,
@@ -32,12 +32,13 @@ struct Moreau {
     if constexpr (has_internal) {
       Real drift[Shared::internal];
       Dynamics::internal_drift(step.begin, x, no_values<Real>(), drift);
-      for (int i = 2 * n; i < Dynamics::first_force; ++i)
+      for (int i = 2 * n; i < 2 * n + Shared::internal; ++i)
         middle[i] = fma(half, drift[i - 2 * n], x[i]);
       resolve<states, false, 2 * n, states>(
           typename Dynamics::Laws{}, Step<Real>{step.begin, step.end, half}, x, middle, reactions);
     }
 
+    Shared::stretch(step.begin, middle);
     Real kick[n];
     Dynamics::kick(step.begin, middle, dw, kick);
     Real memory[states];
@@ -56,6 +57,7 @@ struct Moreau {
       Shared::move_internal(step, x, middle, dw, y, reactions);
     }
     for (int i = 0; i < states; ++i) x[i] = i < Dynamics::first_force ? y[i] : memory[i];
+    Shared::stretch(step.end, x);
   }
 
   // After an event has moved the state.

@@ -13,40 +13,70 @@ struct Banded {
   static constexpr int row_length = 2 * Band + 1 < Size ? 2 * Band + 1 : Size;
   static constexpr int entries = Size * row_length;
 
-  // Replaces `right` by the solution, and spoils `matrix`.
+  // Replaces `right` by the solution, and `matrix` by its factors.
   template <class Real>
   static STICTION_INLINE void solve(Real* matrix, Real* right) {
+    factorise(matrix);
+    substitute(matrix, right);
+  }
+
+  // L and U, with the pivots' reciprocals on the diagonal.
+  template <class Real>
+  static STICTION_INLINE void factorise(Real* matrix) {
     STICTION_UNROLL_ON_GPU(unrolled)
     for (int k = 0; k < Size; ++k) {
       Real* pivot_row = row(matrix, k);
       pivot_row[k] = splat<Real>(1.0) / pivot_row[k];
       for (int i = k + 1; i <= last_near(k); ++i) {
         Real* own = row(matrix, i);
-        const Real factor = own[k] * pivot_row[k];
+        const Real factor = own[k] = own[k] * pivot_row[k];
         for (int j = k + 1; j <= last_near(k); ++j) own[j] = own[j] - factor * pivot_row[j];
-        right[i] = right[i] - factor * right[k];
       }
     }
-    STICTION_UNROLL_ON_GPU(unrolled)
-    for (int k = Size - 1; k >= 0; --k) {
-      const Real* own = row(matrix, k);
-      for (int j = k + 1; j <= last_near(k); ++j) right[k] = right[k] - own[j] * right[j];
-      right[k] = right[k] * own[k];
-    }
+  }
+
+  template <class Real>
+  static STICTION_INLINE void substitute(const Real* factors, Real* right) {
+    each_row([&](int i) STICTION_LAMBDA {
+      const Real* own = row(factors, i);
+      Real sum = right[i];
+      for (int k = first_near(i); k < i; ++k) sum = sum - own[k] * right[k];
+      right[i] = sum;
+    });
+    each_row([&](int from_end) STICTION_LAMBDA {
+      const int k = Size - 1 - from_end;
+      const Real* own = row(factors, k);
+      Real sum = right[k];
+      for (int j = k + 1; j <= last_near(k); ++j) sum = sum - own[j] * right[j];
+      right[k] = sum * own[k];
+    });
+  }
+
+  // The columns of a row.
+  static STICTION_INLINE int first_near(int index) { return index > Band ? index - Band : 0; }
+  static STICTION_INLINE int last_near(int index) {
+    return index + Band < Size ? index + Band : Size - 1;
+  }
+
+  // To be indexed by column.
+  template <class Value>
+  static STICTION_INLINE Value* row(Value* matrix, int index) {
+    return matrix + (index * row_length - first_near(index));
   }
 
  private:
   // Unrolling a large solve takes many seconds to compile.
   static constexpr int unrolled = Size * Band * Band <= 64 ? Size : 1;
 
-  static STICTION_INLINE int last_near(int index) {
-    return index + Band < Size ? index + Band : Size - 1;
-  }
-
-  // To be indexed by column.
-  template <class Real>
-  static STICTION_INLINE Real* row(Real* matrix, int index) {
-    return matrix + (index * row_length - (index > Band ? index - Band : 0));
+  template <class Body>
+  static STICTION_INLINE void each_row(const Body& body) {
+    if constexpr (unrolled > 1) {
+      STICTION_UNROLLED
+      for (int i = 0; i < Size; ++i) body(i);
+    } else {
+      STICTION_ROLLED
+      for (int i = 0; i < Size; ++i) body(i);
+    }
   }
 };
 

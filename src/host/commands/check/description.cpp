@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 #include "host/commands/shared/study_as_run.hpp"
 #include "host/expr/evaluate.hpp"
 #include "host/model/equations.hpp"
 #include "host/result/json_writer.hpp"
 #include "host/result/text_table.hpp"
+#include "host/schemes/modes.hpp"
 #include "host/study/result_format.hpp"
 #include "host/support/text.hpp"
 #include "host/support/version.hpp"
@@ -100,6 +103,35 @@ Lines time_lines(const model::Timing& timing) {
   return lines;
 }
 
+// Of a structure at rest, with its friction laws and contacts left out.
+Lines natural_periods(const Model& model) {
+  constexpr std::size_t most_shown = 12;
+  const auto& mechanics = model.dynamics.mechanics;
+  if (model.dynamics.type != model::ModelType::Mechanical || !model.dynamics.constraints.empty() ||
+      (!mechanics->is_structure() && mechanics->rayleigh_of_mass.is(0)))
+    return {};
+  const std::vector<double> squares = schemes::squared_frequencies(
+      model, mechanics->mass, mechanics->initial_stiffness(model.symbols.states.size()));
+  const auto value = [&](Expr factor) {
+    return expr::evaluate(factor,
+                          {.parameters = model.parameter_values(), .draws = model.median_draws()});
+  };
+  Lines lines;
+  for (std::size_t i = 0; i < squares.size(); ++i) {
+    if (i >= most_shown && i + 1 < squares.size()) continue;
+    const double omega = std::sqrt(squares[i]);
+    lines.push_back(fmt::format("mode {}: {}", i + 1,
+                                omega > 0    ? rounded(2 * std::numbers::pi / omega)
+                                : omega == 0 ? "free"
+                                             : "unstable"));
+    if (!(omega > 0) || mechanics->rayleigh_of_mass.is(0)) continue;
+    lines.back() += fmt::format(", with Rayleigh damping of {:.3g}%",
+                                50 * (value(mechanics->rayleigh_of_mass) / omega +
+                                      value(mechanics->rayleigh_of_stiffness) * omega));
+  }
+  return lines;
+}
+
 Json understood(const study::Study& study) {
   const model::Variant& variant = study.variants[0];
   const Model& model = variant.model;
@@ -134,6 +166,9 @@ Json understood(const study::Study& study) {
                                      ? constraint.description
                                      : constraint.name + ": " + constraint.description);
   }
+  for (const model::Spring& spring : model.dynamics.springs())
+    all["springs"].push_back((spring.name.empty() ? "" : spring.name + ": ") + spring.description);
+  if (const Lines periods = natural_periods(model); !periods.empty()) all["periods"] = periods;
   for (const model::Event& event : model.dynamics.events)
     all["events"].push_back((event.name.empty() ? "" : event.name + ": ") + event.description);
   all["initial"] = initial_values(model);

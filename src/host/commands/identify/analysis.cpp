@@ -62,6 +62,12 @@ std::unique_ptr<IdentifyEntry> analyse_fit(const identification::Identified& fou
     entry->model.elements.push_back({stiffness, stiffness * slip});
   entry->r_squared = found.r_squared;
   entry->rms_residual = found.rms_residual;
+  double largest = 0;
+  for (std::size_t i = 0; i < found.force.size(); ++i)
+    largest = std::max(largest, std::abs(found.force[i] - found.fitted[i]));
+  entry->largest_residual = largest;
+  entry->strength = {identification::largest_size(found.force),
+                     identification::largest_size(found.fitted)};
   entry->measured_work = found.measured_work;
   entry->fitted_work = found.fitted_work;
   entry->force_offset = found.law.offset;

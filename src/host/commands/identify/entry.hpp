@@ -69,6 +69,17 @@ struct DrawnLoop {
   }
 };
 
+// The largest size of the force over the record.
+struct Strength {
+  double measured = stats::none;
+  double fitted = stats::none;
+
+  void describe(result::Fields& fields) {
+    fields.field("measured", measured);
+    fields.field("fitted", fitted);
+  }
+};
+
 struct IdentifyEntry final : result::Entry {
   FittedModel model;
   double r_squared = stats::none;
@@ -78,6 +89,8 @@ struct IdentifyEntry final : result::Entry {
   double force_offset = stats::none;
   std::int64_t samples = 0;
   std::int64_t samples_fitted = 0;
+  std::optional<double> largest_residual;  // results of version 0.1 have neither
+  std::optional<Strength> strength;
   FitChoices chosen;
   DrawnLoop loop;
 
@@ -85,6 +98,8 @@ struct IdentifyEntry final : result::Entry {
     fields.field("model", model);
     fields.field("r_squared", r_squared);
     fields.field("rms_residual", rms_residual);
+    fields.field("largest_residual", largest_residual);
+    fields.field("strength", strength);
     fields.group("work", [&] {
       fields.field("measured", measured_work);
       fields.field("fitted", fitted_work);

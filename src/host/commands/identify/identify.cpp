@@ -76,7 +76,9 @@ result::Result fit_model(RecordTask& task, MeasuredLoop loop, const result::Json
   const bool has_damping = !loop.v.empty() || !loop.t.empty();
   const identification::Identified found = identification::fit_loop(std::move(loop), task.poll());
   warn_of_fit(found, task.diagnostics());
-  return task.finish("identify", settings, analyse_fit(found, samples, has_damping));
+  result::Entries entries;
+  entries.push_back(analyse_fit(found, samples, has_damping));
+  return task.finish("identify", settings, std::move(entries));
 }
 
 }  // namespace

@@ -28,10 +28,17 @@ std::string identify_text(const result::Result& result) {
       {"r squared", "rms residual", "work measured", "work fitted", "samples fitted"},
       {rounded(entry.r_squared), rounded(entry.rms_residual, 3), rounded(entry.measured_work),
        rounded(entry.fitted_work), fmt::format("{} of {}", entry.samples_fitted, entry.samples)}};
+  std::string extremes;
+  if (entry.strength && entry.largest_residual) {
+    extremes = aligned({{"largest residual", "strength measured", "strength fitted"},
+                        {rounded(*entry.largest_residual, 3), rounded(entry.strength->measured),
+                         rounded(entry.strength->fitted)}}) +
+               '\n';
+  }
   return fmt::format(
-      "{}\n{}\n{}\nFor the model as a study takes it, add `json` or `save=result.json`.\n",
+      "{}\n{}\n{}\n{}For the model as a study takes it, add `json` or `save=result.json`.\n",
       aligned(terms), elements.size() > 1 ? aligned(elements) : "No element was found.\n",
-      aligned(quality));
+      aligned(quality), extremes);
 }
 
 void identify_rows(const IdentifyEntry& entry, const result::AddRow& add_row) {
@@ -53,6 +60,10 @@ void identify_rows(const IdentifyEntry& entry, const result::AddRow& add_row) {
   add("samples_fitted", entry.samples_fitted);
   add("work_measured", entry.measured_work);
   add("work_fitted", entry.fitted_work);
+  if (!entry.strength || !entry.largest_residual) return;
+  add("largest_residual", *entry.largest_residual);
+  add("strength_measured", entry.strength->measured);
+  add("strength_fitted", entry.strength->fitted);
 }
 
 result::CsvTable identify_table(const result::Result& /*result*/, Table /*table*/) {

@@ -124,6 +124,8 @@ void analyse_observables(const Ensemble& ensemble, RunEntry& entry) {
     }
     if (observable.is_missing) observed.probability = errors.presence(layout.at_end(i));
     if (observable.is_tallied()) add_distribution(observable, summary.counts[tally++], observed);
+    for (const std::vector<kernel::Moments>& member : summary.members)
+      observed.by_record.push_back(stats::mean(member[layout.at_end(i)]).value);
     observed.rate = rate_of_arrivals(ensemble, i);
     observed.audit = Audited();
     add_derivatives(ensemble, i, observed);

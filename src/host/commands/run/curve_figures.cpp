@@ -73,7 +73,7 @@ Panel map_panel(const ObservedCurve& curve, const std::string& point) {
 
 Figure figure_of(const result::Result& result, const Points& points,
                  const std::vector<std::string>& names) {
-  Figure figure{"Averaged along the paths"};
+  Figure figure{"Curves"};
   std::vector<Panel> panels;
   for (const std::string& name : names) {
     const ObservedCurve& first = curve_at(result, 0, name);

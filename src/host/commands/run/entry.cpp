@@ -75,6 +75,7 @@ void Observed::describe(result::Fields& fields) {
   if (fields.has("sensitivities", !sensitivities.empty()))
     fields.by_name("sensitivities", sensitivities);
   fields.field("series", series);
+  if (fields.has("by_record", !by_record.empty())) fields.field("by_record", "record", by_record);
 }
 
 void ObservedCurve::describe(result::Fields& fields) {

@@ -89,14 +89,16 @@ struct Observed {
   std::vector<Quantile> quantiles = {};
   std::vector<Derivative> sensitivities = {};
   std::unique_ptr<Series> series = {};
+  std::vector<double> by_record = {};  // the means, of a pool
 
   void describe(result::Fields& fields);
 };
 
 // Where it has a `y`, that varies fastest in the other lists.
 struct ObservedCurve {
-  enum class Kind { Correlation, Psd, Density };
-  static constexpr std::array<std::string_view, 3> kind_names{"correlation", "psd", "density"};
+  enum class Kind { Correlation, Psd, Density, ResponseSpectrum };
+  static constexpr std::array<std::string_view, 4> kind_names{"correlation", "psd", "density",
+                                                              "response_spectrum"};
 
   std::string name = {};
   Kind kind = Kind::Correlation;

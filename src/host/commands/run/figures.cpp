@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/commands/run/curve_figures.hpp"
+#include "host/commands/run/seismic_figures.hpp"
 #include "host/plot/sweep_figures.hpp"
 #include "host/support/text.hpp"
 
@@ -127,6 +128,7 @@ Figures with_sweep_figure(Figures figures, const Points& points, const EnsembleQ
 Figures run_figures(const result::Result& result, const PlotAxes& axes) {
   const Points points(result);
   if (auto figure = chosen_curves(result, points, axes)) return {std::move(*figure)};
+  if (auto figure = chosen_ida_figure(result, points, axes)) return {std::move(*figure)};
   EnsembleQuantities all;
   add_observed_quantities(result, all);
   if (auto figure = along_keys(points, plain(all), axes, names_of(all, {"t"})))
@@ -135,8 +137,11 @@ Figures run_figures(const result::Result& result, const PlotAxes& axes) {
   const EnsembleQuantities chosen = choose_quantities(all, axes.y);
   const Figure histograms = histogram_figure(points, chosen);
   const Figure curves = axes.y.empty() ? curve_figure(result, points) : Figure();
-  return with_sweep_figure({curves, histograms, series_figure(points, chosen)}, points, chosen,
-                           curves.panels.empty() && histograms.panels.empty());
+  Figures figures = with_sweep_figure({curves, histograms, series_figure(points, chosen)}, points,
+                                      chosen, curves.panels.empty() && histograms.panels.empty());
+  if (axes.y.empty() && !result.fragility.empty())
+    figures.insert(figures.begin(), fragility_figure(result, points));
+  return figures;
 }
 
 }  // namespace stiction::commands

@@ -6,6 +6,7 @@
 
 #include "host/commands/run/analysis.hpp"
 #include "host/commands/run/audit/audit.hpp"
+#include "host/commands/run/fragility.hpp"
 #include "host/commands/run/tables.hpp"
 #include "host/commands/shared/jobs.hpp"
 #include "host/support/text.hpp"
@@ -59,6 +60,7 @@ result::Entries drive_run(const Task& task) {
 }  // namespace
 
 std::vector<backend::Job> plan_run(const study::Study& study) {
+  check_fragility(study);
   return plan_variants(study, run_size, [&](const model::Variant& variant) {
     return plan_one_grid(study, variant);
   });
@@ -66,6 +68,7 @@ std::vector<backend::Job> plan_run(const study::Study& study) {
 
 void require_run_table(const study::Study& study, Table table) {
   RunContents contents;
+  contents.has_fragility = study.source.find("fragility").has_value();
   for (const model::Variant& variant : study.variants) {
     contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
     contents.has_curve = contents.has_curve || !variant.model.observation.curves.empty();
@@ -79,9 +82,11 @@ void require_run_table(const study::Study& study, Table table) {
 Definition define_run() {
   return {"run",
           {.reading = {.sensitivities = study::Reading::Sensitivities::Given},
+           .section = {"fragility", {"observable", "intensity"}},
            .plan = plan_run,
            .run = drive_run,
            .later_kernels = audit_kernels,
+           .conclude = add_fragility,
            .require_table = require_run_table},
           run_views()};
 }

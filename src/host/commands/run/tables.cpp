@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/commands/run/figures.hpp"
+#include "host/commands/run/fragility.hpp"
 #include "host/result/csv.hpp"
 #include "host/support/text.hpp"
 #include "stiction/error.hpp"
@@ -105,11 +106,12 @@ Row observed_row(const RunEntry& entry, const Observed& observed) {
 
 std::string run_text(const result::Result& result) {
   const ShownPoints points(result);
-  return observables_text(points) + points.closing_lines();
+  return observables_text(points) + fragility_text(result) + points.closing_lines();
 }
 
 result::CsvTable run_table(const result::Result& result, Table table) {
   contents_of(result).require(table);
+  if (table == Table::Fragility) return fragility_table(result);
   return result::csv_table(run_headings(result, table), table == Table::Series      ? series_rows
                                                         : table == Table::Histogram ? histogram_rows
                                                         : table == Table::Curve     ? curve_rows
@@ -121,7 +123,7 @@ result::CsvTable run_table(const result::Result& result, Table table) {
 Views run_views() {
   return {new_entry<RunEntry>,
           run_text,
-          {Table::Summary, Table::Series, Table::Histogram, Table::Curve},
+          {Table::Summary, Table::Series, Table::Histogram, Table::Curve, Table::Fragility},
           run_table,
           run_figures};
 }
@@ -131,10 +133,15 @@ void RunContents::require(Table table) const {
     throw InputError({.option = "table"},
                      "this study has no series. Set time.outputs to 1 or more.");
   }
+  if (table == Table::Fragility && !has_fragility) {
+    throw InputError(
+        {.option = "table"},
+        R"(there is no fit. Add "fragility": {"observable": NAME, "intensity": KEY} to the study.)");
+  }
   if (table == Table::Curve && !has_curve) {
     throw InputError(
         {.option = "table"},
-        R"(this study has no curve. Observe a "correlation", a "psd" or a "density".)");
+        R"(this study has no curve. Observe a "correlation", a "psd", a "density" or a "response_spectrum".)");
   }
   if (table == Table::Histogram && !has_histogram) {
     throw InputError(
@@ -145,6 +152,7 @@ void RunContents::require(Table table) const {
 
 RunContents contents_of(const result::Result& result) {
   RunContents contents;
+  contents.has_fragility = !result.fragility.empty();
   for (std::size_t point = 0; point < result.entries.size(); ++point) {
     contents.has_curve = contents.has_curve || !result.at<RunEntry>(point).curves.empty();
     for (const Observed& observed : result.at<RunEntry>(point).observables) {

@@ -14,6 +14,7 @@ struct RunContents {
   bool has_series = false;
   bool has_histogram = false;
   bool has_curve = false;
+  bool has_fragility = false;
 
   // Throws InputError.
   void require(Table table) const;

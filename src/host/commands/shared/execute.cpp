@@ -23,6 +23,8 @@ result::Result execute(const Definition& command, const Task& task) {
 
   result.study = study_as_run(study, command.driver);
   result.coordinates = result::coordinates_of(study.sweep);
+  if (command.driver.conclude != nullptr && !task.engine.runs_a_shard())
+    command.driver.conclude(task, result);
   result.diagnostics = task.diagnostics.all();
   const backend::Backend& backend = task.engine.backend();
   result.execution = {

@@ -103,6 +103,12 @@ std::string explain_failure(const runtime::Engine& engine, const model::Variant&
         "the events there, or try smaller steps.{}",
         path, grid.time(*step), causes, guarded_places(variant.model, When::EveryStep));
   }
+  if (variant.model.stepping.stepper.name == "newmark") {
+    return fmt::format(
+        "Path {} turned non-finite by t = {:.10g}, or newmark's iteration did not converge. Try "
+        "smaller steps, or for forces that jump or are very stiff the scheme \"moreau\".{}",
+        path, grid.time(*step), guarded_places(variant.model, When::EveryStep));
+  }
   return fmt::format(
       "Path {} turned non-finite or defeated a solver {} t = {:.10g}. Try smaller steps. If a "
       "variable can step below 0 under a root, write sqrt(max(x, 0)).{}",

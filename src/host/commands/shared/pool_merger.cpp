@@ -52,6 +52,7 @@ stats::PointSummary pooled(const std::vector<Member>& members) {
       all.counts[tally].sketch.add(next.counts[tally].sketch.bins());
     }
   }
+  for (const Member& member : members) all.members.push_back(member.summary.moments);
   return all;
 }
 

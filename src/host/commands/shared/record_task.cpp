@@ -12,8 +12,8 @@ RecordTask::RecordTask(std::string file, Diagnostics diagnostics, std::function<
     : file_(std::move(file)), diagnostics_(std::move(diagnostics)), poll_(std::move(poll)) {}
 
 result::Result RecordTask::finish(const char* command, const result::Json& settings,
-                                  std::unique_ptr<result::Entry> entry) const {
-  if (!result::is_finite(*entry)) {
+                                  result::Entries entries) const {
+  if (!std::ranges::all_of(entries, [](const auto& own) { return result::is_finite(*own); })) {
     throw InputError(
         {.file = file_},
         "the result overflows. Use units, or a scale, that bring the values nearer to 1.");
@@ -22,7 +22,7 @@ result::Result RecordTask::finish(const char* command, const result::Json& setti
   result.record = result::Json::object();
   if (!file_.empty()) result.record["file"] = file_;
   result.record.update(settings);
-  result.entries.push_back(std::move(entry));
+  result.entries = std::move(entries);
   result.diagnostics = diagnostics_.all();
   using Seconds = std::chrono::duration<double>;
   result.execution.seconds = {.read = Seconds(read_ - started_).count(),

@@ -21,9 +21,9 @@ class RecordTask {
 
   void finish_reading() { read_ = Clock::now(); }
 
-  // Throws InputError if a number of the entry has overflowed.
+  // Throws InputError if a number of an entry has overflowed.
   [[nodiscard]] result::Result finish(const char* command, const result::Json& settings,
-                                      std::unique_ptr<result::Entry> entry) const;
+                                      result::Entries entries) const;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "host/commands/registry.hpp"
 #include "host/expr/signal.hpp"
 #include "host/records/record.hpp"
 #include "host/study/added_inputs.hpp"
 #include "host/support/files.hpp"
+#include "host/support/hash.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/text.hpp"
 
@@ -28,18 +30,55 @@ fs::path locate(const study::Document& document, const fs::path& study_file,
              : fs::path(earlier->second.path);
 }
 
+void require_unchanged(const study::Document& document, const std::string& file,
+                       const fs::path& path, const std::string& hash) {
+  const auto earlier = document.provenances().find(file);
+  if (earlier == document.provenances().end() || earlier->second.hash == hash) return;
+  throw InputError(
+      fmt::format("{} has changed since this result was made: its hash differs. Put the earlier "
+                  "file back, or run the study itself.",
+                  path.string()));
+}
+
+study::LoadedMatrix load_matrix(const study::Document& document, const fs::path& study_file,
+                                const std::string& file) {
+  const fs::path path = locate(document, study_file, file);
+  const std::string bytes = read_file(path, limits::matrix_bytes);
+  const std::string hash = content_hash(bytes);
+  require_unchanged(document, file, path, hash);
+  return {
+      std::make_shared<const records::SquareMatrix>(records::parse_matrix(bytes, path.string())),
+      path.lexically_normal().string(), hash};
+}
+
+// Calls `visit` on each name of a record's or a matrix's file. The study has not been checked, so
+// any part of it may have the wrong type.
+template <class Json, class Visit>
+void each_file_name(Json& value, bool may_name_file, const Visit& visit) {
+  static const std::set<std::string> matrices{"mass", "damping", "stiffness", "metric",
+                                              "reflection"};
+  if (!value.is_structured()) return;
+  if (may_name_file && value.contains("file")) {
+    // A lone name iterates as a list of one.
+    for (Json& file : value["file"]) {
+      if (file.is_string()) visit(file);
+    }
+    return;
+  }
+  for (auto part = value.begin(); part != value.end(); ++part) {
+    const std::string key = value.is_object() ? part.key() : "";
+    if (key != "inputs") each_file_name(*part, matrices.contains(key), visit);
+    if (key != "inputs" || !part->is_object()) continue;
+    for (Json& input : *part) each_file_name(input, true, visit);
+  }
+}
+
 study::LoadedRecord load_record(const study::Document& document, const fs::path& study_file,
-                                const std::string& file, const std::string& column,
+                                const std::string& file, const records::Selection& selection,
                                 records::Record& label) {
   const fs::path path = locate(document, study_file, file);
-  records::Record record = records::read_record(path, column);
-  if (const auto earlier = document.provenances().find(file);
-      earlier != document.provenances().end() && earlier->second.hash != record.hash) {
-    throw InputError(
-        fmt::format("{} has changed since this result was made: its hash differs. Put the earlier "
-                    "file back, or run the study itself.",
-                    path.string()));
-  }
+  records::Record record = records::read_record(path, selection);
+  require_unchanged(document, file, path, record.hash);
   if (!record.may_be_acceleration()) {
     record.diagnostics.push_back(
         {"record-quantity",
@@ -51,7 +90,7 @@ study::LoadedRecord load_record(const study::Document& document, const fs::path&
   label.quantity = record.quantity;
   label.quantity_line = record.quantity_line;
   return {std::make_shared<const expr::Signal>(std::move(record.times), std::move(record.values)),
-          path.lexically_normal().string(), record.hash, record.diagnostics, record.is_in_g};
+          path.lexically_normal().string(), record.hash, record.diagnostics, record.unit};
 }
 
 bool drives(const expr::Signal* signal, const study::Study& study) {
@@ -84,15 +123,19 @@ study::Study StudyFile::read(const study::Reading& reading) const {
     study::LoadedRecord record;
     records::Record label;  // what the file says of itself, without its samples
   };
-  std::map<std::pair<std::string, std::string>, Loaded> loaded;
-  study::Study study =
-      study::read_study(document.root(), reading, sections(),
-                        [&](const std::string& file, const std::string& column) {
-                          Loaded& own = loaded[{file, column}];
-                          if (!own.record.signal)
-                            own.record = load_record(document, path, file, column, own.label);
-                          return own.record;
-                        });
+  std::map<std::pair<std::string, records::Selection>, Loaded> loaded;
+  std::map<std::string, study::LoadedMatrix> matrices;
+  const auto record = [&](const std::string& file, const records::Selection& selection) {
+    Loaded& own = loaded[{file, selection}];
+    if (!own.record.signal) own.record = load_record(document, path, file, selection, own.label);
+    return own.record;
+  };
+  const auto matrix = [&](const std::string& file) {
+    study::LoadedMatrix& own = matrices[file];
+    if (!own.matrix) own = load_matrix(document, path, file);
+    return own;
+  };
+  study::Study study = study::read_study(document.root(), reading, sections(), {record, matrix});
   for (const auto& [name, own] : loaded) {
     if (reading.needs_accelerations && !own.label.may_be_acceleration() &&
         drives(own.record.signal.get(), study)) {
@@ -105,31 +148,18 @@ study::Study StudyFile::read(const study::Reading& reading) const {
 
 std::vector<fs::path> StudyFile::sources() const {
   std::vector<fs::path> files{path};
-  const auto described = document.root().find("model");
-  const auto inputs = described ? described->find("inputs") : std::nullopt;
-  if (!inputs) return files;
-  for (const std::string& name : inputs->keys()) {
-    const auto named = inputs->at(name).find("file");
-    for (const study::Field& file : named ? named->one_or_more() : std::vector<study::Field>()) {
-      files.push_back(locate(document, path, file.text()));
-    }
-  }
+  each_file_name(document.root().json(), false, [&](const nlohmann::json& file) {
+    files.push_back(locate(document, path, file.get<std::string>()));
+  });
   return files;
 }
 
-// The study has not been checked, so any part of it may have the wrong type.
 nlohmann::json StudyFile::standing_alone() const {
   nlohmann::json whole = document.root().json();
-  const nlohmann::json::json_pointer inputs("/model/inputs");
-  const bool is_plain_text = path.empty() && document.provenances().empty();
-  if (is_plain_text || !whole.contains(inputs)) return whole;
-  for (nlohmann::json& input : whole[inputs]) {
-    if (!input.contains("file")) continue;
-    // A lone name iterates as a list of one.
-    for (nlohmann::json& file : input["file"]) {
-      if (file.is_string()) file = locate(document, path, file.get<std::string>()).string();
-    }
-  }
+  if (path.empty() && document.provenances().empty()) return whole;
+  each_file_name(whole, false, [&](nlohmann::json& file) {
+    file = locate(document, path, file.get<std::string>()).string();
+  });
   return whole;
 }
 

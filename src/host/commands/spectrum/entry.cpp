@@ -45,6 +45,18 @@ void SpectrumEntry::describe(result::Fields& fields) {
     fields.field("peak_ground", peak_ground.value);
     fields.field("points", points);
   }
+  if (fields.has("yield_acceleration", !yield_acceleration.empty())) {
+    fields.field("yield_acceleration", "period", yield_acceleration);
+    fields.field("inelastic_displacement", "period", inelastic_displacement);
+  }
+  if (!fields.has("measures", measures.has_value())) return;
+  records::Measures& own = measures ? *measures : measures.emplace();
+  fields.group("measures", [&] {
+    fields.field("peak_velocity", own.peak_velocity);
+    fields.field("cav", own.cav);
+    fields.field("duration_5_95", own.duration_5_95);
+    fields.field("arias", own.arias);
+  });
 }
 
 }  // namespace stiction::commands

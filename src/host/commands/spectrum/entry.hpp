@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/records/measures.hpp"
 #include "host/result/result.hpp"
 
 namespace stiction::commands {
@@ -26,6 +27,9 @@ struct SpectrumEntry final : result::Entry {
   stats::Estimate peak_ground;
   std::vector<double> periods;
   std::array<Ordinate, ordinate_names.size()> ordinates;
+  std::optional<records::Measures> measures;  // of one record
+  std::vector<double> yield_acceleration;     // by period, at a constant ductility
+  std::vector<double> inelastic_displacement;
 
   void set_periods(std::vector<double> all);
   // Sets the ordinates that follow from a peak displacement.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "host/commands/spectrum/entry.hpp"
 #include "host/commands/spectrum/figures.hpp"
@@ -30,16 +31,24 @@ std::string notes_on_record(const result::Result& result) {
     return result::number(result.record.value(key, result::Json()));
   };
   std::string notes;
-  if (result.record.contains("unit") && setting("scale") == 1) {
-    notes += "\nThe record is in g, so displacements are in g s². For metres, add `scale=9.81`.";
+  const std::map<std::string, const char*> factors{{"g", "9.81"},
+                                                   {"cm/s^2", "0.01"},
+                                                   {"mm/s^2", "0.001"},
+                                                   {"in/s^2", "0.0254"},
+                                                   {"ft/s^2", "0.3048"}};
+  const auto unit = factors.find(result::plain_text(result.record.value("unit", result::Json())));
+  if (unit != factors.end() && setting("scale") == 1) {
+    notes += fmt::format(
+        "\nThe record is in {}, {}and the Arias intensity needs m/s². For metres, add `scale={}`.",
+        unit->first, unit->first == "g" ? "so displacements are in g s², " : "", unit->second);
   }
   const double resolved = steps_to_resolve_a_period * setting("spacing");
   const std::vector<double>& periods = result.at<SpectrumEntry>(0).periods;
-  if (std::any_of(periods.begin(), periods.end(),
-                  [&](double period) { return period < resolved; })) {
+  if (!result.record.contains("between_samples") &&
+      std::ranges::any_of(periods, [&](double period) { return period < resolved; })) {
     notes += fmt::format(
         "\nPeaks are taken at the samples, so below a period of {:.3g} they can be over 5% too "
-        "low.",
+        "low. For the true ones, add `between_samples`.",
         resolved);
   }
   return notes.empty() ? notes : notes + '\n';
@@ -48,8 +57,10 @@ std::string notes_on_record(const result::Result& result) {
 std::string spectrum_text(const result::Result& result) {
   const ShownPoints points(result, most_spectra_shown);
   std::vector<Row> spectra{
-      points.headings({"period", "displacement", "pseudo-velocity", "pseudo-acceleration"})};
-  std::vector<Row> grounds{points.headings({"damping", "peak ground", "points", "failed"})};
+      points.headings({"period", "displacement", "pseudo-velocity", "pseudo-acceleration",
+                       "yield acceleration", "inelastic displacement"})};
+  std::vector<Row> grounds{points.headings({"damping", "peak ground", "points", "failed",
+                                            "peak velocity", "CAV", "duration 5-95%", "Arias"})};
   for (std::size_t point = 0; point < points.size(); ++point) {
     const auto& entry = points.at<SpectrumEntry>(point);
     const auto shown = [&](stats::Estimate figure) {
@@ -59,10 +70,15 @@ std::string spectrum_text(const result::Result& result) {
       spectra.push_back(points.cells(point, {rounded(entry.periods[period])}));
       for (std::size_t i = 0; i < ordinate_names.size(); ++i)
         spectra.back().push_back(shown(ordinate_at(entry, i, period)));
+      for (const auto* own : {&entry.yield_acceleration, &entry.inelastic_displacement})
+        spectra.back().push_back(own->empty() ? "" : rounded((*own)[period]));
     }
     grounds.push_back(points.cells(
         point, {rounded(entry.damping), shown(entry.peak_ground), result::unless_zero(entry.points),
                 result::unless_zero(entry.failed)}));
+    const auto [peak_velocity, cav, duration, arias] = entry.measures.value_or(records::Measures());
+    for (const double measure : {peak_velocity, cav, duration, arias})
+      grounds.back().push_back(entry.measures ? rounded(measure) : "");
   }
   return result::aligned(spectra) + '\n' + result::aligned(grounds) +
          (result.record.is_null() ? points.closing_lines() : notes_on_record(result));
@@ -80,6 +96,10 @@ void spectrum_rows(const SpectrumEntry& entry, const AddRow& add_row) {
     for (std::size_t i = 0; i < ordinate_names.size(); ++i)
       add(ordinate_names.at(i), ordinate_at(entry, i, period));
     add("peak_ground", entry.peak_ground);
+    if (!entry.yield_acceleration.empty()) {
+      cells.insert(cells.end(), {{"yield_acceleration", entry.yield_acceleration[period]},
+                                 {"inelastic_displacement", entry.inelastic_displacement[period]}});
+    }
     add_row(cells);
   }
 }
@@ -95,6 +115,8 @@ result::CsvTable spectrum_table(const result::Result& result, Table /*table*/) {
   add("peak_ground");
   headings.emplace_back("damping");
   if (is_ensemble) headings.insert(headings.end(), {"paths", "failed"});
+  if (!result.at<SpectrumEntry>(0).yield_acceleration.empty())
+    headings.insert(headings.end(), {"yield_acceleration", "inelastic_displacement"});
   return result::csv_table(headings, spectrum_rows);
 }
 

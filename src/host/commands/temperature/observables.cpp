@@ -244,8 +244,9 @@ void add_temperature_observables(const study::Draft& draft) {
        {"drift", slope_in_time(builder, tracking, twice_kinetic, timing.grid, first) / count},
        {"configurational temperature", average(parts.squared_slope)},
        {"configurational temperature",
-        // A wall's force is no gradient of the potential.
-        model.dynamics.contacts.empty() ? average(parts.laplacian) : model.constant(0)},
+        // The forces of walls and springs are no gradients of the potential.
+        model.dynamics.contacts.empty() && mechanics.springs.empty() ? average(parts.laplacian)
+                                                                     : model.constant(0)},
        {"temperature at the baths", choose(rate > 0.0, at_baths / rate, model.constant(0))}});
   for (const Expr value : by_coordinate) {
     observation.observables.push_back({"kinetic temperature", value});

@@ -8,7 +8,9 @@
 #include "host/study/contacts.hpp"
 #include "host/study/equations.hpp"
 #include "host/study/matrices.hpp"
+#include "host/study/springs.hpp"
 #include "host/study/types/potentials.hpp"
+#include "host/study/types/structure.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::study {
@@ -91,11 +93,14 @@ void read_mechanical(Scope& scope, const Field& model) {
   read_mass(scope, model.find("mass"), *mechanics);
   scope.builder().dynamics().mechanics = mechanics;
   read_constraints(scope, model);
+  read_stiffness(scope, model.find("stiffness"), *mechanics);
+  read_springs(scope, model.find("springs"), *mechanics);
   read_potential(scope, model, *mechanics);
   read_surface_friction(scope, model, *mechanics);
   const auto damping = model.find("damping");
   mechanics->damping = damping ? read_matrix(scope, *damping, names, on::dynamics)
                                : Matrix(names.size(), scope.model().constant(0));
+  add_rayleigh_damping(scope, model.find("rayleigh"), *mechanics);
   const auto temperature = model.find("temperature");
   read_noise(scope, model,
              temperature ? read_per_coordinate(scope, *temperature, names, on::dynamics) : Vector(),
@@ -103,8 +108,14 @@ void read_mechanical(Scope& scope, const Field& model) {
   if (const auto forces = model.find("forces")) {
     mechanics->applied = read_per_coordinate(scope, *forces, names, on::dynamics);
   }
+  for (const Spring& spring : mechanics->springs) {
+    for (const auto& [i, slope] : sparse(mechanics->gradient_of(spring.stretch)))
+      mechanics->applied[i] = expr::minus(mechanics->applied[i], slope * spring.force);
+  }
   write_equations(scope.builder(), *mechanics);
   if (has_equations) read_equations(scope, *equations);
+  scope.builder().dynamics().drift.resize(scope.model().symbols.states.size(),
+                                          scope.model().constant(0));
 }
 
 void finish_mechanical(Scope& scope, const Field& described, bool /*project_initial*/) {

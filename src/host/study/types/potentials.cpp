@@ -25,6 +25,7 @@ void add_baths(Scope& scope, const Field& field, const Vector& temperatures, Mec
   require_no_velocity(mechanics, field, temperatures, "Give the bath a temperature of its own.");
   require_no_velocity(mechanics, field, mechanics.damping.entries(),
                       "No noise can balance such a damping: put that part in \"forces\".");
+  mechanics.has_bath = true;
   const bool is_one_bath = std::all_of(temperatures.begin(), temperatures.end(),
                                        [&](Expr other) { return other.same_as(temperatures[0]); });
   for (const Expr temperature : is_one_bath ? Vector{temperatures[0]} : temperatures) {
@@ -84,12 +85,23 @@ void read_potential(Scope& scope, const Field& model, Mechanics& mechanics) {
     mechanics.potential = scope.expression(*potential, on::dynamics);
     require_no_velocity(mechanics, *potential, {mechanics.potential}, use_forces);
   }
-  mechanics.potential_gradient = mechanics.gradient_of(mechanics.potential);
+  mechanics.own_gradient = mechanics.potential_gradient =
+      mechanics.gradient_of(mechanics.potential);
+  if (!mechanics.stiffness.entries().empty()) {
+    Vector coordinates = scope.model().state_vector();
+    coordinates.resize(mechanics.size());
+    const Vector restoring = mechanics.stiffness * coordinates;
+    mechanics.potential = expr::plus(mechanics.potential, 0.5 * expr::dot(coordinates, restoring));
+    for (std::size_t i = 0; i < restoring.size(); ++i)
+      mechanics.potential_gradient[i] = expr::plus(mechanics.own_gradient[i], restoring[i]);
+  }
   mechanics.applied.assign(mechanics.size(), scope.model().constant(0));
 
   const Expr twice_kinetic = mechanics.twice_kinetic_energy();
-  scope.table().add_builtin(
-      "energy", [value = expr::plus(0.5 * twice_kinetic, mechanics.potential)] { return value; });
+  Expr energy = expr::plus(0.5 * twice_kinetic, mechanics.potential);
+  for (const Spring& spring : mechanics.springs)
+    energy = energy + 0.5 / spring.stiffness * (spring.force * spring.force);
+  scope.table().add_builtin("energy", [energy] { return energy; });
 
   const auto freedoms =
       static_cast<double>(mechanics.size() - scope.model().dynamics.constraints.size());
