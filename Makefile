@@ -63,6 +63,7 @@ bench: bench-programs python
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers $(BUILD)/stiction
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.accuracy $(BUILD)/stiction
 	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.shot_noise $(BUILD)/stiction
+	PYTHONPATH=bench $(BUILD)/peers/bin/python -m peers.seismic $(BUILD)/stiction
 	$(BUILD)/bench/stiction_bench
 	$(BUILD)/pytest/bin/python bench/python_calls.py
 	$(MAKE) bench-siconos

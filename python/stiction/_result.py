@@ -173,6 +173,12 @@ class Result(Printed):
     def warnings(self) -> list[StictionWarning]:
         return [as_warning(diagnostic) for diagnostic in self._own.diagnostics()]
 
+    @property
+    def fragility(self) -> list[dict[str, Any]]:
+        """The fitted curves, each with its "point", "median" and "dispersion" and their errors."""
+        found: list[dict[str, Any]] = self.to_dict().get("fragility", [])
+        return found
+
     def to_json(self) -> str:
         """What --json prints."""
         return str(self._own.json())
@@ -187,7 +193,8 @@ class Result(Printed):
         self._own.save(path, choice("table", table, _core.Table))
 
     def to_pandas(self, table: str = "default") -> "pandas.DataFrame":
-        """One of the CSV tables: "summary", "series", "levels", "histogram" or "curve"."""
+        """One of the CSV tables: "summary", "series", "levels", "histogram", "curve" or
+        "fragility"."""
         package = optional_package("pandas", "to_pandas")
         text = io.StringIO(self._own.csv(choice("table", table, _core.Table)))
         frame: pandas.DataFrame = package.read_csv(

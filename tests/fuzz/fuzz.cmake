@@ -11,7 +11,7 @@ target_link_libraries(stiction_tests PRIVATE stiction_fuzz_targets)
 target_sources(stiction_tests PRIVATE fuzz/replay_test.cpp)
 
 if(STICTION_SANITIZE STREQUAL "address")
-  foreach(name expression study record checkpoint)
+  foreach(name expression study record strong_motion checkpoint)
     add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz/entry/main.cpp support/program.cpp)
     target_compile_definitions(fuzz_${name} PRIVATE STICTION_FUZZ_TARGET=${name})
     target_link_libraries(fuzz_${name} PRIVATE stiction_fuzz_targets)

@@ -30,10 +30,12 @@ TEST(Fuzzers, GetPastACheckpointsChecksum) {
 }
 
 TEST(Fuzzers, GiveEachKeptInputTheVerdictInItsName) {
-  const std::map<std::string, bool (*)(std::string_view)> targets{{"expression", fuzz::expression},
-                                                                  {"study", fuzz::study},
-                                                                  {"record", fuzz::record},
-                                                                  {"checkpoint", fuzz::checkpoint}};
+  const std::map<std::string, bool (*)(std::string_view)> targets{
+      {"expression", fuzz::expression},
+      {"study", fuzz::study},
+      {"record", fuzz::record},
+      {"strong_motion", fuzz::strong_motion},
+      {"checkpoint", fuzz::checkpoint}};
   int replayed = 0;
   for (const auto& folder : fs::directory_iterator(source_folder() / "tests/fuzz/inputs")) {
     for (const auto& file : fs::directory_iterator(folder)) {

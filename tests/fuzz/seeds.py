@@ -28,6 +28,7 @@ def seeds() -> dict[str, list[bytes]]:
         "expression": [text for text in strings if re.search(rb"[-+*^(<]", text)],
         "study": examples + [text for text in quoted if b'"model"' in text],
         "record": [text.decode("unicode_escape").encode("latin-1", "ignore") for text in tables],
+        "strong_motion": [],
         "checkpoint": files("tests/runtime/format-*/checkpoint"),
     }
 

@@ -11,7 +11,7 @@
 namespace stiction::fuzz {
 namespace {
 
-study::LoadedRecord small_record(const std::string& file, const std::string& /*column*/) {
+study::LoadedRecord small_record(const std::string& file, const records::Selection& /*selection*/) {
   if (file.empty()) throw InputError("there is no such file.");
   return {std::make_shared<const expr::Signal>(std::vector{0.0, 0.5, 1.0, 2.0},
                                                std::vector{0.0, 3.0, -1.0, 0.0}),
@@ -20,11 +20,16 @@ study::LoadedRecord small_record(const std::string& file, const std::string& /*c
           {}};
 }
 
+study::LoadedMatrix small_matrix(const std::string& file) {
+  return {std::make_shared<const records::SquareMatrix>(records::SquareMatrix{2, {2, -1, -1, 1}}),
+          file, "hash"};
+}
+
 // No command stands for "check".
 bool accepts(const Study& given, std::optional<Command> command) try {
   const study::Field root = Internals::file(given).document.root();
   const auto read = [&](const study::Reading& reading) {
-    return study::read_study(root, reading, commands::sections(), small_record);
+    return study::read_study(root, reading, commands::sections(), {small_record, small_matrix});
   };
   if (command) {
     const commands::Driver& driver = commands::definition_of(*command).driver;

@@ -11,6 +11,7 @@ namespace stiction::fuzz {
 bool expression(std::string_view text);
 bool study(std::string_view text);
 bool record(std::string_view bytes);
+bool strong_motion(std::string_view bytes);
 bool checkpoint(std::string_view bytes);
 
 inline void require(bool holds, const std::string& promise) {

@@ -140,3 +140,36 @@ def test_a_series_with_names_is_read_by_name(study):
     assert stiction.Study(study | {"model": model}).to_dict() == stiction.Study(study).to_dict()
     with pytest.raises(stiction.InputError, match="labels"):
         stiction.Study({"model": {"mass": pd.DataFrame(np.eye(2), index=["q", "p"])}})
+
+
+def test_spectra_of_records_take_the_command_lines_options(tmp_path):
+    values = np.sin(0.3 * np.arange(200))
+    np.savetxt(tmp_path / "a.txt", values)
+    own = {"dt": 0.02, "values": values}
+    of_file = stiction.spectrum(tmp_path / "a.txt", dt=0.02, periods=[0.5, 1], ductility=[2, 4])
+    of_array = stiction.spectrum(own, periods=[0.5, 1], ductility=[2, 4])
+    assert of_file["yield_acceleration"].shape == (2, 2)
+    np.testing.assert_array_equal(of_file["yield_acceleration"], of_array["yield_acceleration"])
+    rotated = stiction.spectrum(own, own, periods=[0.5, 1], rotd=100, between_samples=True)
+    np.testing.assert_allclose(
+        rotated["pseudo_acceleration"][0], np.sqrt(2) * of_array["pseudo_acceleration"][0]
+    )
+    with pytest.raises(stiction.InputError, match="dt"):
+        stiction.spectrum(tmp_path / "a.txt")
+
+
+def test_a_fragility_is_a_list_and_a_table():
+    study = {
+        "model": {
+            "parameters": {"im": 1, "capacity": "2*lognormal(0, 0.3)"},
+            "equations": ["dx = im*dt"],
+        },
+        "time": {"end": 1, "steps": 1},
+        "sweep": {"im": [1, 2, 3]},
+        "observe": {"fails": "x > capacity"},
+        "fragility": {"observable": "fails", "intensity": "im"},
+    }
+    result = stiction.run(study, audit=False)
+    (fit,) = result.fragility
+    assert abs(fit["median"] - 2) < 4 * fit["median_stderr"]
+    assert result.to_pandas("fragility")["dispersion"][0] == pytest.approx(fit["dispersion"])

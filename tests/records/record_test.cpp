@@ -17,7 +17,7 @@ using Quantity = records::Record::Quantity;
 Verdict reads(const std::string& text, const std::string& name = "a.csv",
               const std::string& column = "") {
   try {
-    const records::Record record = records::parse_record(text, name, column);
+    const records::Record record = records::parse_record(text, name, {column});
     if (record.times == Values{0, 0.5, 1} && record.values == Values{2, -1.5, 0.003} &&
         record.diagnostics.empty()) {
       return ::testing::AssertionSuccess();
@@ -31,7 +31,7 @@ Verdict reads(const std::string& text, const std::string& name = "a.csv",
 Verdict refused(const std::string& text, Words words, const std::string& name = "a.csv",
                 const std::string& column = "") {
   words.push_back(name + ": ");
-  return refuses([&] { records::parse_record(text, name, column); }, words);
+  return refuses([&] { records::parse_record(text, name, {column}); }, words);
 }
 
 std::string peer(const std::string& sampling,
@@ -109,7 +109,7 @@ TEST(RecordTable, RefusesWhatIsAmbiguousOrOutOfOrder) {
   EXPECT_TRUE(refused("0,1\n1,2,5\n2,3\n", {"line 2", "decimal commas"}));
   EXPECT_TRUE(refused("0;1.250\n0,5;2\n", {"line 2", "decimal mark"}));
   EXPECT_TRUE(refused("0\t950\n1\t1,250\n", {"line 2", "thousands"}));
-  EXPECT_TRUE(refused("acc\n0.1\n0.2\n", {"line 2", "two columns"}));
+  EXPECT_TRUE(refused("acc\n0.1\n0.2\n", {"values alone", "`dt`"}));
   EXPECT_TRUE(refused("t,a\n0,1\n", {"fewer than two rows"}));
   EXPECT_TRUE(refused("", {"no row of numbers"}));
   EXPECT_TRUE(refused(std::string("\xFF\xFE"

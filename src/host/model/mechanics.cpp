@@ -48,7 +48,9 @@ Vector Mechanics::gradient_of(Expr function) const {
 
 Matrix Mechanics::tangent_at_rest(std::size_t states) const {
   const Vector rest(states, mass.zero());
-  Matrix tangent(size(), mass.zero());
+  Vector stiffnesses;
+  for (const Spring& spring : springs) stiffnesses.push_back(spring.stiffness);
+  Matrix tangent = spring_matrix(stiffnesses);
   for (std::size_t i = 0; i < size(); ++i) {
     if (!own_gradient[i].depends_on(on::state)) continue;
     for (const auto& [j, slope] : sparse(expr::at_point(gradient_of(own_gradient[i]), rest))) {
@@ -56,16 +58,22 @@ Matrix Mechanics::tangent_at_rest(std::size_t states) const {
         tangent.add(i, j, choose(is_finite(slope), slope, rest[0]));
     }
   }
-  for (const Spring& spring : springs) {
-    const SparseVector along = sparse(expr::at_point(gradient_of(spring.stretch), rest));
+  return tangent;
+}
+
+Matrix Mechanics::spring_matrix(const Vector& stiffnesses) const {
+  const Vector rest(size(), mass.zero());
+  Matrix sum(size(), mass.zero());
+  for (std::size_t k = 0; k < springs.size(); ++k) {
+    const SparseVector along = sparse(expr::at_point(gradient_of(springs[k].stretch), rest));
     for (const auto& [i, first] : along) {
       for (const auto& [j, second] : along) {
         const Expr share = first * second;
-        tangent.add(i, j, spring.stiffness * choose(is_finite(share), share, rest[0]));
+        sum.add(i, j, stiffnesses[k] * choose(is_finite(share), share, rest[0]));
       }
     }
   }
-  return tangent;
+  return sum;
 }
 
 Matrix Mechanics::initial_stiffness(std::size_t states) const {

@@ -67,6 +67,9 @@ struct Mechanics {
   [[nodiscard]] Matrix tangent_at_rest(std::size_t states) const;
   [[nodiscard]] Matrix initial_stiffness(std::size_t states) const;
 
+  // That of the springs alone, were these their stiffnesses.
+  [[nodiscard]] Matrix spring_matrix(const Vector& stiffnesses) const;
+
   // The trace of M^-1 times the noise's covariance: twice the power that the noise puts in.
   [[nodiscard]] Expr twice_noise_power() const;
 };

@@ -16,6 +16,8 @@ namespace {
 
 using Rows = std::vector<std::vector<double>>;
 
+constexpr std::size_t telling_rows = 20;
+
 // The mean squared change along the rows, over that down the columns. A sampled signal changes
 // least from one sample to the next.
 double roughness_along_rows(const Rows& rows) {
@@ -44,7 +46,10 @@ bool has_headings(const NumberRows& file, std::size_t columns) {
 bool are_values_alone(const NumberRows& file, const Rows& rows, const Selection& selection) {
   if (rows.empty()) return false;
   const auto is_single = [](const std::vector<double>& row) { return row.size() == 1; };
-  if (std::ranges::all_of(rows, is_single)) return !has_headings(file, 0);
+  // A few rows such as "2,1" are refused either way, and are more likely a table.
+  const bool is_doubtful = selection.dt == 0 && rows.size() < telling_rows &&
+                           file.body().rest().find(',') != std::string_view::npos;
+  if (std::ranges::all_of(rows, is_single)) return !has_headings(file, 0) && !is_doubtful;
   if (!selection.column.empty()) return false;
   if (rows.size() == 1) return selection.dt > 0 && rows[0].size() > 2;
   std::vector<double> firsts;
@@ -54,7 +59,6 @@ bool are_values_alone(const NumberRows& file, const Rows& rows, const Selection&
 }
 
 Record read_values_alone(const NumberRows& file, const Rows& rows, const Selection& selection) {
-  constexpr std::size_t telling_rows = 20;
   const Place place = file.body().file();
   if (!selection.column.empty()) {
     throw InputError(place, "a column is chosen, but the file holds one signal. Leave it out.");

@@ -27,6 +27,7 @@ bool is_damaged_number(std::string_view word) {
 
 NumberRows::NumberRows(const Lines& start, Shape shape) : body_(start) {
   constexpr std::size_t most_lines = 10'000;
+  constexpr std::size_t most_rows = 1'100;  // more than a matrix has
   for (Lines lines = start; lines.advance() && lines.number() < most_lines; body_ = lines) {
     if (is_blank(lines.line())) continue;
     const Cells cells = words(lines.line());
@@ -39,7 +40,8 @@ NumberRows::NumberRows(const Lines& start, Shape shape) : body_(start) {
   }
   // Whole numbers in a table look the same, but there the first of each row rises, or they
   // make a square.
-  const std::vector<std::vector<double>> parted = sample(most_lines);
+  if (body_.rest().find(',') == std::string_view::npos) return;
+  const std::vector<std::vector<double>> parted = sample(most_rows);
   const auto stays_or_falls = [](const auto& row, const auto& next) { return next[0] <= row[0]; };
   const bool may_be_table =
       parted.size() > 1 &&
@@ -55,7 +57,7 @@ NumberRows::NumberRows(const Lines& start, Shape shape) : body_(start) {
     has_point = has_point || lines.line().find('.') != std::string_view::npos;
   }
   has_decimal_commas_ = !has_point && !may_be_table;
-  if (has_decimal_commas_ && sample(most_lines).size() < parted.size()) has_decimal_commas_ = false;
+  if (has_decimal_commas_ && sample(most_rows).size() < parted.size()) has_decimal_commas_ = false;
 }
 
 Cells NumberRows::words(std::string_view line) const {

@@ -9,7 +9,7 @@
 namespace stiction::records {
 
 // The rows from which a column is judged.
-inline constexpr std::size_t rows_judged = 5'000;
+inline constexpr std::size_t rows_judged = 2'000;
 
 // Whether values rise or fall as times would, even with a few of them out of place.
 bool may_be_times(std::span<const double> values, bool has_dt);

@@ -19,6 +19,9 @@ namespace {
 // With more constants than this off its diagonal, a matrix is slow to compile as code.
 constexpr std::size_t most_generated_entries = 200;
 
+// Beyond this, a factorisation costs more than the passes that it saves.
+constexpr std::size_t widest_renewed_band = 3;
+
 // The sum of a table of numbers and of generated entries.
 struct SplitMatrix {
   explicit SplitMatrix(const Matrix& matrix)
@@ -169,6 +172,13 @@ void prepare_newmark(const Request& request, Stepper& stepper) {
   stepper.routines = {{"system", system},
                       {"known_part", known, Routine::Takes::Increments},
                       {"other_forces", others}};
+  const std::size_t followed = band <= widest_renewed_band ? mechanics.springs.size() : 0;
+  stepper.define("followed_springs", followed);
+  if (followed == 0) return;
+  stepper.workspace *= 2;
+  Vector softening = model.arguments().first(1).then(followed).all();
+  for (Expr& own : softening) own = half * half * own;
+  stepper.routines.push_back({"softening", mechanics.spring_matrix(softening).band_rows(band)});
 }
 
 // Yielding bounds an unstable step's forces, so no path would fail to show it.

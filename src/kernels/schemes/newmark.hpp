@@ -2,7 +2,8 @@
 // -K q - C v, the others g, and the step's mean velocity w,
 //   (M + h C / 2 + h^2 K / 4) w = M v - h K q / 2 + h (g + g') / 4 + noise / 2,
 //   q' = q + h w,   v' = 2 w - v.
-// It iterates on g' with one factorisation.
+// It iterates on g' with one factorisation. Within a narrow band, where that is cheap to renew, it
+// follows the springs' tangents by Newton's method.
 //
 // Any noise, taken at the old state; no laws. Order 2 without noise, and otherwise strong order 1.
 // Stable at any step, with no numerical damping. An iteration that does not converge fails the
@@ -22,7 +23,7 @@ struct Newmark {
   static constexpr int internal = Shared::internal;
   using System = Banded<n, Dynamics::band>;
 
-  // The step's length, and the factors for it.
+  // The step's length, and its matrix: as it is for Newton's method, and otherwise factorised.
   static constexpr int remembered = 1 + System::entries;
   static constexpr bool remembers_no_state = true;
 
@@ -36,10 +37,11 @@ struct Newmark {
                                       Real* /*reactions*/) {
     Real own[remembered];
     Real* kept = step.remembered != nullptr ? step.remembered : own;
-    const Real* factors = kept + 1;
+    const Real* matrix = kept + 1;
     if (step.remembered == nullptr || any(kept[0] != step.h)) {
       kept[0] = step.h;
-      factorise(step, kept + 1);
+      assemble(step, kept + 1);
+      if constexpr (!follows_tangents) System::factorise(kept + 1);
     }
     Real known[n + internal];
     Dynamics::known_part(step.begin, x, dw, known);
@@ -49,26 +51,30 @@ struct Newmark {
       add_product(Dynamics::stiffness_table(), splat<Real>(-0.5) * step.h, x, known);
 
     Real y[states];
-    copy<states>(x, y);
+    copy<2 * n + internal>(x, y);
     Real mean[n];
     copy<n>(x + n, mean);
     if constexpr (Dynamics::is_linear) {
       find_right_side(step, known, y, mean);
-      System::substitute(factors, mean);
+      System::substitute(matrix, mean);
       move(step, x, mean, y);
     } else {
-      iterate(step, x, known, factors, mean, y);
+      iterate(step, x, known, matrix, mean, y);
     }
-    copy<states>(y, x);
+    copy<states / 2>(y, x);
+    copy<states - states / 2>(y + states / 2, x + states / 2);
   }
 
  private:
   static constexpr int most_passes = 1000;
+  // Newton's method can circle about a kink, where the initial stiffness always converges.
+  static constexpr int most_newton_passes = 8;
+  static constexpr bool follows_tangents = Dynamics::followed_springs > 0;
 
   // The tables are matrices of many plain numbers, in the layout of the System. The rest of the
   // matrix is generated, within a band of its own.
   template <class Real>
-  static STICTION_INLINE void factorise(const Step<Real>& step, Real* matrix) {
+  static STICTION_INLINE void assemble(const Step<Real>& step, Real* matrix) {
     using Rest = Banded<n, Dynamics::generated_band>;
     Real terms[3 + Rest::entries];
     Dynamics::system(step.begin, no_values<Real>(), &step.h, terms);
@@ -88,7 +94,6 @@ struct Newmark {
       add_table(Dynamics::stiffness_table(), terms[1], matrix);
     if constexpr (Dynamics::has_damping_table)
       add_table(Dynamics::damping_table(), terms[2], matrix);
-    System::factorise(matrix);
   }
 
   template <class Real>
@@ -118,7 +123,6 @@ struct Newmark {
       y[i] = fma(step.h, mean[i], x[i]);
       y[n + i] = mean[i] + (mean[i] - x[n + i]);
     }
-    stretch_springs<typename Dynamics::Springs>(step.end, x, y);
   }
 
   // And then the internal variables' new values.
@@ -130,42 +134,70 @@ struct Newmark {
       right[i] = fma(splat<Real>(i < n ? 0.25 : 0.5) * step.h, right[i], known[i]);
   }
 
+  // Gives the mean velocities after one step of Newton's method. `arguments` are h and the springs'
+  // softening.
+  template <class Real>
+  static STICTION_INLINE void follow_tangents(const Step<Real>& step, const Real* matrix,
+                                              const Real* arguments, const Real* mean,
+                                              Real* factors, Real* residual) {
+    Dynamics::softening(step.begin, no_values<Real>(), arguments, factors);
+    System::each_row([&](int i) STICTION_LAMBDA {
+      for (int j = System::first_near(i); j <= System::last_near(i); ++j)
+        System::row(factors, i)[j] = System::row(matrix, i)[j] - System::row(factors, i)[j];
+    });
+    System::solve(factors, residual);
+    for (int i = 0; i < n; ++i) residual[i] = mean[i] + residual[i];
+  }
+
   // It ends when the velocities would move by a small share of their change over the step. A lane
   // that has converged keeps its unknowns, and so gets the same state again.
   template <class Real>
   static STICTION_INLINE void iterate(const Step<Real>& step, const Real* x, const Real* known,
-                                      const Real* factors, Real* mean, Real* y) {
+                                      const Real* matrix, Real* mean, Real* y) {
     const Real tolerance = splat<Real>(is_double<Real> ? 0x1p-26 : 0x1p-13);
     const Real rounding = splat<Real>(8 * epsilon<Real>);
     Real reach = zero<Real>();
     for (int i = 0; i < n; ++i) reach = reach + fma(step.h, abs(x[n + i]), abs(x[i]));
     const Real negligible = rounding * reach / step.h;
-    Real last[n];
-    for (int i = 0; i < n; ++i) last[i] = zero<Real>();
+    Real renewed[follows_tangents ? System::entries : 1] = {};
+    const Real* factors = follows_tangents ? renewed : matrix;
+    Real last[n] = {};  // the right side that gave the unknowns
     Mask<Real> searching = invert(no_lane<Real>());
     STICTION_ROLLED
     for (int pass = 0; pass < most_passes; ++pass) {
+      Real arguments[1 + Dynamics::followed_springs];
       move(step, x, mean, y);
+      stretch_springs<typename Dynamics::Springs>(step.end, x, y,
+                                                  follows_tangents ? arguments + 1 : nullptr);
       Real right[n + internal];
       find_right_side(step, known, y, right);
-      Real change = zero<Real>();
-      Real size = zero<Real>();
-      for (int i = 0; i < n; ++i) {
-        change = fma(abs(right[i] - last[i]), abs(System::row(factors, i)[i]), change);
-        size = size + abs(mean[i] - x[n + i]);
-        last[i] = right[i];
+      if constexpr (follows_tangents) System::multiply(matrix, mean, last);
+      if (pass > 0) {
+        Real change = zero<Real>();
+        Real size = zero<Real>();
+        for (int i = 0; i < n; ++i) {
+          change = fma(abs(right[i] - last[i]), abs(System::row(factors, i)[i]), change);
+          size = size + abs(mean[i] - x[n + i]);
+        }
+        Mask<Real> moves = change > fma(tolerance, size, negligible);
+        for (int i = 0; i < internal; ++i) {
+          const Real own = right[n + i];
+          moves = either(moves, abs(own - y[2 * n + i]) >
+                                    fma(tolerance, abs(own - x[2 * n + i]), rounding * abs(own)));
+        }
+        searching = both(searching, moves);
+        // A NaN ends the search too, and must reach the state.
+        y[0] = poisoned(y[0], change);
+        if (!any(searching)) return;
       }
-      Mask<Real> moves = change > fma(tolerance, size, negligible);
-      for (int i = 0; i < internal; ++i) {
-        const Real own = right[n + i];
-        moves = either(moves, abs(own - y[2 * n + i]) >
-                                  fma(tolerance, abs(own - x[2 * n + i]), rounding * abs(own)));
+      if constexpr (follows_tangents) {
+        arguments[0] = pass < most_newton_passes ? step.h : zero<Real>();
+        for (int i = 0; i < n; ++i) right[i] = right[i] - last[i];
+        follow_tangents(step, matrix, arguments, mean, renewed, right);
+      } else {
+        copy<n>(right, last);
+        System::substitute(matrix, right);
       }
-      // A NaN ends the search too, and must reach the state.
-      if (pass > 0) searching = both(searching, moves);
-      y[0] = select(searching, y[0], poisoned(y[0], change));
-      if (!any(searching)) return;
-      System::substitute(factors, right);
       for (int i = 0; i < n; ++i) mean[i] = select(searching, right[i], mean[i]);
       for (int i = 0; i < internal; ++i)
         y[2 * n + i] = select(searching, right[n + i], y[2 * n + i]);

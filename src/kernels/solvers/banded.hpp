@@ -23,8 +23,7 @@ struct Banded {
   // L and U, with the pivots' reciprocals on the diagonal.
   template <class Real>
   static STICTION_INLINE void factorise(Real* matrix) {
-    STICTION_UNROLL_ON_GPU(unrolled)
-    for (int k = 0; k < Size; ++k) {
+    each_row([&](int k) STICTION_LAMBDA {
       Real* pivot_row = row(matrix, k);
       pivot_row[k] = splat<Real>(1.0) / pivot_row[k];
       for (int i = k + 1; i <= last_near(k); ++i) {
@@ -32,7 +31,7 @@ struct Banded {
         const Real factor = own[k] = own[k] * pivot_row[k];
         for (int j = k + 1; j <= last_near(k); ++j) own[j] = own[j] - factor * pivot_row[j];
       }
-    }
+    });
   }
 
   template <class Real>
@@ -52,6 +51,26 @@ struct Banded {
     });
   }
 
+  template <class Real>
+  static STICTION_INLINE void multiply(const Real* matrix, const Real* vector, Real* product) {
+    each_row([&](int i) STICTION_LAMBDA {
+      product[i] = zero<Real>();
+      for (int j = first_near(i); j <= last_near(i); ++j)
+        product[i] = fma(row(matrix, i)[j], vector[j], product[i]);
+    });
+  }
+
+  template <class Body>
+  static STICTION_INLINE void each_row(const Body& body) {
+    if constexpr (is_unrolled) {
+      STICTION_UNROLLED
+      for (int i = 0; i < Size; ++i) body(i);
+    } else {
+      STICTION_ROLLED
+      for (int i = 0; i < Size; ++i) body(i);
+    }
+  }
+
   // The columns of a row.
   static STICTION_INLINE int first_near(int index) { return index > Band ? index - Band : 0; }
   static STICTION_INLINE int last_near(int index) {
@@ -66,18 +85,7 @@ struct Banded {
 
  private:
   // Unrolling a large solve takes many seconds to compile.
-  static constexpr int unrolled = Size * Band * Band <= 64 ? Size : 1;
-
-  template <class Body>
-  static STICTION_INLINE void each_row(const Body& body) {
-    if constexpr (unrolled > 1) {
-      STICTION_UNROLLED
-      for (int i = 0; i < Size; ++i) body(i);
-    } else {
-      STICTION_ROLLED
-      for (int i = 0; i < Size; ++i) body(i);
-    }
-  }
+  static constexpr bool is_unrolled = Size * Band * Band <= 64;
 };
 
 }  // namespace stiction::kernel

@@ -14,7 +14,7 @@ struct BoucWen {
 
   // Whole substeps and then the rest, so that the force is continuous in the stretch.
   template <class Real>
-  static STICTION_INLINE Real force(const SpringSite<Real>& site, Real* kept) {
+  static STICTION_INLINE SpringResponse<Real> respond(const SpringSite<Real>& site, Real* kept) {
     const Real longest = site.c[4];
     Real left = site.c[0] * site.change;
     left = select(abs(left) < splat<Real>(most_substeps) * longest, left, not_a_number<Real>());
@@ -29,7 +29,8 @@ struct BoucWen {
       left = left - part;
     }
     kept[0] = z;
-    return fma(site.reserve, z, site.hardening * site.stretch);
+    return {fma(site.reserve, z, site.hardening * site.stretch),
+            fma(site.reserve * site.c[0], slope(site, z, site.change), site.hardening)};
   }
 
  private:

@@ -12,7 +12,7 @@ struct PeakOriented {
   static constexpr int memory = 4;
 
   template <class Real>
-  static STICTION_INLINE Real force(const SpringSite<Real>& site, Real* kept) {
+  static STICTION_INLINE SpringResponse<Real> respond(const SpringSite<Real>& site, Real* kept) {
     const Mask<Real> is_back = site.change < zero<Real>();
     const auto along = [&](Real value) STICTION_LAMBDA { return select(is_back, -value, value); };
     const auto larger = [](Real a, Real b) STICTION_LAMBDA { return select(b > a, b, a); };
@@ -38,7 +38,10 @@ struct PeakOriented {
     const Real reloading =
         select(stretch < peak, select(stretch > from, fma(slope, stretch - from, low), low), top);
     const Real elastic = fma(site.stiffness, change, before);
-    return along(select(reloading < elastic, reloading, elastic));
+    const Real reloading_slope =
+        select(stretch < peak, select(stretch > from, slope, zero<Real>()), site.hardening);
+    return {along(select(reloading < elastic, reloading, elastic)),
+            select(reloading < elastic, reloading_slope, site.stiffness)};
   }
 };
 

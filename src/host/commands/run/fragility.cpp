@@ -78,7 +78,7 @@ std::string why_no_fit(const study::Study& study, stats::FragilityFit::Outcome o
 
 void check_fragility(const study::Study& study) {
   const auto section = study.source.find("fragility");
-  if (!section) return;
+  if (!section || section->keys().empty()) return;
   const model::Axis& axis = intensity_axis(study);
   if (const double least = std::ranges::min(axis.values); least < 0) {
     throw InputError(
@@ -91,7 +91,8 @@ void check_fragility(const study::Study& study) {
 
 void add_fragility(const Task& task, result::Result& result) {
   const study::Study& study = task.study;
-  if (!study.source.find("fragility")) return;
+  if (const auto section = study.source.find("fragility"); !section || section->keys().empty())
+    return;
   const std::string& name = study.source.at("fragility").at("observable").text();
   const result::Coordinate& intensity =
       *std::ranges::find(result.coordinates, intensity_axis(study).key, &result::Coordinate::key);

@@ -68,7 +68,8 @@ std::vector<backend::Job> plan_run(const study::Study& study) {
 
 void require_run_table(const study::Study& study, Table table) {
   RunContents contents;
-  contents.has_fragility = study.source.find("fragility").has_value();
+  const auto fragility = study.source.find("fragility");
+  contents.has_fragility = fragility && !fragility->keys().empty();
   for (const model::Variant& variant : study.variants) {
     contents.has_series = contents.has_series || variant.timing.outputs.intervals > 0;
     contents.has_curve = contents.has_curve || !variant.model.observation.curves.empty();

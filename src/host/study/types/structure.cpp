@@ -109,6 +109,10 @@ void add_rayleigh_damping(Scope& scope, const std::optional<Field>& field, Mecha
     given.fail("the ratio holds at two frequencies, which may be the same. Give two.");
   mechanics.rayleigh_of_stiffness = 2.0 * ratio / (frequencies[0] + frequencies[1]);
   mechanics.rayleigh_of_mass = mechanics.rayleigh_of_stiffness * frequencies[0] * frequencies[1];
+  if (!mechanics.rayleigh_of_mass.is_constant()) {
+    scope.builder().add_label(mechanics.rayleigh_of_mass, "rayleigh.a0");
+    scope.builder().add_label(mechanics.rayleigh_of_stiffness, "rayleigh.a1");
+  }
   mechanics.damping.add(mechanics.rayleigh_of_mass, mechanics.mass);
   mechanics.damping.add(mechanics.rayleigh_of_stiffness, stiffness);
 }

@@ -29,9 +29,12 @@ double affordable_paths(const study::Study& study, const model::Variant& variant
   const double operations =
       run.operations / static_cast<double>(1 + model.observation.tangents().size());
   const auto gaussians = static_cast<double>(model.symbols.noises.size() + model.filter_states());
-  const double variables = std::max({static_cast<double>(model.symbols.states.size()) *
-                                         (model.step_iterates() ? cost_of_iterating : 1),
-                                     operations / operations_of_a_variable, gaussians});
+  // What springs remember costs little beside their operations.
+  const std::size_t states =
+      model.dynamics.springs().empty() ? model.symbols.states.size() : model.variables();
+  const double variables =
+      std::max({static_cast<double>(states) * (model.step_iterates() ? cost_of_iterating : 1),
+                operations / operations_of_a_variable, gaussians});
   const double path_at_every_point = load.steps * static_cast<double>(variant.timing.grid.steps()) *
                                      variables * static_cast<double>(study.sweep.size());
   const double run_step =

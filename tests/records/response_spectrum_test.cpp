@@ -1,5 +1,5 @@
 // The piecewise-linear response spectrum, against closed forms and a plain integration.
-#include "host/commands/spectrum/response_spectrum.hpp"
+#include "host/records/response_spectrum.hpp"
 
 #include <gtest/gtest.h>
 
@@ -17,8 +17,7 @@ constexpr double pi = std::numbers::pi;
 
 double displacement(const Values& times, const Values& ground, double period, double damping) {
   const double omega = 2 * pi / period;
-  return commands::pseudo_accelerations(times, ground, {period}, damping, [] {})[0] /
-         (omega * omega);
+  return records::pseudo_accelerations(times, ground, {{period}, damping})[0] / (omega * omega);
 }
 
 Values evenly(int intervals, double end) {
@@ -89,7 +88,7 @@ TEST(ResponseSpectrum, ReachesBothLimits) {
   Values ground;
   for (const double t : times) ground.push_back(1.5 * t);
   EXPECT_NEAR(displacement(times, ground, 1e12, 0.05), 1.5 * 8 / 6, 1e-11);
-  EXPECT_NEAR(commands::pseudo_accelerations(times, ground, {1e-12}, 0.05, [] {})[0], 3, 1e-11);
+  EXPECT_NEAR(records::pseudo_accelerations(times, ground, {{1e-12}, 0.05})[0], 3, 1e-11);
 }
 
 }  // namespace
