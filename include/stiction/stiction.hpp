@@ -162,6 +162,9 @@ Result temperature(const Study& study, const Options& options = {});
 // Multilevel Monte Carlo, to the study's "estimate.tolerance".
 Result estimate(const Study& study, const Options& options = {});
 
+// The probability or the rate of the study's "rare.target", by a weighted ensemble.
+Result rare(const Study& study, const Options& options = {});
+
 // The mean response spectrum of the study's filtered input, as its "spectrum" asks.
 Result spectrum(const Study& study, const Options& options = {});
 

@@ -20,7 +20,7 @@ struct Shard {
 // The processes that an MPI launcher has started together.
 class Ranks;
 
-enum class Command { Run, Converge, Temperature, Estimate, Spectrum };
+enum class Command { Run, Converge, Temperature, Estimate, Spectrum, Rare };
 
 // Which table a CSV holds. The default is Levels for Converge, and otherwise Summary.
 enum class Table { Default, Summary, Series, Levels, Histogram, Curve, Fragility };

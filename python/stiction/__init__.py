@@ -17,6 +17,7 @@ from stiction._commands import (
     examples,
     merge,
     plot,
+    rare,
     run,
     temperature,
 )
@@ -51,6 +52,7 @@ __all__ = [
     "path_arrays",
     "paths",
     "plot",
+    "rare",
     "run",
     "spectrum",
     "temperature",

@@ -82,6 +82,29 @@ def estimate(
     return perform("estimate", with_settings(study, set, **keys), options)
 
 
+def rare(
+    study: StudyLike,
+    *,
+    target: str | None = None,
+    score: str | None = None,
+    relative_error: float | None = None,
+    seed: int | None = None,
+    set: Settings = None,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Estimates the probability or the rate of a rare event by a weighted ensemble.
+
+    `target`, `score` and `relative_error` replace those of the study's "rare". See `run`.
+    """
+    keys = {
+        "rare.target": target,
+        "rare.score": score,
+        "rare.relative_error": relative_error,
+        "seed": seed,
+    }
+    return perform("rare", with_settings(study, set, **keys), options)
+
+
 def merge(shards: Iterable[File], *, audit: bool = True) -> Result:
     """Joins the saved .json results of all the shards of a run."""
     files = [shards] if isinstance(shards, str | os.PathLike) else list(shards)

@@ -49,6 +49,21 @@ inline constexpr int stopped = 1;  // 1, if it stopped
 inline constexpr int header = 2;
 }  // namespace column
 
+// The columns of a weighted ensemble, whose lanes are particles. The kernel writes the header and
+// the four observables after every launch, and the resampler keeps the rest.
+namespace particle_column {
+inline constexpr int score = column::header;
+inline constexpr int arrives = score + 1;  // not 0 if it is at the target, once it has stopped
+inline constexpr int clock = score + 2;    // the time that it has reached, where it may restart
+inline constexpr int fallbacks = score + 3;
+inline constexpr int weight = score + 4;
+inline constexpr int ancestor = score + 5;  // the low word of the path whose random values it has
+inline constexpr int restarts = score + 6;  // 1 if its next span begins at a fresh start
+inline constexpr int rarity = score + 7;    // its parent's, or -1
+inline constexpr int cells = score + 8;     // in each replica's first lanes: see resampling.hpp
+inline constexpr int count = score + 9;
+}  // namespace particle_column
+
 // The columns of a convergence study: after the header, E sup |X|^2 and the finest observables (the
 // scales against which rounding is judged), then for each level these three and the weak errors.
 namespace level_column {
@@ -67,13 +82,14 @@ struct Launch {
   u64 stride;  // between columns of `samples` and of `carried`
 
   // Steps of the finest grid. `begin` is a multiple of the noise's steps_per_counter and of a
-  // coarsest step.
+  // coarsest step. In a weighted ensemble that is counted from the last resampling.
   i64 begin;
   i64 end;
   i64 steps;
   // A plain run's step takes the sum of 2^coarsening Gaussian increments, and so follows the
   // Brownian path of a finer run. It is at most 2.
   int coarsening;
+  bool follows_resampling;
 
   // The Brownian stream's, each random draw's, each filter's, those of a step's further variates,
   // each event's, and last any table of Sobol points.

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <functional>
 
 #include "host/records/matrix.hpp"
 #include "host/records/record.hpp"
@@ -53,6 +54,61 @@ TEST(ValuesAlone, AreRefusedWhereASampleMayBeMissing) {
   EXPECT_TRUE(refuses([] { spaced("1.5\n2\nEnd\n3\n"); }, {"line 3", "End"}));
   EXPECT_TRUE(refuses([] { spaced("n,a\n1,2.5\n2,1\n4,0\n"); }, {"4 follows 2"}));
   EXPECT_TRUE(refuses([] { spaced("time,a\n0,2.5\n1,1\n2,0\n"); }, {"`dt` is 0.25", "1 apart"}));
+}
+
+// 300 rows of a signal that starts at rest.
+std::string rows_from(const std::function<std::string(int row, double value)>& row) {
+  std::string text;
+  for (int i = 0; i < 300; ++i) text += row(i, 0.3 * std::sin(0.01 * i) * std::sin(0.3 * i)) + '\n';
+  return text;
+}
+
+std::string only_code(const records::Record& record) {
+  return record.diagnostics.size() == 1 ? record.diagnostics[0].code : "";
+}
+
+TEST(ValuesAlone, AreRefusedWithACountOrAnEndMarkAmongThem) {
+  const std::string column = rows_from([](int, double value) { return fmt::format("{}", value); });
+  for (const char* header : {"300\n0.25\n", "0.25\n300\n", "301\n", "1940\n"})
+    EXPECT_TRUE(refuses([&] { spaced(header + column); }, {"first rows", "put #"})) << header;
+  EXPECT_TRUE(refuses([&] { spaced(column + "-999\n"); }, {"last rows", "999"}));
+  EXPECT_EQ(spaced("300\n" + column).values.size(), 300);
+}
+
+TEST(PlainFiles, WarnWhereTheyMayBeMisread) {
+  const std::string column = rows_from([](int, double value) { return fmt::format("{}", value); });
+  EXPECT_EQ(only_code(spaced("Station 4, dt = 0.02 s\n" + column)), "record-spacing");
+  EXPECT_TRUE(spaced("dt: 0.25s\n" + column).diagnostics.empty());
+  EXPECT_EQ(only_code(spaced(rows_from([](int row, double) { return fmt::format("{}", row); }))),
+            "record-row-numbers");
+  const std::string gapped = rows_from([](int row, double value) {
+    return fmt::format("{} {}", 0.25 * (row < 100 ? row : row + 7), value);
+  });
+  EXPECT_EQ(only_code(spaced(gapped, 0)), "record-gap");
+  const std::string along = rows_from([](int row, double) {
+    return fmt::format("{} {} {}", std::sin(0.6 * row), std::sin(0.6 * row + 0.2),
+                       std::sin(0.6 * row + 0.4));
+  });
+  EXPECT_EQ(only_code(spaced(along, 0.25, "1")), "record-columns");
+  std::string late_components;
+  for (int i = 0; i < 3000; ++i) late_components += fmt::format("{0} {0}\n", 1e-4 * std::sin(i));
+  late_components +=
+      rows_from([](int, double value) { return fmt::format("{} {}", value, -value); });
+  EXPECT_EQ(only_code(spaced(late_components)), "record-columns");
+}
+
+TEST(Tables, TellATimeStepFromATimeAndRefuseSeveralSamplesInARow) {
+  const std::string counted =
+      rows_from([](int row, double value) { return fmt::format("{},{}", row, value); });
+  EXPECT_TRUE(refuses([&] { spaced("Time step,a\n" + counted, 0); }, {"row numbers", "`dt`"}));
+  EXPECT_EQ(spaced("time_step,acc_cm_s2\n" + counted).times[2], 0.5);
+  EXPECT_EQ(spaced("Time step,a\n0,1\n0.5,2\n", 0).times[1], 0.5);
+  for (const char* header : {"n,acc_cm_s2\n", "n,a (cm s-2)\n", "Units: cm/s2\nn,a\n"})
+    EXPECT_EQ(spaced(header + counted).unit, "cm/s^2") << header;
+  const std::string pairs = rows_from([](int row, double value) {
+    return fmt::format("{} {} {} {}", 0.5 * row, value, 0.5 * row + 0.25, value);
+  });
+  EXPECT_TRUE(refuses([&] { spaced(pairs, 0, "2"); }, {"several samples"}));
 }
 
 TEST(ValuesAlone, WarnWhereTheirColumnsAreSeparateSignals) {

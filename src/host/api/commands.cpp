@@ -178,6 +178,10 @@ Result estimate(const Study& study, const Options& options) {
   return perform(Command::Estimate, study, options);
 }
 
+Result rare(const Study& study, const Options& options) {
+  return perform(Command::Rare, study, options);
+}
+
 Result spectrum(const Study& study, const Options& options) {
   return perform(Command::Spectrum, study, options);
 }

@@ -4,6 +4,8 @@
 #include <bit>
 #include <chrono>
 
+#include "host/backend/replicas.hpp"
+
 namespace stiction::backend {
 namespace {
 
@@ -78,14 +80,17 @@ void BatchRunner::begin(const Batch& batch) {
     if (const std::vector<double>& settings = run.leg->curve_settings; !settings.empty())
       run.launch.curves = run.curves.assign(settings.data(), settings.size());
   }
+  if (job.ensemble) Replicas(batch_, launch_, *device_).start();
+}
+
+void BatchRunner::LegRun::fill(std::int64_t begin) {
+  fill_page(leg->schedule, begin, page);
+  page_cells = tables.assign(page.cells.data(), page.cells.size());
 }
 
 std::int64_t BatchRunner::LegRun::turn_to_page(std::int64_t step) {
   const std::int64_t own = step >> launch.coarsening;
-  if (own < page.begin || own >= page.end) {
-    fill_page(leg->schedule, own - own % leg->schedule.page_steps(), page);
-    page_cells = tables.assign(page.cells.data(), page.cells.size());
-  }
+  if (own < page.begin || own >= page.end) fill(own - own % leg->schedule.page_steps());
   return page.end << launch.coarsening;
 }
 
@@ -102,15 +107,36 @@ void BatchRunner::advance(std::int64_t from, std::int64_t to) {
   for (std::size_t i = 0; i <= batch_.job->companions.size(); ++i) legs_[i].advance(from, to);
 }
 
+std::int64_t BatchRunner::advance_paths(std::int64_t from, std::int64_t to) {
+  for (std::size_t i = 0; i <= batch_.job->companions.size(); ++i)
+    to = std::min(to, legs_[i].turn_to_page(from));
+  advance(from, to);
+  return to;
+}
+
+std::int64_t BatchRunner::advance_particles(std::int64_t from, std::int64_t to) {
+  const Replicas replicas(batch_, launch_, *device_);
+  const kernel::ResampledSpan span = replicas.span_at(from);
+  LegRun& run = legs_[0];
+  to = std::min<std::int64_t>(to, span.end);
+  // An older page would end within a unit, as those are counted from the resampling.
+  if (from < run.page.begin || to > run.page.end) run.fill(from);
+  to = std::min(to, run.page.end);
+  const std::vector<kernel::u64> keys = replicas.keys(span);
+  run.launch.keys = keys_.assign(keys.data(), keys.size());
+  run.launch.follows_resampling = from == span.begin;
+  run.advance(from, to);
+  if (to == span.end) replicas.resample(span);
+  return to;
+}
+
 std::int64_t BatchRunner::advance_span(std::int64_t from, const AfterSpan& after_span) {
   const std::int64_t unit = batch_.job->schedule.span_unit();
   const std::int64_t units =
       std::max<std::int64_t>(1, std::min(static_cast<std::int64_t>(span_), longest_span_) / unit);
-  std::int64_t to = from + units * unit;
-  for (std::size_t i = 0; i <= batch_.job->companions.size(); ++i)
-    to = std::min(to, legs_[i].turn_to_page(from));
   const auto started = std::chrono::steady_clock::now();
-  advance(from, to);
+  const std::int64_t to = batch_.job->ensemble ? advance_particles(from, from + units * unit)
+                                               : advance_paths(from, from + units * unit);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
 
   const auto steps = static_cast<double>(to - from);
@@ -151,6 +177,7 @@ std::int64_t BatchRunner::restore(BatchState state) {
 
 BatchSummary BatchRunner::summarise() {
   const Job& job = *batch_.job;
+  if (job.ensemble) return Replicas(batch_, launch_, *device_).summarise();
   const kernel::Samples samples{launch_.samples, launch_.stride, batch_.points, batch_.paths,
                                 batch_.first_path / kernel::leaf_paths};
   BatchSummary summary;

@@ -61,6 +61,7 @@ class BatchRunner {
   struct LegRun {
     explicit LegRun(Device& device) : points(device), curves(device), tables(device) {}
 
+    void fill(std::int64_t begin);
     // Steps are the job's. This gives the end of the page.
     std::int64_t turn_to_page(std::int64_t step);
     void advance(std::int64_t from, std::int64_t to);
@@ -74,6 +75,9 @@ class BatchRunner {
     const double* page_cells = nullptr;
   };
 
+  // These two may end before `to`, and give the step that is reached.
+  std::int64_t advance_paths(std::int64_t from, std::int64_t to);
+  std::int64_t advance_particles(std::int64_t from, std::int64_t to);
   void advance(std::int64_t from, std::int64_t to);
   std::vector<double> download(const double* columns, std::size_t count);
 

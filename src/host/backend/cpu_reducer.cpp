@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <array>
+#include <numeric>
+#include <span>
 
 #include "host/backend/reducer.hpp"
 #include "host/support/clones.hpp"
@@ -34,6 +37,28 @@ Distribution distribution_of(const double* failures, const double* values, u32 p
     if (tally.wants_bins) distribution.bins.bins.push_back({1, key, key});
   }
   return distribution;
+}
+
+// A radix sort, since the branches of a sort by comparisons would cost more than the steps do.
+void rank_particles(const kernel::Resampling& replica) {
+  constexpr u32 lanes = kernel::replica_particles;
+  std::array<kernel::u64, lanes> keys{};
+  kernel::u64 differing = 0;
+  for (u32 lane = 0; lane < lanes; ++lane) {
+    keys[lane] = replica.key(lane);
+    differing |= keys[lane] ^ keys[0];
+    replica.ranked[lane] = lane;
+  }
+  std::array<u32, lanes> sorted{};
+  for (unsigned shift = 0; shift < 64; shift += 8) {
+    if (((differing >> shift) & 0xFFU) == 0) continue;
+    std::array<u32, 256> places{};
+    for (const kernel::u64 key : keys) ++places[(key >> shift) & 0xFFU];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const u32 lane : std::span(replica.ranked, lanes))
+      sorted[places[(keys[lane] >> shift) & 0xFFU]++] = lane;
+    std::ranges::copy(sorted, replica.ranked);
+  }
 }
 
 class CpuReducer final : public Reducer {
@@ -83,8 +108,40 @@ class CpuReducer final : public Reducer {
     return found;
   }
 
+  // One replica at a time, which stays in the cache.
+  void resample(const kernel::Particles& particles, const kernel::ResampledSpan& span) override {
+    constexpr u32 lanes = kernel::replica_particles;
+    slots_.resize(std::size_t{2} * lanes);
+    by_rank_.resize(std::size_t{2} * lanes);
+    copies_.resize(std::size_t{particles.inherited_columns()} * lanes);
+    std::array<kernel::ScoreBin, kernel::bins_of_replica> bins{};
+    for (u32 replica = 0; replica < particles.replicas; ++replica) {
+      const std::size_t first = std::size_t{replica} * lanes;
+      const kernel::Resampling one{
+          {particles.carried + first, particles.samples + first, particles.stride,
+           particles.carried_columns, 1, particles.first_replica + replica},
+          span,
+          slots_.data(),
+          slots_.data() + lanes,
+          by_rank_.data(),
+          by_rank_.data() + lanes,
+          bins.data(),
+          copies_.data()};
+      rank_particles(one);
+      one.choose_bins(0);
+      for (u32 lane = 0; lane < lanes; ++lane) one.choose_parent(lane);
+      for (u32 column = 0; column < particles.inherited_columns(); ++column) {
+        for (u32 lane = 0; lane < lanes; ++lane) one.gather(column, lane);
+        for (u32 lane = 0; lane < lanes; ++lane) one.scatter(column, lane);
+      }
+    }
+  }
+
  private:
   std::vector<Moments> nodes_;
+  std::vector<u32> slots_;
+  std::vector<double> by_rank_;
+  std::vector<double> copies_;
 };
 
 }  // namespace

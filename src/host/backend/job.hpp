@@ -1,7 +1,10 @@
 // The work of one variant of a study, as plain numbers.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +29,19 @@ struct Companion : Leg {
   std::size_t first_carried = 0;
 };
 
+// A job of one point whose paths are resampled. Each of its leaves is a replica, and its statistics
+// are of the replicas' cells.
+struct WeightedEnsemble {
+  std::int64_t span = 0;  // the steps between two resamplings; 0 for a pilot, which adapts them
+  std::array<std::int64_t, 2> halves = {};  // the steps at which those of the counted time begin
+  bool restarts = false;
+  std::size_t draws = 0;  // of random parameters, whose keys stay the same from span to span
+  kernel::u64 key = 0;    // of the resampling's own random numbers
+};
+
 struct Job : Leg {
   std::vector<Companion> companions;
+  std::optional<WeightedEnsemble> ensemble;
   std::vector<kernel::Contrast> contrasts;
 
   std::vector<kernel::u64> keys;
@@ -42,10 +56,12 @@ struct Job : Leg {
   std::vector<kernel::Statistic> statistics;
   std::vector<Tally> tallies;
 
-  // Of each point.
-  [[nodiscard]] std::uint64_t leaves() const {
-    return (paths + kernel::leaf_paths - 1) / kernel::leaf_paths;
+  [[nodiscard]] std::uint64_t leaf_paths() const {
+    return ensemble ? kernel::replica_particles : kernel::leaf_paths;
   }
+  [[nodiscard]] std::uint64_t largest_leaf() const { return std::min(paths, leaf_paths()); }
+  // Of each point.
+  [[nodiscard]] std::uint64_t leaves() const { return (paths + leaf_paths() - 1) / leaf_paths(); }
   [[nodiscard]] std::size_t state_columns() const { return carried + columns; }
 };
 

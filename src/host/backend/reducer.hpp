@@ -1,4 +1,4 @@
-// Turns a batch's samples into summaries, where they lie.
+// Turns a batch's samples into summaries, and resamples its particles, where they lie.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/statistics/contrast.hpp"
+#include "kernels/statistics/resampling.hpp"
 #include "kernels/statistics/tree.hpp"
 
 namespace stiction::backend {
@@ -49,6 +50,8 @@ class Reducer {
   // Of the paths from `begin` to `end` of each point. They lie by point, then tally.
   virtual std::vector<Distribution> tally(const kernel::Samples& samples, kernel::u32 begin,
                                           kernel::u32 end, const std::vector<Tally>& tallies) = 0;
+
+  virtual void resample(const kernel::Particles& particles, const kernel::ResampledSpan& span) = 0;
 };
 
 std::unique_ptr<Reducer> make_cpu_reducer();

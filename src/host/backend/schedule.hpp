@@ -47,7 +47,7 @@ struct Page {
                                     std::int64_t step) const;
 };
 
-// Fills `page` from the step `begin`, a multiple of page_steps().
+// Fills `page` from the step `begin`, a multiple of the coarsest one.
 void fill_page(const Schedule& schedule, std::int64_t begin, Page& page);
 
 }  // namespace stiction::backend

@@ -26,8 +26,8 @@ Load load_of(std::span<const Job> jobs, const Speed& speed, double parts) {
     const double path = steps * speed.throughput.step(job) +
                         static_cast<double>(job.columns) * speed.throughput.memory_value;
     const double leaf =
-        speed.batch_seconds + std::max(steps * speed.latency.step(job),
-                                       std::min<double>(paths, kernel::leaf_paths) * path);
+        speed.batch_seconds +
+        std::max(steps * speed.latency.step(job), static_cast<double>(job.largest_leaf()) * path);
     load.when_full += points * paths * path / parts;
     load.longest_leaf = std::max(load.longest_leaf, leaf);
     load.job_by_job += leaf * std::min(1.0, points * static_cast<double>(job.leaves()) / parts) /

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "host/backend/gpu_leaves.hpp"
+#include "host/backend/gpu_resampling.hpp"
 #include "host/backend/gpu_tallies.hpp"
 #include "host/backend/reducer.hpp"
 #include "stiction/error.hpp"
@@ -227,6 +228,32 @@ class ThrustReducer final : public Reducer {
     throw failure(error.what());
   }
 
+  void resample(const kernel::Particles& particles, const kernel::ResampledSpan& span) override
+      try {
+    const u32 lanes = particles.lanes();
+    const u64 inherited = u64{particles.inherited_columns()} * lanes;
+    u32* slots = ranks_.reserve(u64{2} * lanes);
+    double* values = particle_values_.reserve(u64{2} * lanes + inherited);
+    const kernel::Resampling all{
+        particles,
+        span,
+        slots,
+        slots + lanes,
+        values,
+        values + lanes,
+        score_bins_.reserve(u64{particles.replicas} * kernel::bins_of_replica),
+        values + u64{2} * lanes};
+    u64* keys = cells_.reserve(lanes);
+    for_each(lanes, resampling::MakeKey{all, keys});
+    for_each(lanes, resampling::Rank{all, keys});
+    for_each(particles.replicas, resampling::ChooseBins{all});
+    for_each(lanes, resampling::ChooseParent{all});
+    for_each(inherited, resampling::Gather{all});
+    for_each(inherited, resampling::Scatter{all});
+  } catch (const thrust::system_error& error) {
+    throw failure(error.what());
+  }
+
  private:
   static u64 row_size(const Tally& tally) { return cell::below + tally.edges.size() + 1; }
 
@@ -297,6 +324,8 @@ class ThrustReducer final : public Reducer {
   DeviceArray<u64> edges_;
   DeviceArray<u64> cells_;
   DeviceArray<Bin> bins_;
+  DeviceArray<double> particle_values_;
+  DeviceArray<kernel::ScoreBin> score_bins_;
   ScratchAllocator scratch_;
 };
 

@@ -19,6 +19,7 @@ struct Words {
   std::optional<std::string> output;
   std::optional<std::string> threads;
   std::optional<std::string> tolerance;
+  std::optional<std::string> relative_error;
   std::optional<std::string> periods;
   std::optional<std::string> damping;
   std::optional<std::string> scale;
@@ -288,6 +289,7 @@ std::string advice_on(const std::string& word) {
       {"--scheme", "Write --set scheme=NAME."},
       {"--levels", "Write --set converge.levels=N."},
       {"--precision", "Write --set precision=single."},
+      {"--relative-error", "It belongs to \"stiction rare\"."},
       {"--tolerance", "It belongs to \"stiction estimate\"."}};
   const auto found = advice.find(word.substr(0, word.find('=')));
   return found == advice.end() ? "" : ' ' + found->second;
@@ -343,6 +345,11 @@ void interpret(const Words& words, Arguments& arguments) {
     arguments.settings.emplace_back(
         "estimate.tolerance", fmt::format("{}", read_number("--tolerance", *words.tolerance)));
   }
+  if (words.relative_error) {
+    arguments.settings.emplace_back(
+        "rare.relative_error",
+        fmt::format("{}", read_number("--relative-error", *words.relative_error)));
+  }
   interpret_record(words, arguments);
   if (arguments.command == "spectrum") interpret_spectrum(words, arguments);
   if (words.x_range) arguments.axes.x_range = read_numbers("--x-range", *words.x_range);
@@ -392,6 +399,10 @@ std::variant<Arguments, std::string> parse_arguments(int count, const char* cons
   }
   add_paths_command("estimate", "Multilevel Monte Carlo, to a given error")
       ->add_option("--tolerance", typed.tolerance, "The root-mean-square error to reach")
+      ->type_name("E");
+  add_paths_command("rare", "The probability or the rate of a rare event")
+      ->add_option("--relative-error", typed.relative_error,
+                   "The error to reach, as a share of the answer")
       ->type_name("E");
   add_spectrum_options(add_paths_command("spectrum", "The response spectrum of a ground motion"),
                        arguments, typed);

@@ -312,7 +312,8 @@ class Generator {
     const Expr admissible = model_.guard(When::EveryStep);
     std::string members = function_("initial", initial, Runs::AtEvents) +
                           member("guarded", !admissible.is(1)) +
-                          member("stops", observation_.stop.has_value());
+                          member("stops", observation_.stop.has_value()) +
+                          member("is_resampled", observation_.is_resampled);
     if (!admissible.is(1)) members += function_("admissible", admissible, Runs::EveryStep);
     if (observation_.stop)
       members += function_("continues", negation(*observation_.stop), Runs::EveryStep);

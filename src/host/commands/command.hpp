@@ -27,6 +27,7 @@ struct Driver {
   study::Reading reading = {};
   study::Section section = {};  // of its own settings, if it has any
   bool is_adaptive = false;     // its later jobs depend on the results of the earlier ones
+  bool can_be_sharded = true;   // an adaptive one then has a first round that is known ahead
 
   // Not yet compiled.
   std::vector<backend::Job> (*plan)(const study::Study& study) = nullptr;

@@ -3,6 +3,7 @@
 #include "host/commands/converge/converge.hpp"
 #include "host/commands/estimate/estimate.hpp"
 #include "host/commands/identify/identify.hpp"
+#include "host/commands/rare/rare.hpp"
 #include "host/commands/run/run.hpp"
 #include "host/commands/spectrum/spectrum.hpp"
 #include "host/commands/temperature/temperature.hpp"
@@ -17,6 +18,7 @@ std::span<const RegistryRow> registry() {
       {Command::Temperature, define_temperature()},
       {Command::Estimate, define_estimate()},
       {Command::Spectrum, define_spectrum()},
+      {Command::Rare, define_rare()},
       {std::nullopt, define_identify()},
   };
   return rows;

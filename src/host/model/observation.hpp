@@ -95,6 +95,7 @@ struct Observation {
   std::vector<Observable> observables;  // under constraints, the last counts the fallbacks
   std::vector<std::pair<std::size_t, std::size_t>> covariances;  // wanted between observables
   std::optional<Expr> stop;
+  bool is_resampled = false;  // its observables are then those of kernel::particle_column
   std::vector<Sensitivity> sensitivities;
   std::vector<Curve> curves;
   Derivation derivation;

@@ -17,6 +17,7 @@ class Tracking {
   Tracking& operator=(const Tracking&) = delete;
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] bool paths_can_stop() const { return paths_can_stop_; }
 
   // The warnings that `make` draws from this class are about the observable of that name.
   Expr for_observable(std::string name, const std::function<Expr()>& make);

@@ -104,8 +104,10 @@ bool names_time(std::string_view heading) {
 
 bool names_row_numbers(std::string_view heading) {
   const std::vector<std::string> words = words_of(heading);
-  return words.empty() || is_among(words[0], {"i", "n", "no", "nr", "id", "idx", "index", "number",
-                                              "point", "row", "sample", "step", "unnamed"});
+  if (words.empty()) return true;
+  const std::string& word = words.size() == 2 && words[0] == "time" ? words[1] : words[0];
+  return is_among(word, {"i", "n", "no", "nr", "id", "idx", "index", "number", "point", "row",
+                         "sample", "step", "unnamed"});
 }
 
 std::string other_time_unit(std::string_view heading) {
@@ -134,7 +136,10 @@ Record::Quantity quantity_in(std::string_view text) {
 }
 
 std::string acceleration_unit(std::string_view text) {
-  for (std::string word : words_of(replaced(std::string(text), "=", " "))) {
+  std::string spelled = replaced(lowercase(text), "=", " ");
+  for (const char* per_square_second : {" s-2", " s^-2", ".s-2", "_s2"})
+    spelled = replaced(spelled, per_square_second, "/s2");
+  for (std::string word : words_of(spelled)) {
     if (word == "gal" || word == "gals") return "cm/s^2";
     if (word == "%g" || word == "mg") return word;
     word = replaced(word, "sec", "s");

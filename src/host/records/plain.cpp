@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/records/doubts.hpp"
 #include "host/records/headings.hpp"
 #include "host/records/rows.hpp"
 #include "host/records/table.hpp"
@@ -17,20 +18,6 @@ namespace {
 using Rows = std::vector<std::vector<double>>;
 
 constexpr std::size_t telling_rows = 20;
-
-// The mean squared change along the rows, over that down the columns. A sampled signal changes
-// least from one sample to the next.
-double roughness_along_rows(const Rows& rows) {
-  double along = 0;
-  double down = 0;
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    for (std::size_t j = 1; j < std::min(rows[i].size(), rows[i - 1].size()); ++j) {
-      along += (rows[i][j] - rows[i][j - 1]) * (rows[i][j] - rows[i][j - 1]);
-      down += (rows[i][j] - rows[i - 1][j]) * (rows[i][j] - rows[i - 1][j]);
-    }
-  }
-  return along / down;
-}
 
 bool has_headings(const NumberRows& file, std::size_t columns) {
   if (!file.heading()) return false;
@@ -55,10 +42,10 @@ bool are_values_alone(const NumberRows& file, const Rows& rows, const Selection&
   std::vector<double> firsts;
   for (const std::vector<double>& row : rows) firsts.push_back(row[0]);
   if (may_be_times(firsts, selection.dt > 0)) return false;
-  return !has_headings(file, rows[0].size()) || roughness_along_rows(rows) < 0.5;
+  return !has_headings(file, rows[0].size()) || roughness_along_rows(file) < 0.5;
 }
 
-Record read_values_alone(const NumberRows& file, const Rows& rows, const Selection& selection) {
+Record read_values_alone(const NumberRows& file, const Selection& selection) {
   const Place place = file.body().file();
   if (!selection.column.empty()) {
     throw InputError(place, "a column is chosen, but the file holds one signal. Leave it out.");
@@ -71,6 +58,7 @@ Record read_values_alone(const NumberRows& file, const Rows& rows, const Selecti
     all.values.erase(all.values.begin());
   if (all.values.size() < 2)
     throw InputError(place, "the file has fewer than two values. Check that it is complete.");
+  require_no_stray_value(file, all);
   Record record{.times = even_times(all.values.size(), selection.dt, place)};
   record.values = std::move(all.values);
   if (const std::optional<Lines>& heading = file.heading()) {
@@ -78,21 +66,18 @@ Record read_values_alone(const NumberRows& file, const Rows& rows, const Selecti
     record.quantity = quantity_in(heading->line());
     if (record.quantity != Record::Quantity::Unstated) record.quantity_line = heading->number();
   }
-  if (rows.size() >= telling_rows && roughness_along_rows(rows) > 2) {
-    record.diagnostics.push_back(
-        {"record-columns",
-         fmt::format("{}: the values are read along the rows, {} to a row, but the columns look "
-                     "like separate signals. If they are, choose one by `column`.",
-                     place.file, all.width)});
-  }
   return record;
 }
 
 Record read_rows_or_table(const Lines& start, const Selection& selection) {
   const NumberRows file(start);
   const Rows rows = file.sample(rows_judged);
-  return are_values_alone(file, rows, selection) ? read_values_alone(file, rows, selection)
-                                                 : read_table(start, selection);
+  const bool is_table = !are_values_alone(file, rows, selection);
+  Record record = is_table ? read_table(start, selection) : read_values_alone(file, selection);
+  if (!record.has_own_times) doubt_columns(file, is_table, record);
+  doubt_samples(start.file(), record);
+  compare_with_titles(start, file, record);
+  return record;
 }
 
 // The line with a count and a step. Unlike a table's first row, it is not followed by a later time.

@@ -18,6 +18,10 @@ namespace stiction::records {
 namespace {
 
 Record chosen_channel(std::vector<Channel> channels, std::size_t wanted, const Place& file) {
+  for (Channel& channel : channels) {
+    const std::string label = lowercase(channel.label);
+    channel.record.is_vertical = label.ends_with("up") || label.ends_with("down");
+  }
   if (channels.size() == 1 && wanted <= 1) return std::move(channels[0].record);
   if (wanted >= 1 && wanted <= channels.size()) return std::move(channels[wanted - 1].record);
   if (channels.size() == 1) {

@@ -23,6 +23,8 @@ struct Record {
   std::vector<Diagnostic> diagnostics = {};
   std::size_t quantity_line = 0;  // which states the quantity; 0 if none does
   std::string unit = {};          // of acceleration, such as g or cm/s^2, if the file declares one
+  bool has_own_times = false;     // in a column of a table
+  bool is_vertical = false;       // as far as a channel's label tells
 
   [[nodiscard]] bool may_be_acceleration() const {
     return quantity == Quantity::Unstated || quantity == Quantity::Acceleration;

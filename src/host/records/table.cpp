@@ -40,12 +40,13 @@ bool are_consecutive(const std::vector<double>& values) {
 bool starts_with_row_numbers(const TableLayout& layout, double dt) {
   if (layout.numeric_columns.empty() || layout.numeric_columns[0] != 0) return false;
   const std::string heading = heading_of(layout.headings, 0);
-  if (names_time(heading)) return false;
+  if (names_time(heading) && !names_row_numbers(heading)) return false;
   const std::vector<double> values = first_values(layout, 0);
   if (layout.headings.empty() || !names_row_numbers(heading))
     return dt > 0 && dt != 1 && are_consecutive(values);
-  return heading.empty() && layout.numeric_columns.size() == 2 ? are_consecutive(values)
-                                                               : are_whole(values);
+  return names_time(heading) || (heading.empty() && layout.numeric_columns.size() == 2)
+             ? are_consecutive(values)
+             : are_whole(values);
 }
 
 // The one headed as time, or else the first. Of several, as when each channel has its own, the last
@@ -53,7 +54,9 @@ bool starts_with_row_numbers(const TableLayout& layout, double dt) {
 std::optional<std::size_t> time_column(const TableLayout& layout,
                                        const std::vector<std::size_t>& signals,
                                        std::optional<std::size_t> values, double dt) {
-  if (const std::vector<std::size_t> named = time_columns(layout.headings); !named.empty()) {
+  std::vector<std::size_t> named = time_columns(layout.headings);
+  if (signals.size() < layout.numeric_columns.size()) std::erase(named, 0);
+  if (!named.empty()) {
     const auto after = std::lower_bound(named.begin(), named.end(), values.value_or(0));
     return after == named.begin() ? named[0] : *(after - 1);
   }
@@ -96,6 +99,26 @@ void require_no_gap(const TableLayout& layout, const std::vector<double>& number
   }
 }
 
+// As where a long record is printed with several pairs of a time and a value to a row.
+void require_one_time_a_row(const TableLayout& layout, std::size_t time,
+                            const std::vector<std::size_t>& others) {
+  if (others.size() < 3) return;
+  const std::vector<double> times = first_values(layout, time);
+  const std::vector<double> later = first_values(layout, others[1]);
+  std::size_t rows = 0;
+  while (rows + 1 < std::min(times.size(), later.size()) && times[rows] < later[rows] &&
+         later[rows] < times[rows + 1])
+    ++rows;
+  if (rows < fewest_doubted_rows || rows + 2 < times.size() ||
+      names_time(heading_of(layout.headings, others[1])))
+    return;
+  throw InputError(
+      layout.body.file(),
+      fmt::format("column {} holds the times between those of two rows, so each row has "
+                  "several samples. Save the file with one time and value to a row.",
+                  column_label(layout, others[1])));
+}
+
 Record with_own_times(const TableLayout& layout, std::size_t time, std::size_t value) {
   const Place file = layout.body.file();
   if (value == time) {
@@ -105,7 +128,7 @@ Record with_own_times(const TableLayout& layout, std::size_t time, std::size_t v
   std::vector<std::vector<double>> read = read_columns(layout, {time, value}, time);
   if (!std::isfinite(read[0].back() - read[0].front()))
     throw InputError(file, "the span of the times overflows. Use a larger unit.");
-  Record record{.times = std::move(read[0]), .values = std::move(read[1])};
+  Record record{.times = std::move(read[0]), .values = std::move(read[1]), .has_own_times = true};
   const std::string heading = heading_of(layout.headings, time);
   if (const std::string unit = other_time_unit(heading); !unit.empty()) {
     record.diagnostics.push_back(
@@ -165,6 +188,7 @@ Record read_table(const Lines& start, const Selection& selection) {
   const std::optional<std::size_t> time = time_column(layout, signals, chosen, selection.dt);
   if (time) {
     std::erase(signals, *time);
+    require_one_time_a_row(layout, *time, signals);
   } else if (selection.dt == 0) {
     refuse_for_want_of_dt(start.file(), has_row_numbers ? "row numbers" : "columns of values");
   }

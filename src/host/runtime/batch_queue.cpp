@@ -8,13 +8,10 @@ namespace {
 
 using backend::Job;
 
-constexpr std::uint64_t leaf_size = kernel::leaf_paths;
 constexpr std::uint64_t block = 64;  // fewer lanes than this leave a core's vectors idle
 constexpr std::uint64_t memory_of_all_workers = std::uint64_t{2} << 30U;
 // Far below a display's watchdog, since the speeds are only estimates.
 constexpr double longest_launch_seconds = 0.1;
-
-std::uint64_t leaf_lanes(const Job& job) { return std::min(job.paths, leaf_size); }
 
 // Samples, carried values, keys for sorting, and a share of the tree's nodes and of the histograms.
 std::uint64_t bytes_per_lane(const Job& job) {
@@ -24,9 +21,10 @@ std::uint64_t bytes_per_lane(const Job& job) {
     edges += tally.edges.size();
     bins += tally.wants_bins ? 1 : 0;
   }
-  return sizeof(double) * (job.columns + job.carried + 2 + edges / job.paths) +
+  const std::uint64_t for_resampling = job.ensemble ? job.carried + 3 : 0;
+  return sizeof(double) * (job.columns + job.carried + for_resampling + 2 + edges / job.paths) +
          sizeof(kernel::Bin) * bins +
-         2 * sizeof(kernel::Moments) * job.statistics.size() / leaf_lanes(job);
+         2 * sizeof(kernel::Moments) * job.statistics.size() / job.largest_leaf();
 }
 
 // No span is shorter than the schedule's unit, which for many levels is a long coarsest step. Below
@@ -72,7 +70,7 @@ std::uint64_t BatchQueue::smallest_batch_bytes(std::span<const Job> jobs) {
   for (const Job& job : jobs) {
     if (job.paths == 0) continue;
     bytes = std::max(bytes, bytes_per_lane(job) *
-                                std::max<std::uint64_t>(leaf_lanes(job), kernel::lane_padding));
+                                std::max<std::uint64_t>(job.largest_leaf(), kernel::lane_padding));
   }
   return bytes;
 }
@@ -84,7 +82,7 @@ void BatchQueue::add(std::span<const LeafRange> ranges) {
   // Many batches for each worker, so that none waits long for the last. But a batch should fill its
   // device, as far as that leaves something for the other workers.
   const std::uint64_t filling =
-      std::min<std::uint64_t>(size_.filling_lanes, lanes / workers_ + leaf_size - 1);
+      std::min<std::uint64_t>(size_.filling_lanes, lanes / workers_ + kernel::leaf_paths - 1);
   fair_lanes_ = workers_ == 1 ? std::numeric_limits<std::uint64_t>::max()
                               : std::max(lanes / (32 * workers_), filling);
 }
@@ -93,19 +91,20 @@ std::uint64_t BatchQueue::fitting_lanes(const Job& job, const backend::BatchSize
                                         std::size_t streams) {
   const bool is_long = job.schedule.steps() > job.schedule.page_steps();
   const std::uint64_t bytes =
-      is_long || job.paths < leaf_size ? size.bytes_for_long_paths : size.bytes;
+      is_long || job.paths < job.leaf_paths() ? size.bytes_for_long_paths : size.bytes;
   const auto lanes =
       static_cast<double>(std::min<std::uint64_t>(bytes / bytes_per_lane(job), size.lanes));
   return std::max(
       static_cast<std::uint64_t>(std::min(lanes, lanes_of_short_launch(job, size.speed))) / streams,
-      leaf_lanes(job));
+      job.largest_leaf());
 }
 
 BatchQueue::Item BatchQueue::next() {
   LeafRange& range = ranges_.front();
   const Job& job = jobs_[range.job];
+  const std::uint64_t leaf_size = job.leaf_paths();
   const std::uint64_t lanes =
-      std::max(std::min(fitting_lanes(job, size_, streams_), fair_lanes_), leaf_lanes(job));
+      std::max(std::min(fitting_lanes(job, size_, streams_), fair_lanes_), job.largest_leaf());
   const std::uint64_t first_path = range.begin % job.leaves() * leaf_size;
   const std::uint64_t whole_points =
       first_path > 0 ? 0 : std::min(lanes / job.paths, range.leaves() / job.leaves());

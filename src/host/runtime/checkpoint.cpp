@@ -42,6 +42,7 @@ JobStamp stamp_of(const Job& job) {
     layout.list(companion.point_table);
     layout.list(companion.schedule.parameters);
   }
+  if (job.ensemble) layout.number(static_cast<std::uint64_t>(job.ensemble->span));
   return {job.paths, content_hash(layout.bytes),
           content_hash(jit::kernel_headers_hash() + job.source)};
 }
@@ -50,15 +51,15 @@ JobStamp stamp_of(const Job& job) {
 void adapt(PointWork& point, const Job& job, const JobStamp& then, const JobStamp& now) {
   require_sound(point.done.fits(job, then.paths));
   if (then.paths < now.paths) {
-    point.done.drop_short_leaf();
-    point.paused.erase(then.paths / kernel::leaf_paths);
+    point.done.drop_short_leaf(job);
+    point.paused.erase(then.paths / job.leaf_paths());
   }
   if (then.kernel != now.kernel) point.paused.clear();
   for (const auto& [leaf, paused] : point.paused) {
     require_sound(leaf < job.leaves() && paused.step > 0 && paused.step < job.schedule.steps() &&
-                  paused.step % job.schedule.span_unit() == 0);
+                  (job.ensemble || paused.step % job.schedule.span_unit() == 0));
     const auto lanes =
-        std::min<std::uint64_t>(kernel::leaf_paths, job.paths - leaf * kernel::leaf_paths);
+        std::min<std::uint64_t>(job.leaf_paths(), job.paths - leaf * job.leaf_paths());
     require_sound(paused.values.size() == lanes * job.state_columns());
   }
 }

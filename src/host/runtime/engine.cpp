@@ -44,8 +44,9 @@ class DeferredKernel final : public backend::Kernel {
   explicit DeferredKernel(Compile compile) : compile_(std::move(compile)) {}
 
   void launch(const kernel::Launch& launch) const override {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (!kernel_) kernel_ = compile_();
+    lock.unlock();
     kernel_->launch(launch);
   }
 
@@ -76,6 +77,15 @@ Engine Engine::for_part(double from, double to) const {
     whole(std::lerp(from, to, fraction));
   };
   return part;
+}
+
+Engine Engine::unsaved() const {
+  Engine whole = *this;
+  whole.control_.shard = {};
+  whole.control_.is_shard = false;
+  whole.control_.checkpoint = nullptr;
+  whole.control_.deadline = Control().deadline;
+  return whole;
 }
 
 std::string Engine::broadcast(std::string bytes) const {

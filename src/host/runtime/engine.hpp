@@ -68,6 +68,9 @@ class Engine {
   // The same engine, whose progress is this part of the whole.
   [[nodiscard]] Engine for_part(double from, double to) const;
 
+  // The same engine with no shard and no checkpoint, for a little work that every shard needs.
+  [[nodiscard]] Engine unsaved() const;
+
   void show_progress(double fraction) const {
     if (control_.on_progress && leads()) control_.on_progress(fraction);
   }

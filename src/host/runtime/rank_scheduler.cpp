@@ -57,7 +57,7 @@ std::vector<LeafRange> RankScheduler::assign(std::size_t rank, const WorkRequest
   while (!unassigned_.empty()) {
     const LeafRange first = unassigned_.front();
     const backend::Job& job = jobs_[first.job];
-    const std::uint64_t leaf_lanes = std::min<std::uint64_t>(job.paths, kernel::leaf_paths);
+    const std::uint64_t leaf_lanes = job.largest_leaf();
     const double leaf_cost =
         static_cast<double>(leaf_lanes) * static_cast<double>(job.schedule.steps() - first.step);
     const auto leaves = static_cast<std::uint64_t>(

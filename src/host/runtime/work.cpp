@@ -22,7 +22,7 @@ LeafRange share_of(std::span<const Job> jobs, std::uint64_t job, Shard shard) {
 std::uint64_t LeafRange::lanes(std::span<const Job> jobs) const {
   const std::uint64_t per_point = jobs[job].leaves();
   const auto before = [&](std::uint64_t leaf) {
-    return leaf / per_point * jobs[job].paths + leaf % per_point * kernel::leaf_paths;
+    return leaf / per_point * jobs[job].paths + leaf % per_point * jobs[job].leaf_paths();
   };
   return before(end) - before(begin);
 }

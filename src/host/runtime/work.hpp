@@ -14,12 +14,12 @@
 
 namespace stiction::runtime {
 
-// Consecutive leaves of a job, numbered on through its points, that have all reached `step`.
 // Given each point once all its paths are in, on any thread, and perhaps on several at once. A
 // shard is given every point, with those of its paths that are the shard's, which may be none.
 using OnPoint =
     std::function<void(std::size_t job, std::size_t point, const stats::PointSummary& summary)>;
 
+// Consecutive leaves of a job, numbered on through its points, that have all reached `step`.
 struct LeafRange {
   std::uint64_t job = 0;
   std::uint64_t begin = 0;

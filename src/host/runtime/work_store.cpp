@@ -10,11 +10,11 @@ using backend::Batch;
 // Gives each leaf's point in the job, its number in that point, its first lane and its lanes.
 template <class Visit>
 void for_each_leaf(const Batch& batch, const Visit& visit) {
+  const std::size_t size = batch.job->leaf_paths();
   for (std::size_t point = 0; point < batch.points; ++point) {
-    for (std::size_t path = 0; path < batch.paths; path += kernel::leaf_paths) {
-      visit(batch.first_point + point, (batch.first_path + path) / kernel::leaf_paths,
-            point * batch.paths + path,
-            std::min<std::size_t>(kernel::leaf_paths, batch.paths - path));
+    for (std::size_t path = 0; path < batch.paths; path += size) {
+      visit(batch.first_point + point, (batch.first_path + path) / size, point * batch.paths + path,
+            std::min<std::size_t>(size, batch.paths - path));
     }
   }
 }

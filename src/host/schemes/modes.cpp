@@ -41,13 +41,24 @@ std::vector<double> squared_frequencies(const model::Model& model, const expr::M
   const Eigen::MatrixXd inertia = numbers(mass);
   std::vector<double> squares(mass.size(), std::numeric_limits<double>::quiet_NaN());
   if (inertia.llt().info() != Eigen::Success) return squares;
-  const Eigen::GeneralizedSelfAdjointEigenSolver<Eigen::MatrixXd> solver(
-      numbers(stiffness), inertia, Eigen::EigenvaluesOnly | Eigen::Ax_lBx);
-  const double rounding = 1e-13 * std::abs(solver.eigenvalues()[n - 1]);
-  for (Eigen::Index k = 0; k < n; ++k) {
-    const double square = solver.eigenvalues()[k];
-    squares[static_cast<std::size_t>(k)] = std::abs(square) <= rounding ? 0 : square;
+  const Eigen::MatrixXd rigidity = numbers(stiffness);
+  using Solver = Eigen::GeneralizedSelfAdjointEigenSolver<Eigen::MatrixXd>;
+  constexpr int wanted = Eigen::EigenvaluesOnly | Eigen::Ax_lBx;
+  Eigen::VectorXd found = Solver(rigidity, inertia, wanted).eigenvalues();
+  double scale = std::abs(found[n - 1]);
+  // Tiny masses, as on rotations, raise the highest mode so far that its rounding hides the lowest.
+  // Those are the highest of the inverse problem, shifted so that a free mode has one too.
+  const double shift = rigidity.trace() / inertia.trace();
+  const Eigen::MatrixXd shifted = rigidity + shift * inertia;
+  if (shift > 0 && shifted.llt().info() == Eigen::Success) {
+    const Eigen::VectorXd inverse = Solver(inertia, shifted, wanted).eigenvalues();
+    const double middle = std::sqrt(shift * scale);
+    for (Eigen::Index k = 0; k < n && inverse[n - 1 - k] * (middle + shift) > 1; ++k)
+      found[k] = 1 / inverse[n - 1 - k] - shift;
+    scale = shift;
   }
+  for (Eigen::Index k = 0; k < n; ++k)
+    squares[static_cast<std::size_t>(k)] = std::abs(found[k]) <= 1e-14 * scale ? 0 : found[k];
   return squares;
 }
 

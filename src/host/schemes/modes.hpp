@@ -19,7 +19,7 @@ using Modes = std::vector<Mode>;
 Modes find_modes(const std::vector<double>& mass, const std::vector<double>& damping,
                  std::size_t size);
 
-// Of K shape = omega^2 M shape, in rising order, with the random values at their medians. One that
+// Of K shape = omega^2 M shape, in rising order, with Model::median_draws. One that
 // is 0 but for rounding is 0, and all are NaN unless the mass is positive definite.
 std::vector<double> squared_frequencies(const model::Model& model, const expr::Matrix& mass,
                                         const expr::Matrix& stiffness);

@@ -12,8 +12,6 @@ namespace {
 using backend::Distribution;
 using kernel::Moments;
 
-constexpr std::uint64_t leaf_paths = kernel::leaf_paths;
-
 void merge_into(std::vector<Moments>& left, const std::vector<Moments>& right) {
   require_sound(left.size() == right.size());
   std::transform(left.begin(), left.end(), right.begin(), left.begin(), kernel::merge);
@@ -118,13 +116,14 @@ std::vector<backend::Subtree> Accumulator::subtrees() const {
   return shapes;
 }
 
-void Accumulator::drop_short_leaf() {
+void Accumulator::drop_short_leaf(const backend::Job& job) {
   std::erase_if(nodes_, [](const auto& entry) { return !entry.second.shape.is_full; });
   short_counts_.clear();
-  paths_ -= paths_ % leaf_paths;
+  paths_ -= paths_ % job.leaf_paths();
 }
 
 bool Accumulator::fits(const backend::Job& job, std::uint64_t job_paths) const {
+  const std::uint64_t leaf_paths = job.leaf_paths();
   std::uint64_t paths = 0;
   for (const auto& entry : nodes_) {
     const auto& [shape, moments] = entry.second;

@@ -38,7 +38,7 @@ class Accumulator {
   [[nodiscard]] std::vector<backend::Subtree> subtrees() const;
 
   // Forgets a last leaf that is not full, so that more paths can follow.
-  void drop_short_leaf();
+  void drop_short_leaf(const backend::Job& job);
 
   // Whether it could come from `job`, had that `job_paths` paths.
   [[nodiscard]] bool fits(const backend::Job& job, std::uint64_t job_paths) const;

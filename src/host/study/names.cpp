@@ -78,7 +78,9 @@ bool NameTable::add_observable(const std::string& name, Make make) {
 }
 
 void NameTable::check_unused_names() {
-  for (auto& [name, meaning] : names_) value_of(name, meaning, 0);
+  for (auto& [name, meaning] : names_) {
+    if (meaning.kind != Kind::Observable) value_of(name, meaning, 0);
+  }
 }
 
 Expr NameTable::nested(const std::string& name, std::size_t offset, const Make& make) {

@@ -42,7 +42,7 @@ class NameTable final : public expr::Names {
   // How many are being worked out, one within another.
   [[nodiscard]] std::size_t nesting() const { return being_made_.size(); }
 
-  // Works out every name, so that a fault in an unused one is reported too.
+  // Works out every name of the model, so that a fault in an unused one is reported too.
   void check_unused_names();
 
   [[nodiscard]] bool is_used(const std::string& name) const {

@@ -67,8 +67,10 @@ Expr read_form(const Draft& draft, const Entry& entry) {
     return form.waits_for_burn_in ? timing.burn_in : timing.grid.start();
   };
   if (form.key == "lyapunov") {
-    if (draft.study.source.find("stop"))
-      entry.value.fail(R"(this needs whole paths. Remove "stop", or observe it in another study.)");
+    if (draft.tracking.paths_can_stop()) {
+      entry.value.fail(
+          R"(this needs whole paths, which a "stop" or a target would end. Observe it in another study.)");
+    }
     return read_lyapunov(scope, draft.tracking, draft.study.sweep, entry.value.at(form.key),
                          first_time_taken());
   }
@@ -180,14 +182,22 @@ void read_curves(const Draft& draft, const std::vector<Entry>& entries, bool cou
   }
 }
 
+// False if the model has the name already.
+bool declare_observable(const Draft& draft, const Entry& entry) {
+  return draft.scope.table().add_observable(entry.name,
+                                            [draft, entry] { return read_value(draft, entry); });
+}
+
+void read_stop(const Draft& draft) {
+  const auto stop = draft.study.source.find("stop");
+  if (stop) draft.builder.observation().stop = read_condition(draft, *stop);
+}
+
 void read_named(const Draft& draft, const std::vector<Entry>& entries) {
   Scope& scope = draft.scope;
   std::size_t edges = 0;
   std::vector<bool> is_in_scope;
-  for (const Entry& entry : entries) {
-    is_in_scope.push_back(scope.table().add_observable(
-        entry.name, [draft, entry] { return read_value(draft, entry); }));
-  }
+  for (const Entry& entry : entries) is_in_scope.push_back(declare_observable(draft, entry));
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = entries[i];
     const std::optional<Expr> known =
@@ -235,11 +245,22 @@ void read_observables(const Draft& draft, bool couples_grids) {
           {model.symbols.states[i], model.state(i), model.symbols.states[i]});
     }
   }
-  if (const auto stop = study.find("stop")) {
-    const Expr condition = scope.expression(*stop, on::anything_observed);
-    checks::warn_of_odd_condition(scope.builder(), condition, {stop->path()});
-    observation.stop = draft.tracking.once_known(condition);
+  read_stop(draft);
+}
+
+void declare_observables(const Draft& draft) {
+  if (const auto observe = draft.study.source.find("observe")) {
+    for (const Entry& entry : entries_of(draft.scope, *observe)) {
+      if (!is_curve(entry.value)) declare_observable(draft, entry);
+    }
   }
+  read_stop(draft);
+}
+
+Expr read_condition(const Draft& draft, const Field& field) {
+  const Expr condition = draft.scope.expression(field, on::anything_observed);
+  checks::warn_of_odd_condition(draft.builder, condition, {field.path()});
+  return draft.tracking.once_known(condition);
 }
 
 }  // namespace stiction::study

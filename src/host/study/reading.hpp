@@ -33,6 +33,8 @@ struct Section {
 
   // Refuses a bad value among those given. What is missing may yet come from the command line.
   void (*check_values)(const Field& section) = nullptr;
+  // The same for those that are expressions of the model, once it has been read.
+  void (*check_expressions)(const Draft& draft) = nullptr;
 };
 
 // What a command asks of a study. The functions are optional, and throw InputError.
@@ -42,6 +44,8 @@ struct Reading {
   Sensitivities sensitivities = Sensitivities::WarnedOf;
   bool has_series = true;
   bool observes_state_by_default = true;
+  // It stops paths by a condition of its own, and takes only the observables that it names.
+  bool has_target = false;
   bool chooses_steps = false;  // the study's grid is only its coarsest
   bool pools_need_one_grid = false;
   bool needs_accelerations = false;       // of the records that its equations use

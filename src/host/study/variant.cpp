@@ -54,17 +54,19 @@ void require_swept_parameters(const Sweep& sweep, const NameTable& table) {
 void read_observation(const Draft& draft, const Reading& reading) {
   const Field& root = draft.study.source;
   const bool couples_grids = reading.couple_grids != nullptr;
-  if (reading.observes_state_by_default || root.find("observe")) {
+  if (reading.has_target) {
+    declare_observables(draft);
+  } else if (reading.observes_state_by_default || root.find("observe")) {
     read_observables(draft, couples_grids);
   }
-  if (const auto derive = root.find("derive"); derive && couples_grids) {
+  if (const auto derive = root.find("derive"); derive && (couples_grids || reading.has_target)) {
     draft.builder.warn("unused-setting", {derive->path()},
                        R"(only "run" and "temperature" give derived figures.)");
   } else if (derive) {
     read_derived(draft.scope, *derive);
   }
   if (reading.add_observables != nullptr) reading.add_observables(draft);
-  if (!reading.chooses_steps && draft.builder.model().counts_fallbacks()) {
+  if (!reading.chooses_steps && !reading.has_target && draft.builder.model().counts_fallbacks()) {
     draft.builder.observation().observables.push_back(
         {.name = "fallbacks", .value = draft.tracking.fallbacks(), .is_internal = true});
   }
@@ -135,7 +137,7 @@ std::optional<BuiltVariant> build_on_grid(const Study& study, const Reading& rea
   const Grid& grid = variant.timing.grid;
   builder.set_grid(grid);
 
-  Tracking tracking(builder, grid, root.find("stop").has_value(), reading.chooses_steps);
+  Tracking tracking(builder, grid, root.find("stop") || reading.has_target, reading.chooses_steps);
   add_path_functions(scope, tracking);
   const Draft draft{
       study, variant.timing, scope, builder, tracking, variant.convergence, variant.command_data};

@@ -70,7 +70,8 @@ inline constexpr std::size_t chain_sites = 128;
 inline constexpr std::size_t prandtl_elements = 256;
 inline constexpr std::size_t tableau_stages = 32;
 inline constexpr std::size_t sensitivities = 32;
-inline constexpr std::size_t estimated_points = 1'000;
+inline constexpr std::size_t estimated_points = 1'000;  // of "estimate" and "rare"
+inline constexpr std::uint64_t replicas = 100'000'000;
 inline constexpr std::size_t shards = 100'000;
 
 }  // namespace stiction::limits

@@ -118,6 +118,14 @@ class Block {
     return launch_.carried + first_lane_ + vector * width;
   }
 
+  // The particles that begin this launch at a fresh start.
+  [[nodiscard]] STICTION_INLINE Mask<Real> starts(int vector) const {
+    if (!launch_.follows_resampling) return no_lane<Real>();
+    Wide<Real> flags;
+    load(samples(particle_column::restarts, vector), flags);
+    return narrow<Real>(flags) != zero<Real>();
+  }
+
   STICTION_INLINE void write_status(int vector, Mask<Real> failed, Mask<Real> stopped) const {
     store(widen(select(stopped, splat<Real>(1.0), infinity<Real>())),
           samples(column::stopped, vector));
@@ -178,6 +186,15 @@ class Block {
     path_high_[lane_index] = static_cast<u32>(identity >> 32);
   }
 
+  [[nodiscard]] STICTION_INLINE Bits<Float> ancestors(int first) const {
+    const double* column = samples(particle_column::ancestor, 0) + first;
+    alignas(Float) u32 words[float_width];
+    for (int l = 0; l < float_width; ++l) words[l] = static_cast<u32>(column[l]);
+    Bits<Float> low;
+    load(words, low);
+    return low;
+  }
+
   // Constants that depend on random parameters follow the point's own.
   STICTION_INLINE void derive_constants() {
     float pieces[Model::draws][3][lanes];
@@ -187,6 +204,7 @@ class Block {
         Bits<Float> low;
         Bits<Float> high;
         identity(first, low, high);
+        if constexpr (Model::is_resampled) low = ancestors(first);
         Float drawn[3];
         stream.draw(low, high, drawn);
         if (d < Model::SobolDraws::count) {

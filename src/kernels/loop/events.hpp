@@ -18,15 +18,19 @@ class Events {
   STICTION_INLINE Events(Real* x, Wide<Real>* wide) : x_(x), wide_(wide) {}
 
   STICTION_INLINE void start(const Instant<Real>& at) const {
+    draw_thresholds(at);
+    Real holds[at_least_one<All::conditions>];
+    if constexpr (All::conditions > 0) All::test(at, x_, no_values<Real>(), holds);
+    note_conditions(holds);
+  }
+
+  STICTION_INLINE void draw_thresholds([[maybe_unused]] const Instant<Real>& at) const {
     for_each(AtRate{}, [&]<class Event>() STICTION_LAMBDA {
       EventDraw<Real> first;
       draw_for_event<Event::has_gaussian>(at.noise, Event::index, splat<Wide<Real>>(0.0), 0,
                                           splat<Real>(1.0), first);
       wide(Event::clock) = widen(first.exponential);
     });
-    Real holds[at_least_one<All::conditions>];
-    if constexpr (All::conditions > 0) All::test(at, x_, no_values<Real>(), holds);
-    note_conditions(holds);
   }
 
   // If nothing fires on the lanes that run, it brings the clocks up to date and says so.

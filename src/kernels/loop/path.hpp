@@ -39,6 +39,11 @@ class Path {
     observe<true>(projection, reactions, NoBridge{});
   }
 
+  // A copy must not repeat its parent's next jump. Thresholds have no memory, so it draws its own.
+  STICTION_INLINE void renew([[maybe_unused]] const Instant<Real>& at) {
+    if constexpr (Model::events > 0) Events<Model, Real>(x_, wide_).draw_thresholds(at);
+  }
+
   // `filtered` holds the filters' outputs at the step's end.
   template <Scheme<Real> S>
   STICTION_INLINE void advance(const Step<Real>& when, const Real* dw, const Real* filtered) {

@@ -48,6 +48,8 @@ class Run {
     states_[v].filters.transfer(visit);
   }
 
+  STICTION_INLINE void renew(int v) { states_[v].path.renew(block_.at(v, row_)); }
+
   STICTION_INLINE void prepare([[maybe_unused]] int v) {
     if constexpr (remembered > 0) {
       states_[v].path.template remember<Stepper>(block_.at(v, row_), states_[v].remembered);
@@ -113,6 +115,12 @@ class Run {
     Mask<Real> lost = either(failed(v), path.reports_failure(block_.at(v, row_)));
     if constexpr (has_curves) lost = either(lost, curves_.failed(v));
     block_.write_status(v, lost, path.stopped());
+    if constexpr (Model::is_resampled) {
+      Wide<Real> values[Model::observables];
+      path.report(block_.at(v, row_), values);
+      for (int i = 0; i < Model::observables; ++i)
+        store(values[i], block_.samples(column::header + i, v));
+    }
   }
 
  private:

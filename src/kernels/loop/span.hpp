@@ -3,6 +3,7 @@
 // A Job holds the block's paths and says what a step is. It has
 //   start(v), finish(v)        at the two ends of the whole run, for each vector
 //   transfer(v, visitor)       visits what a vector keeps between spans
+//   renew(v)                   after a resampling, if the model `is_resampled`
 //   prepare(v)                 before the first step of every span
 //   leave()                    after the last step of every span
 //   failed(v)
@@ -61,10 +62,24 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
   Job job(block);
   STICTION_ROLLED_ON_CPU
   for (int v = 0; v < block.used(); ++v) {
-    if (launch.begin == 0) {
+    Carrier<Real, false> loader{block.carried(v), launch.stride};
+    if constexpr (Model::is_resampled) {
+      const Mask<Real> starts = block.starts(v);
+      if (any(starts)) {
+        job.start(v);
+        auto load_others = [&](auto& field) STICTION_LAMBDA {
+          const auto fresh = field;
+          loader(field);
+          field = select(starts, fresh, field);
+        };
+        job.transfer(v, load_others);
+      } else {
+        job.transfer(v, loader);
+      }
+      if (launch.follows_resampling) job.renew(v);
+    } else if (launch.begin == 0) {
       job.start(v);
     } else {
-      Carrier<Real, false> loader{block.carried(v), launch.stride};
       job.transfer(v, loader);
     }
     job.prepare(v);
@@ -98,7 +113,7 @@ STICTION_INLINE void advance_block(const Launch& launch, u32 first_lane) {
     store(widen(indicator<Real>(invert(job.failed(v)))), block.carried(v));
     Carrier<Real, true> saver{block.carried(v), launch.stride};
     job.transfer(v, saver);
-    if (launch.end == launch.steps) job.finish(v);
+    if (Model::is_resampled || launch.end == launch.steps) job.finish(v);
   }
 }
 

@@ -7,6 +7,13 @@
 namespace stiction::commands {
 namespace {
 
+void check_expressions_of_sections(const study::Draft& draft) {
+  for (const study::Section& section : sections()) {
+    if (section.check_expressions != nullptr && draft.study.source.find(section.key))
+      section.check_expressions(draft);
+  }
+}
+
 // Planning finds what is past the limits on size.
 study::Study read_for_run(const study::Field& root, const ReadStudy& read) {
   const Driver& run = definition_of(Command::Run).driver;
@@ -14,6 +21,7 @@ study::Study read_for_run(const study::Field& root, const ReadStudy& read) {
   const bool converges = root.find(converge.section.key).has_value();
   // Sensitivities would change the model that is described, and are checked apart.
   study::Study study = read({.sensitivities = study::Reading::Sensitivities::Ignored,
+                             .add_observables = check_expressions_of_sections,
                              .couple_grids = converges ? converge.reading.couple_grids : nullptr});
   run.plan(study);
   if (converges) converge.plan(study);

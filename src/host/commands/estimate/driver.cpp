@@ -164,17 +164,12 @@ class Rounds {
     if (is_new) {
       level = plan_level(study_, study_.variants[point.variant], request.refinement, is_difference);
     }
-    Job job = level;
-    const std::size_t row = level.point_table.size() / level.points.size();
-    const double* own = level.point_table.data() + point.place * row;
-    job.point_table = std::vector(own, own + row);
-    job.points = std::vector{level.points[point.place]};
-    job.paths = request.paths;
     const std::string stream =
         request.is_pilot
             ? fmt::format("pilot {} on {} grids", request.refinement, is_difference ? 2 : 1)
             : fmt::format("level {} round {}", request.level, point.rounds);
-    for (kernel::u64& key : job.keys) key = model::stream_key(key, stream);
+    Job job = job_of_point(level, point.place, stream);
+    job.paths = request.paths;
     return job;
   }
 

@@ -25,6 +25,7 @@ Definition define_estimate() {
                        .couple_grids = prepare_levels},
            .section = {"estimate", {"tolerance", "max_work"}, check_multilevel_values},
            .is_adaptive = true,
+           .can_be_sharded = false,
            .plan = plan_first_levels,
            .run = run_rounds,
            .fill_defaults = fill_estimate_defaults},

@@ -165,7 +165,7 @@ class ShardSet {
 }  // namespace
 
 void require_shardable(Shard shard, const Definition& command) {
-  if (command.driver.is_adaptive) {
+  if (!command.driver.can_be_sharded) {
     throw InputError({.option = "shard"},
                      fmt::format("\"{}\" chooses its levels and paths as it goes, so it cannot be "
                                  "cut ahead. Use MPI or `checkpoint`.",
@@ -208,8 +208,9 @@ Merged merge_shards(const std::vector<fs::path>& shards, bool may_audit,
                     why));
   }
 
-  // The result is that of a run which resumes with only its audit left to do.
+  // The result is that of a run which resumes with only its later rounds and its audit left to do.
   runtime::Checkpoint checkpoint(all.take_snapshot(), shards[0].string(), {}, diagnostics);
+  if (command.driver.is_adaptive) checkpoint.allow_other_stages();
   const auto cpu = backend::make_cpu_backend(backend::available_cores(), jit::chosen_cpu_target());
   jit::Cache cache(diagnostics);
   const runtime::Engine engine(

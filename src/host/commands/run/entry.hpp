@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "host/commands/shared/audited.hpp"
 #include "host/result/result.hpp"
 #include "host/stats/proportion.hpp"
 
@@ -41,21 +42,6 @@ struct Quantile {
   double resolution = stats::none;
 
   void describe(result::Fields& fields);
-};
-
-// From the best to the worst.
-enum class Verdict { Sound, Unchecked, Biased, Unconverged, HeavyTailed };
-inline constexpr std::array<std::string_view, 5> verdict_names{"sound", "unchecked", "biased",
-                                                               "unconverged", "heavy-tailed"};
-
-inline std::string name_of(Verdict verdict) {
-  return std::string(verdict_names.at(static_cast<std::size_t>(verdict)));
-}
-
-// Of a mean. Results of version 0.1 have none.
-struct Audited {
-  stats::Estimate bias = {};
-  Verdict verdict = Verdict::Unchecked;
 };
 
 struct Derivative {

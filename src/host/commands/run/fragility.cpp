@@ -45,6 +45,16 @@ void require_condition(const model::Model& model, const study::Field& field) {
                          suggestion(field.text(), known)));
 }
 
+// In a cloud analysis each level has a record of its own.
+bool do_levels_share_paths(const study::Study& study) {
+  const std::string& dimension = intensity_axis(study).dimension();
+  const auto moves_with_level = [&](const model::Axis& axis) {
+    return axis.kind == model::Axis::Kind::Record && axis.dimension() == dimension;
+  };
+  return study.sweep.is_pooled() ||
+         (!study.independent_noise && std::ranges::none_of(study.sweep.axes(), moves_with_level));
+}
+
 // One for each setting of the other keys, with nothing fitted yet.
 std::vector<result::FragilityCurve> curves_along(const result::Result& result,
                                                  const result::Coordinate& intensity) {
@@ -108,8 +118,8 @@ void add_fragility(const Task& task, result::Result& result) {
       levels.push_back({level, static_cast<double>(entry.paths - entry.failed), observed.mean.value,
                         observed.by_record});
     }
-    const stats::FragilityFit fit = stats::fit_fragility(
-        std::move(levels), study.sweep.is_pooled() || !study.independent_noise);
+    const stats::FragilityFit fit =
+        stats::fit_fragility(std::move(levels), do_levels_share_paths(study));
     curve.median = fit.of_paths.median;
     curve.dispersion = fit.of_paths.dispersion;
     if (study.sweep.members() > 1 && study.paths > 1) {

@@ -79,6 +79,19 @@ std::string late_cause(backend::BatchRunner& runner, const model::Variant& varia
 
 }  // namespace
 
+// The nearest point is another scheme, with a limit of its own.
+double tolerated_fallbacks(const model::Model& model) {
+  return model.dynamics.constraints.empty() ? 0 : 1e-3;
+}
+
+std::string_view fallback_advice(const model::Model& model) {
+  return model.dynamics.constraints.empty()
+             ? "went on with contact forces that had not converged, which may bias the result. "
+               "Check for redundant contacts, and for very unequal masses in touch."
+             : "found no root along the normal, and went to the nearest point, which may bias the "
+               "result. Take smaller steps.";
+}
+
 std::string explain_failure(const runtime::Engine& engine, const model::Variant& variant,
                             const backend::Job& job, std::size_t point, std::uint64_t path) {
   const auto index = static_cast<std::size_t>(
@@ -106,7 +119,7 @@ std::string explain_failure(const runtime::Engine& engine, const model::Variant&
   if (variant.model.stepping.stepper.name == "newmark") {
     return fmt::format(
         "Path {} turned non-finite by t = {:.10g}, or newmark's iteration did not converge. Try "
-        "smaller steps, or for forces that jump or are very stiff the scheme \"moreau\".{}",
+        "smaller steps, softer springs, or for forces that jump the scheme \"moreau\".{}",
         path, grid.time(*step), guarded_places(variant.model, When::EveryStep));
   }
   return fmt::format(

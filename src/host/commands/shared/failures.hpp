@@ -13,4 +13,8 @@ namespace stiction::commands {
 std::string explain_failure(const runtime::Engine& engine, const model::Variant& variant,
                             const backend::Job& job, std::size_t point, std::uint64_t path);
 
+// The share of steps whose solve may miss with no warning, and the end of that warning's sentence.
+double tolerated_fallbacks(const model::Model& model);
+std::string_view fallback_advice(const model::Model& model);
+
 }  // namespace stiction::commands

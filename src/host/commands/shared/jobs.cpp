@@ -94,6 +94,16 @@ LadderLayout ladder_layout(const model::Convergence& convergence) {
   return {convergence.observables.size(), static_cast<std::size_t>(convergence.levels)};
 }
 
+Job job_of_point(const Job& job, std::size_t place, const std::string& stream) {
+  Job own = job;
+  const std::size_t row = job.point_table.size() / job.points.size();
+  const double* first = job.point_table.data() + place * row;
+  own.point_table = std::vector(first, first + row);
+  own.points = std::vector{job.points[place]};
+  for (kernel::u64& key : own.keys) key = model::stream_key(key, stream);
+  return own;
+}
+
 Job plan_sampling(const Study& study, const Variant& variant,
                   std::span<const Observable> observables, const model::Outputs& outputs) {
   require_few_samples(study, observables.size(), outputs);

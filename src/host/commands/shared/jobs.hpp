@@ -37,6 +37,9 @@ inline constexpr std::string_view why_coupled_grids_need_gaussians =
 backend::Job plan_coupled_grids(const study::Study& study, const model::Variant& variant,
                                 const model::Convergence& convergence);
 
+// The job's point at `place` alone, with noise that only the same `stream` shares.
+backend::Job job_of_point(const backend::Job& job, std::size_t place, const std::string& stream);
+
 // A job whose samples are `observables` at `outputs`, with no statistics.
 backend::Job plan_sampling(const study::Study& study, const model::Variant& variant,
                            std::span<const model::Observable> observables,

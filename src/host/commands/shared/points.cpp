@@ -70,10 +70,8 @@ std::int64_t count_fallbacks(const model::Variant& variant, const stats::PointSu
   return sum;
 }
 
-// The nearest point is another scheme, with a limit of its own.
 void warn_of_fallbacks(const Task& task, const result::Entries& entries) {
-  const bool has_contacts = task.study.variants[0].model.dynamics.constraints.empty();
-  const double tolerated = has_contacts ? 0 : 1e-3;
+  const model::Model& model = task.study.variants[0].model;
   double largest = 0;
   std::size_t worst = 0;
   for (const model::Variant& variant : task.study.variants) {
@@ -91,17 +89,11 @@ void warn_of_fallbacks(const Task& task, const result::Entries& entries) {
       }
     }
   }
-  if (largest <= tolerated) return;
-  task.diagnostics.add(
-      {"fallbacks",
-       fmt::format(
-           "up to {:.3g}% of the steps {}", 100 * std::min(largest, 1.0),
-           has_contacts
-               ? "went on with contact forces that had not converged, which may bias the "
-                 "result. Check for redundant contacts, and for very unequal masses in touch."
-               : "found no root along the normal, and went to the nearest point, which may "
-                 "bias the result. Take smaller steps."),
-       worst});
+  if (largest <= tolerated_fallbacks(model)) return;
+  task.diagnostics.add({"fallbacks",
+                        fmt::format("up to {:.3g}% of the steps {}", 100 * std::min(largest, 1.0),
+                                    fallback_advice(model)),
+                        worst});
 }
 
 std::unique_ptr<result::Entry> counted_entry(const Ensemble& ensemble, Summarise summarise) {

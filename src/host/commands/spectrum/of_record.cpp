@@ -182,6 +182,11 @@ result::Result spectrum_of(RecordTask& task, std::vector<records::Record> ground
                            const std::filesystem::path& second, const SpectrumSettings& settings) {
   const bool is_rotated = grounds.size() == 2;
   if (is_rotated) align_components(grounds[0], grounds[1]);
+  if (is_rotated && std::ranges::any_of(grounds, &records::Record::is_vertical)) {
+    task.diagnostics().warn("record-vertical",
+                            "one of the channels is vertical, and RotD is of two horizontal ones. "
+                            "Choose others by `channel`.");
+  }
   task.finish_reading();
   const records::Oscillators oscillators{
       settings.periods.empty() ? default_periods() : settings.periods, settings.damping,

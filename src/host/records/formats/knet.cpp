@@ -1,4 +1,6 @@
 // K-NET and KiK-net: 17 lines of named values, and then the digitiser's counts.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <numeric>
 
@@ -21,14 +23,31 @@ struct KnetField {
   Place place;
 };
 
-KnetField knet_field(Lines lines, std::string_view name) {
-  const Place first = lines.place();
+std::optional<KnetField> find_knet_field(Lines lines, std::string_view name) {
   for (std::size_t i = 1; i < knet_header_lines && lines.advance(); ++i) {
     if (!begins_with(lines.line(), name)) continue;
-    return {lines.line().substr(std::min(knet_name_width, lines.line().size())), lines.place()};
+    return KnetField{lines.line().substr(std::min(knet_name_width, lines.line().size())),
+                     lines.place()};
   }
-  throw InputError(first, "the K-NET header that starts here has no \"" + std::string(name) +
-                              "\". Fetch the record again.");
+  return std::nullopt;
+}
+
+// A count that has lost its last digits is far from the others, as they all share an offset.
+void require_stated_peak(const std::vector<double>& values, const KnetField& stated) {
+  const double limit = leading_number(stated.text, stated.place, "the peak");
+  for (const double value : values) {
+    if (std::abs(value) <= 1.05 * limit + 0.001) continue;
+    throw InputError(stated.place,
+                     fmt::format("the header gives a peak of {}, but the counts reach {:.4g}. "
+                                 "Fetch the record again.",
+                                 limit, std::abs(value)));
+  }
+}
+
+KnetField knet_field(const Lines& lines, std::string_view name) {
+  if (const std::optional<KnetField> field = find_knet_field(lines, name)) return *field;
+  throw InputError(lines.place(), "the K-NET header that starts here has no \"" +
+                                      std::string(name) + "\". Fetch the record again.");
 }
 
 // Such as 3920(gal)/6182761.
@@ -45,6 +64,7 @@ double gals_per_count(const KnetField& scale) {
 Channel read_knet(Lines& lines) {
   const KnetField rate = knet_field(lines, "sampling freq");
   const KnetField duration = knet_field(lines, "duration time");
+  const std::optional<KnetField> peak = find_knet_field(lines, "max. acc.");
   const double factor = gals_per_count(knet_field(lines, "scale factor"));
   const double hertz = leading_number(rate.text, rate.place, "the sampling frequency");
   const double seconds = leading_number(duration.text, duration.place, "the duration");
@@ -59,6 +79,7 @@ Channel read_knet(Lines& lines) {
     if (!std::isfinite(value))
       throw InputError(lines.file(), "the counts overflow. Fetch the record again.");
   }
+  if (peak) require_stated_peak(values, *peak);
   while (lines.advance()) {
   }
   Record record = evenly_spaced(std::move(values), 1 / hertz, rate.place);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/expr/smoothness.hpp"
+#include "host/model/equations.hpp"
 #include "host/support/text.hpp"
 
 namespace stiction::commands {
@@ -35,6 +37,15 @@ bool refutes(const Slope& slope, stats::Estimate pathwise, double rounding) {
                  stats::in_quadrature(error_or_zero(pathwise), error_or_zero(slope.value)) +
              3 * std::abs(slope.truncation.value) + tolerated_gap * std::abs(slope.value.value) +
              rounding;
+}
+
+// Then a difference may have averaged over kinks that no noise blurs, as a peak under hysteresis
+// has, and a finer one tells. Where paths jump, a fine one would only repeat the pathwise error.
+bool has_only_kinks(const model::Model& model) {
+  const model::Dynamics& dynamics = model.dynamics;
+  return !model.is_random() && !model.observation.stop && dynamics.laws.empty() &&
+         !dynamics.contact_memory && dynamics.events.empty() &&
+         !expr::has_part(coefficients_of(model), expr::on::anything_observed, expr::may_jump);
 }
 
 }  // namespace
@@ -88,11 +99,22 @@ std::optional<DifferenceStep> DerivativeTrial::after_pilot(std::size_t observabl
       smallest_change * std::max(std::abs(observed.min), std::abs(observed.max)) / spacing;
   const stats::Estimate pathwise = derivative(observable).estimate;
   own.refutes[level] = refutes(slope, pathwise, rounding);
+  if (own.doubted) {
+    if (!own.refutes[level] &&
+        outcome_of(observable, slope, rounding) == SpacingSearch::Outcome::Good)
+      return std::nullopt;
+    own.refuted = pathwise.value;
+    return DifferenceStep{*own.doubted, 1};
+  }
   if (const auto next = own.search.add(level, outcome_of(observable, slope, rounding)))
     return DifferenceStep{*next, 0};
   const std::optional<int> chosen = own.search.chosen();
   if (!chosen || (!own.search.has_settled() && !std::isnan(pathwise.value))) return std::nullopt;
   own.is_unsettled = !own.search.has_settled();
+  if (own.refutes[*chosen] && !needs_difference(observable) && has_only_kinks(variant_->model)) {
+    own.doubted = chosen;
+    return DifferenceStep{*chosen + 3, 0};
+  }
   if (own.refutes[*chosen]) own.refuted = pathwise.value;
   if (!own.refuted && !needs_difference(observable)) return std::nullopt;
   return DifferenceStep{*chosen, 1};

@@ -43,6 +43,7 @@ class DerivativeTrial {
     SpacingSearch search;
     std::map<int, bool> refutes;    // by level
     std::optional<double> refuted;  // the pathwise derivative
+    std::optional<int> doubted;     // the level that refutes it, while a finer one is tried
     bool is_unsettled = false;
   };
 
