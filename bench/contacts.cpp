@@ -2,9 +2,6 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <limits>
-
 #include "measure.hpp"
 
 namespace stiction::bench {
@@ -19,14 +16,7 @@ void contact_cost(benchmark::State& state) {
   struck.set("observe", R"({"x": "x"})");
   Study free = struck;
   free.set("model.contacts", "[]");
-  timed(Command::Run, struck);
-  timed(Command::Run, free);
-  double with = std::numeric_limits<double>::infinity();
-  double without = with;
-  while (state.KeepRunning()) {
-    with = std::min(with, timed(Command::Run, struck).seconds);
-    without = std::min(without, timed(Command::Run, free).seconds);
-  }
+  const auto [with, without] = least_times(struck, free, [&] { return state.KeepRunning(); });
   report({"a noisy oscillator with one contact",
           fmt::format("{:.3g} ns a path-step, {:.2f} times one without", 1e9 * with / paths / steps,
                       with / without),

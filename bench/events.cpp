@@ -2,9 +2,6 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <limits>
-
 #include "measure.hpp"
 
 namespace stiction::bench {
@@ -17,14 +14,7 @@ void cost_of(benchmark::State& state, const char* what, const char* key, const c
   plain.set("paths", on_gpu() ? "2097152" : "32768");
   Study changed = plain;
   changed.set(key, value);
-  timed(Command::Run, plain);
-  timed(Command::Run, changed);
-  double with = std::numeric_limits<double>::infinity();
-  double without = with;
-  while (state.KeepRunning()) {
-    with = std::min(with, timed(Command::Run, changed).seconds);
-    without = std::min(without, timed(Command::Run, plain).seconds);
-  }
+  const auto [with, without] = least_times(changed, plain, [&] { return state.KeepRunning(); });
   report({fmt::format("the Coulomb oscillator with {}", what),
           fmt::format("{:.2f} times the cost without", with / without),
           fmt::format("at most {}", most), met_if(with <= most * without)});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 #include <fstream>
@@ -42,6 +43,18 @@ Timed timed(Command command, const Study& study) {
   const Result result = perform(command, study, options());
   const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
   return {result, on_gpu() ? result.number("/execution/seconds/integrate").value_or(0) : seconds};
+}
+
+Costs least_times(const Study& with, const Study& without, const std::function<bool()>& goes_on) {
+  const auto turn = [&] {
+    return Costs{timed(Command::Run, with).seconds, timed(Command::Run, without).seconds};
+  };
+  Costs least = turn();
+  while (goes_on()) {
+    const Costs next = turn();
+    least = {std::min(least.with, next.with), std::min(least.without, next.without)};
+  }
+  return least;
 }
 
 double peak_megabytes() {

@@ -27,6 +27,14 @@ struct Timed {
 // the wall time of the integration.
 Timed timed(Command command, const Study& study);
 
+struct Costs {
+  double with;
+  double without;
+};
+
+// The least times of two runs, which take turns while `goes_on`, after one turn to compile them.
+Costs least_times(const Study& with, const Study& without, const std::function<bool()>& goes_on);
+
 // Of this whole process, since the last forget_peak().
 double peak_megabytes();
 void forget_peak();

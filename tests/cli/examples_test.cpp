@@ -53,7 +53,7 @@ TEST_P(Example, IsListedPrintedAndRunsWithNoWarningButItsOwn) {
   if (text.find("heavy-tailed") == std::string::npos) {
     EXPECT_EQ(outcome.err.empty(), !is_meant_to_warn) << outcome.err;
   }
-  if (command_of(text) == "estimate") {
+  if (command_of(text) == "estimate" || command_of(text) == "rare") {
     EXPECT_EQ(json_at(outcome.out, "/results/0/reached"), "true");
   } else {
     EXPECT_EQ(json_at(outcome.out, "/results/0/paths"), "256");

@@ -63,6 +63,12 @@ def test_every_command_is_a_function():
         ("run", None, {"set": {"k": 0.3}, "audit": False}, "--set k=0.3 --no-audit"),
         ("converge", None, {"paths": 256}, "--paths 256"),
         ("estimate", None, {"tolerance": 0.01}, "--tolerance 0.01"),
+        (
+            "rare",
+            None,
+            {"target": "x > 0.5", "score": "x", "relative_error": 0.3},
+            "--set rare.target=x>0.5 --set rare.score=x --relative-error 0.3",
+        ),
         ("temperature", BATH, {}, ""),
         ("spectrum", SHAKING, {"periods": [0.5, 1.25]}, "--periods 0.5,1.25"),
         ("check", None, {"set": {"k": 0.3}}, "--set k=0.3"),

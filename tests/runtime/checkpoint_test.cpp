@@ -89,6 +89,12 @@ TEST_F(Checkpoints, SoDoesEstimateWhoseFinishedStagesAreKept) {
   EXPECT_EQ(estimate(study, saving()).number("/execution/resumed"), 1);
 }
 
+TEST_F(Checkpoints, SoDoesRareInTheMiddleOfAReplica) {
+  expect_same_bits_in_many_lives(rare, make_study(cluster_study, for_rare));
+  std::filesystem::remove(file);
+  expect_same_bits_in_many_lives(rare, Study::from_json(identity_study_text("rare")));
+}
+
 TEST_F(Checkpoints, MorePathsExtendAFinishedRunAndRedoOnlyItsShortLeaf) {
   double before = 0;
   for (const int paths : {100, 700, 1024, 1024, 9000}) {

@@ -56,6 +56,11 @@ TEST_F(Together, TheAuditAndItsDifferencesGiveTheSameBits) {
   EXPECT_TRUE(same_results(expected, on(3, study, audited)));
 }
 
+TEST_F(Together, RareGivesTheSameBits) {
+  const Study study = make_study(cluster_study, for_rare);
+  EXPECT_TRUE(same_results(results_in(rare(study, cpu)), on(3, study, cpu, rare)));
+}
+
 TEST_F(Together, EstimateGivesTheSameBits) {
   const Study study = make_study(cluster_study, for_estimate);
   EXPECT_TRUE(same_results(results_in(estimate(study, cpu)), on(3, study, cpu, estimate)));

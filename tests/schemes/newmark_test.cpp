@@ -124,6 +124,15 @@ TEST_F(DenseStructure, KeepsItsFilesAsARecordsAreKept) {
       refuses([&] { check(Study(study).set("model.mass", "lognormal(0, 0.1)")); }, {"model.mass"}));
 }
 
+TEST(Rayleigh, FindsTheLongestPeriodBesideATinyMass) {
+  const Study study =
+      make_study(one_storey, {{"model.coordinates", R"(["x", "y"])"},
+                              {"model.mass", "[1, 1e-9]"},
+                              {"model.stiffness", "[[1000100, -1e6], [-1e6, 1e6]]"},
+                              {"model.rayleigh", R"({"ratio": 0.05, "modes": [1, 2]})"}});
+  EXPECT_TRUE(mentions(check(study).text, {"mode 1: 0.628319"}));
+}
+
 TEST(Rayleigh, RefusesModesThatAreRandomOrMissing) {
   const auto is_refused = [](const std::string& stiffness, const std::string& modes,
                              const Words& words) {

@@ -39,7 +39,8 @@ Distribution distribution_of(const double* failures, const double* values, u32 p
   return distribution;
 }
 
-// A radix sort, since the branches of a sort by comparisons would cost more than the steps do.
+// A radix sort by the keys' upper halves, which leaves few in doubt. The branches of a whole sort
+// by comparisons would cost more than the steps do.
 void rank_particles(const kernel::Resampling& replica) {
   constexpr u32 lanes = kernel::replica_particles;
   std::array<kernel::u64, lanes> keys{};
@@ -50,7 +51,7 @@ void rank_particles(const kernel::Resampling& replica) {
     replica.ranked[lane] = lane;
   }
   std::array<u32, lanes> sorted{};
-  for (unsigned shift = 0; shift < 64; shift += 8) {
+  for (unsigned shift = 32; shift < 64; shift += 8) {
     if (((differing >> shift) & 0xFFU) == 0) continue;
     std::array<u32, 256> places{};
     for (const kernel::u64 key : keys) ++places[(key >> shift) & 0xFFU];
@@ -58,6 +59,17 @@ void rank_particles(const kernel::Resampling& replica) {
     for (const u32 lane : std::span(replica.ranked, lanes))
       sorted[places[(keys[lane] >> shift) & 0xFFU]++] = lane;
     std::ranges::copy(sorted, replica.ranked);
+  }
+  const auto comes_before = [&](u32 a, u32 b) {
+    return std::pair(keys[a], a) < std::pair(keys[b], b);
+  };
+  u32* const end = replica.ranked + lanes;
+  for (u32* last = replica.ranked; (last = std::is_sorted_until(last, end, comes_before)) != end;) {
+    const kernel::u64 half = keys[*last] >> 32U;
+    u32* first = last;
+    while (first != replica.ranked && keys[first[-1]] >> 32U == half) --first;
+    while (last != end && keys[*last] >> 32U == half) ++last;
+    std::sort(first, last, comes_before);
   }
 }
 
@@ -129,7 +141,7 @@ class CpuReducer final : public Reducer {
           copies_.data()};
       rank_particles(one);
       one.choose_bins(0);
-      for (u32 lane = 0; lane < lanes; ++lane) one.choose_parent(lane);
+      for (u32 bin = 0; bin + 1 < kernel::bins_of_replica; ++bin) one.choose_parents(0, bin);
       for (u32 column = 0; column < particles.inherited_columns(); ++column) {
         for (u32 lane = 0; lane < lanes; ++lane) one.gather(column, lane);
         for (u32 lane = 0; lane < lanes; ++lane) one.scatter(column, lane);

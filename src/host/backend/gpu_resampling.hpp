@@ -38,10 +38,12 @@ struct ChooseBins {
   __device__ void operator()(u32 replica) const { all.choose_bins(replica); }
 };
 
-struct ChooseParent {
+struct ChooseParents {
+  static constexpr u32 bins = kernel::bins_of_replica - 1;
+
   Resampling all;
 
-  __device__ void operator()(u32 lane) const { all.choose_parent(lane); }
+  __device__ void operator()(u32 index) const { all.choose_parents(index / bins, index % bins); }
 };
 
 struct Gather {

@@ -50,6 +50,7 @@ kernel::ResampledSpan Replicas::span_at(std::int64_t step) const {
     device_.download(cells.data(), column(kernel::particle_column::cells), sizeof cells);
     span.begin = static_cast<std::int64_t>(cells[kernel::replica_cell::span_begin]);
     span.end = span.begin + static_cast<std::int64_t>(cells[kernel::replica_cell::span_length]);
+    span.longest = std::max<std::int64_t>(steps / fewest_spans, 1);
   }
   span.end = std::min<std::int64_t>(span.end, steps);
   span.half = -1;
@@ -61,7 +62,6 @@ kernel::ResampledSpan Replicas::span_at(std::int64_t step) const {
       ++span.half;
     }
   }
-  span.longest = steps / fewest_spans;
   span.begin_time = job_.schedule.grids[0].time(span.begin);
   span.restarts = ensemble_.restarts;
   span.key = kernel::split_mix(ensemble_.key, static_cast<kernel::u64>(span.begin));

@@ -247,7 +247,7 @@ class ThrustReducer final : public Reducer {
     for_each(lanes, resampling::MakeKey{all, keys});
     for_each(lanes, resampling::Rank{all, keys});
     for_each(particles.replicas, resampling::ChooseBins{all});
-    for_each(lanes, resampling::ChooseParent{all});
+    for_each(particles.replicas * resampling::ChooseParents::bins, resampling::ChooseParents{all});
     for_each(inherited, resampling::Gather{all});
     for_each(inherited, resampling::Scatter{all});
   } catch (const thrust::system_error& error) {

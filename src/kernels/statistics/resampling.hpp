@@ -1,8 +1,9 @@
 // Huber and Kim's weighted ensemble: between two spans, each replica's particles are copied or
 // dropped so that every bin of the score has as many. A particle's expected weight never changes.
 //
-// A backend ranks the particles, and then calls choose_bins for each replica, and choose_parent,
-// gather and scatter for each lane, finishing each of them before the next.
+// A backend ranks the particles. Then it calls choose_bins for each replica, choose_parents for
+// each bin, and gather and scatter for each inherited value, finishing each of them before the
+// next.
 #pragma once
 
 #include "kernels/statistics/tree.hpp"
@@ -37,7 +38,7 @@ inline constexpr int count = 13;
 struct ResampledSpan {
   i64 begin;
   i64 end;
-  i64 longest;  // that a pilot may choose
+  i64 longest;  // that a pilot may choose; 0 for any other replica
   double begin_time;
   int half;  // of the time that counts: 0 or 1, or -1 before it
   bool restarts;
@@ -113,33 +114,37 @@ struct Resampling {
     while (running > 0 && key_at_rank(first, running - 1) == restart_key) --running;
     // Without the floor, the bins would chase a score that can rise without arriving.
     find_rarities(first, running, cells[replica_cell::arrived] / cells[replica_cell::spans]);
-    adapt_span(first, running, cells);
+    if (span.longest > 0) adapt_span(first, running, cells);
     cut_bins(first, running, kept, bins + u64{replica} * bins_of_replica);
   }
 
   // Systematically, so that a particle has as many copies as it is due, to within one.
-  STICTION_INLINE void choose_parent(u32 lane) const {
-    const u32 replica = lane / replica_particles;
-    const u32 slot = lane % replica_particles;
-    const u32 first = lane - slot;
-    const ScoreBin* bin = bins + u64{replica} * bins_of_replica;
-    if (bin[1].first_rank == 0) return leave_empty(lane);
-    while (bin[1].first_slot <= slot) ++bin;
-    u32 low = bin[0].first_rank;
-    u32 high = bin[1].first_rank - 1;
-    const double weight = cumulative[first + high] / (bin[1].first_slot - bin[0].first_slot);
-    const double uniform = static_cast<double>(random(replica, bin[0].first_slot) >> 11U) * 0x1p-53;
-    const double place = (uniform + (slot - bin[0].first_slot)) * weight;
-    while (low < high) {
-      const u32 middle = (low + high) / 2;
-      const bool is_beyond = cumulative[first + middle] > place;
-      low = is_beyond ? low : middle + 1;
-      high = is_beyond ? middle : high;
+  STICTION_INLINE void choose_parents(u32 replica, u32 bin) const {
+    const u32 first = replica * replica_particles;
+    const ScoreBin own = bins[u64{replica} * bins_of_replica + bin];
+    const ScoreBin next = bins[u64{replica} * bins_of_replica + bin + 1];
+    if (next.first_rank == 0 && bin == 0) leave_empty(first);
+    if (next.first_rank == own.first_rank) return;
+    const u32 slots = next.first_slot - own.first_slot;
+    const u32 last = first + next.first_rank - 1;
+    const double weight = cumulative[last] / slots;
+    const double uniform = static_cast<double>(random(replica, bin) >> 11U) * 0x1p-53;
+    u32 rank = first + own.first_rank;
+    // One loop with no branch in it, as a processor could not foresee which particles are copied.
+    for (u32 filled = 0; filled < slots;) {
+      const u32 lane = first + own.first_slot + filled;
+      parents[lane] = rank;
+      const bool is_taken = (cumulative[rank] > (uniform + filled) * weight) | (rank == last);
+      filled += is_taken ? 1 : 0;
+      rank += is_taken ? 0 : 1;
     }
-    parents[lane] = first + ranked[first + low];
-    at(particle_column::weight, lane) = weight;
-    at(particle_column::rarity, lane) = rarities[first + low];
-    at(particle_column::restarts, lane) = rarities[first + low] < 0 ? 1 : 0;
+    for (u32 lane = first + own.first_slot; lane < first + next.first_slot; ++lane) {
+      const double rarity = rarities[parents[lane]];
+      parents[lane] = first + ranked[parents[lane]];
+      at(particle_column::weight, lane) = weight;
+      at(particle_column::rarity, lane) = rarity;
+      at(particle_column::restarts, lane) = rarity < 0 ? 1 : 0;
+    }
   }
 
   STICTION_INLINE void gather(u32 column, u32 lane) const {
@@ -210,13 +215,14 @@ struct Resampling {
   STICTION_INLINE void find_rarities(u32 first, u32 running, double floor) const {
     double* own = rarities + first;
     double above = floor;
-    for (u32 end = running; end > 0;) {
-      const double score = at_rank(particle_column::score, first, end - 1);
-      u32 begin = end;
-      do {
-        above += at_rank(particle_column::weight, first, --begin);
-      } while (begin > 0 && at_rank(particle_column::score, first, begin - 1) == score);
-      while (end > begin) own[--end] = rough_logarithm(above);
+    for (u32 rank = running; rank-- > 0;) {
+      above += at_rank(particle_column::weight, first, rank);
+      own[rank] = rough_logarithm(above);
+    }
+    for (u32 rank = 1; rank < running; ++rank) {
+      if (at_rank(particle_column::score, first, rank) ==
+          at_rank(particle_column::score, first, rank - 1))
+        own[rank] = own[rank - 1];
     }
     const double whole = rough_logarithm(above);
     for (u32 rank = 0; rank < replica_particles; ++rank)
@@ -272,10 +278,12 @@ struct Resampling {
   }
 
   // In a replica with no particle left.
-  STICTION_INLINE void leave_empty(u32 lane) const {
-    parents[lane] = lane;
-    at(particle_column::weight, lane) = 0;
-    at(particle_column::restarts, lane) = 0;
+  STICTION_INLINE void leave_empty(u32 first) const {
+    for (u32 lane = first; lane < first + replica_particles; ++lane) {
+      parents[lane] = lane;
+      at(particle_column::weight, lane) = 0;
+      at(particle_column::restarts, lane) = 0;
+    }
   }
 };
 

@@ -29,6 +29,13 @@ class Shards : public ClusterTest {
   int written_ = 0;
 };
 
+TEST_F(Shards, OfRareShareItsFirstRoundAndMergeToTheSameBits) {
+  const Study study = make_study(cluster_study, for_rare);
+  const Result merged = merge(cut(study, 7, rare), test_options());
+  EXPECT_TRUE(same_results(results_in(rare(study, test_options())), results_in(merged)));
+  EXPECT_GT(figure(merged, "replicas"), 5);
+}
+
 TEST_F(Shards, SevenMergeToTheBitsOfOneRunInAnyOrderAndWithNoCompiler) {
   Words names;
   double paths = 0;

@@ -114,6 +114,15 @@ TEST_F(Suite, ScaledByPsaGivesEachRecordThatResponse) {
   EXPECT_TRUE(mentions(figure_data(result, {.x = "top", .y = "sa"}), {"50%"}));
 }
 
+TEST_F(Suite, ZippedWithItsLevelsHasIndependentOnes) {
+  Study cloud = study();
+  cloud.set("pool", "[]")
+      .set("zip", R"([["ag", "sa"]])")
+      .set("observe.fails", "sa == 2 || sa == 4");
+  const double error = fitted(run(cloud, test_options()), "median_stderr");
+  EXPECT_EQ(error, fitted(run(cloud.set("noise", "independent"), test_options()), "median_stderr"));
+}
+
 TEST_F(Suite, WarnsOfMixedUnitsAndOfCrossedComponents) {
   EXPECT_TRUE(mentions(check(study().set("model.inputs.ag.scale", "9.81*sa")).json,
                        {"record-units", "is in g", "is in cm/s^2"}));

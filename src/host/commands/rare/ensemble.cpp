@@ -202,7 +202,7 @@ std::vector<Diagnostic> RarePoint::warnings() const {
   } else if (sums.is_uneven()) {
     warn(
         "poor-score",
-        fmt::format("the score is poor{}: about {:.2g} of {} replicas hold all arrivals. The {} is "
+        fmt::format("the score is poor{}: about {:.0f} of {} replicas hold all arrivals. The {} is "
                     "then usually too low, and its error too small. Give a score that tells how "
                     "near a path is to arriving, such as an oscillator's energy.",
                     where, found->effective_replicas, found->replicas, found->figure_name()));
