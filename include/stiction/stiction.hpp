@@ -152,7 +152,7 @@ class Result {
 std::vector<Command> study_commands();
 std::string_view command_name(Command command);
 
-// One of the five functions below.
+// One of the six functions below.
 Result perform(Command command, const Study& study, const Options& options = {});
 
 Result run(const Study& study, const Options& options = {});

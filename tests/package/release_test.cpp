@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "backend/identity.hpp"
 #include "support/program.hpp"
 #include "support/studies.hpp"
 
@@ -31,31 +32,58 @@ Verdict keeps(const json& now, const json& then) {
   return ::testing::AssertionSuccess();
 }
 
+std::filesystem::path released(const std::string& name) {
+  return source_folder() / "tests/package/released" / name;
+}
+
+json stored_result(const std::string& name) {
+  return json::parse(read_file(released(name), 1U << 20U));
+}
+
+// Its parameter is a version's folder and a command.
 class Released : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Released, ResultRunsAgainAndMakesAReport) {
   const Folder folder;
-  const std::string file = source_folder() / "tests/package/released/0.1" / (GetParam() + ".json");
-  const Outcome again = run_cli(folder, {GetParam(), file, "--json"});
+  const std::string file = released(GetParam() + ".json");
+  const json stored = stored_result(GetParam() + ".json");
+  Words words{stored["command"], file, "--json"};
+  if (words[0] == "identify")
+    words = {"identify", released("0.2/loop.csv"), "--x", "x", "--force", "force", "--json"};
+  const Outcome again = run_cli(folder, words);
   ASSERT_EQ(again.status, 0) << again.err;
-  EXPECT_TRUE(
-      keeps(json::parse(again.out)["results"], json::parse(read_file(file, 1U << 20U))["results"]));
+  EXPECT_TRUE(keeps(json::parse(again.out)["results"], stored["results"]));
   EXPECT_EQ(run_cli(folder, {"plot", file, "-o", "report.html"}).status, 0);
   EXPECT_TRUE(mentions(folder.read("report.html"), {"<svg"}));
 }
 
 TEST_P(Released, ResultIsReadWhole) {
-  const std::string file = source_folder() / "tests/package/released/0.1" / (GetParam() + ".json");
-  json read = json::parse(Result::from_file(file).json());
+  json read = json::parse(Result::from_file(released(GetParam() + ".json")).json());
   EXPECT_EQ(read["diagnostics"].size(), read["warnings"].size());
-  read.erase("diagnostics");
-  EXPECT_EQ(read, json::parse(read_file(file, 1U << 20U)));
+  if (GetParam().starts_with("0.1")) read.erase("diagnostics");
+  EXPECT_EQ(read, stored_result(GetParam() + ".json"));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Released,
-                         ::testing::Values("run", "converge", "temperature", "estimate",
-                                           "spectrum"),
-                         [](const auto& command) { return command.param; });
+                         ::testing::Values("0.1/run", "0.1/converge", "0.1/temperature",
+                                           "0.1/estimate", "0.1/spectrum", "0.2/run",
+                                           "0.2/converge", "0.2/temperature", "0.2/estimate",
+                                           "0.2/spectrum", "0.2/rare", "0.2/identify"),
+                         case_name);
+
+TEST(ReleasedCheckpoints, ResumeToTheirResults) {
+  for (const std::string command : {"run", "rare"}) {
+    const Folder folder;
+    const std::string name = "0.2/" + command;
+    std::filesystem::copy_file(released(name + ".checkpoint"), folder / "work");
+    const Outcome resumed =
+        run_cli(folder, {command, released(name + ".json"), "--checkpoint", "work", "--json"});
+    ASSERT_EQ(resumed.status, 0) << resumed.err;
+    EXPECT_TRUE(
+        keeps(json::parse(resumed.out)["results"], stored_result(name + ".json")["results"]));
+    EXPECT_GT(json::parse(resumed.out)["execution"]["resumed"], 0);
+  }
+}
 
 }  // namespace
 }  // namespace stiction::test

@@ -48,10 +48,12 @@ bool is_collection(const Json& value) {
          std::all_of(value.begin(), value.end(), [](const Json& part) { return part.is_object(); });
 }
 
-// The error of a "mean" or a "value" is "stderr", and that of KEY is KEY_stderr.
+// The error of a "mean" or a "value", or of a lone "probability", is "stderr". That of KEY is
+// KEY_stderr.
 std::string cell_text(const Json& group, const std::string& key, bool is_main) {
   const Json& value = group.at(key);
   if (value.is_null()) return "";
+  is_main = is_main || (key == "probability" && !group.contains("mean"));
   const auto error = group.find(is_main ? "stderr" : key + "_stderr");
   if (error == group.end() || error->is_null()) return spelled_out(value);
   return result::with_error(result::number(value), result::number(*error));

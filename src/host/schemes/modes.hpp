@@ -1,3 +1,4 @@
+// The modes of a damping or a stiffness matrix, against the mass.
 #pragma once
 
 #include <cstddef>

@@ -181,30 +181,4 @@ void prepare_newmark(const Request& request, Stepper& stepper) {
   stepper.routines.push_back({"softening", mechanics.spring_matrix(softening).band_rows(band)});
 }
 
-// Yielding bounds an unstable step's forces, so no path would fail to show it.
-void check_springs(const Request& request, const Stepper& stepper) {
-  const Model& model = request.model();
-  if (model.dynamics.springs().empty()) return;
-  if (stepper.is_implicit) {
-    throw InputError(request.place, fmt::format("{} does not take springs. Use \"newmark\", or an "
-                                                "explicit scheme.",
-                                                stepper.name));
-  }
-  const Mechanics& mechanics = *model.dynamics.mechanics;
-  const Matrix tangent = mechanics.tangent_at_rest(model.symbols.states.size());
-  Expr largest = model.constant(0);
-  for (std::size_t i = 0; i < mechanics.size(); ++i)
-    largest = call(expr::Op::Max, largest, expr::over(tangent.at(i, i), mechanics.mass.at(i, i)));
-  const Expr angle = model.step_size() * call(expr::Op::Sqrt, largest);
-  request.builder.warn_at_start(
-      "stiff-springs", angle > 1.4, request.place,
-      fmt::format("the step times a frequency of the springs is {{value}}, at which {} may be "
-                  "unstable. Take far smaller steps{}.",
-                  stepper.name,
-                  model.dynamics.laws.empty() && !model.dynamics.needs_moreau()
-                      ? ", or use \"newmark\""
-                      : ""),
-      angle);
-}
-
 }  // namespace stiction::schemes

@@ -12,6 +12,7 @@
 #include "host/schemes/moreau.hpp"
 #include "host/schemes/newmark.hpp"
 #include "host/schemes/runge_kutta.hpp"
+#include "host/schemes/stability.hpp"
 #include "host/schemes/stochastic.hpp"
 #include "host/support/text.hpp"
 

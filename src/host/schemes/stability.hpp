@@ -5,7 +5,7 @@
 // nothing during the run, and never accuses a linear system that is stable.
 #pragma once
 
-#include "host/model/model.hpp"
+#include "host/schemes/request.hpp"
 
 namespace stiction::schemes {
 
@@ -19,5 +19,9 @@ expr::Expr unstable_under_splitting(const model::Model& model);
 // Explicit Euler is stable for b < a < 2 + b/2. Mild heating is what it is there to show, so b > a
 // counts only in a linear system whose energy it has multiplied a million times over.
 expr::Expr unstable_under_euler(const model::Model& model);
+
+// Springs are judged before the run, for any scheme but Newmark's. Throws InputError if it is
+// implicit.
+void check_springs(const Request& request, const model::Stepper& stepper);
 
 }  // namespace stiction::schemes

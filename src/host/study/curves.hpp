@@ -1,4 +1,4 @@
-// The observables "correlation", "psd" and "density".
+// The observables "correlation", "psd", "density" and "response_spectrum".
 #pragma once
 
 #include <string>

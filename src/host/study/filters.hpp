@@ -1,5 +1,5 @@
-// Filtered white noise as an input: the spectra of Kanai and Tajimi, of Clough and Penzien, and the
-// band-pass one.
+// Filtered white noise as an input: the spectra of Kanai and Tajimi, of Clough and Penzien, of
+// Ornstein and Uhlenbeck, and the band-pass one.
 #pragma once
 
 #include "host/study/scope.hpp"

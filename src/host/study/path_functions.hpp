@@ -1,5 +1,5 @@
 // The functions of a path's history that an expression may call: at, impulse, reaction and
-// variation.
+// variation. A coordinate's acceleration, x_ddot, is among them.
 #pragma once
 
 #include "host/model/tracking.hpp"

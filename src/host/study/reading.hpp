@@ -49,7 +49,7 @@ struct Reading {
   bool chooses_steps = false;  // the study's grid is only its coarsest
   bool pools_need_one_grid = false;
   bool needs_accelerations = false;       // of the records that its equations use
-  std::string_view why_not_matched = {};  // if it cannot take matched increments
+  std::string_view why_not_matched = {};  // if it takes neither matched increments nor Sobol points
 
   // Before any model is read.
   void (*check_settings)(const Study& study) = nullptr;

@@ -1,7 +1,4 @@
 // Rare events, against closed forms and against Markov chains that are solved here.
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <cmath>
 
 #include "support/samples.hpp"
@@ -107,10 +104,11 @@ TEST(Rare, CountsOnlyWhatArrivesBeforeItStops) {
 }
 
 TEST(Rare, TakesObservablesTheTimeAndSinglePrecision) {
-  const Result result = rare_study(drifting, {{"observe", R"({"peak": {"max": "x"}, "idle": "log(-1)"})"},
-                                              {"rare.target", "peak >= level"},
-                                              {"rare.score", "log(x + 0.2*(2 - t))"},
-                                              {"precision", "single"}});
+  const Result result =
+      rare_study(drifting, {{"observe", R"({"peak": {"max": "x"}, "idle": "1/0"})"},
+                            {"rare.target", "peak >= level"},
+                            {"rare.score", "log(x + 0.2*(2 - t))"},
+                            {"precision", "single"}});
   EXPECT_TRUE(has_probability(result, passage_by(2)));
   EXPECT_EQ(figure(result, "failed"), 0);
 }
@@ -125,7 +123,7 @@ TEST(Rare, CopiesKeepTheirFilters) {
   const Result result = rare_study(R"json({
     "model": {"inputs": {"u": {"filter": "ornstein-uhlenbeck", "variance": 0.7, "time": 0.2}}, "equations": ["dx = u*dt"]},
     "time": {"end": 3, "steps": 150}, "scheme": "heun",
-    "rare": {"target": "t >= 3 && x >= 4", "score": "x + 0.2*u*(1 - exp((t - 3)/0.2))"}
+    "rare": {"target": "t >= 3 and x >= 4", "score": "x + 0.2*u*(1 - exp((t - 3)/0.2))"}
   })json");
   EXPECT_TRUE(has_probability(result, normal_below(-4 / std::sqrt(2 * 0.7 * 0.2 * (3 - 0.2)))));
 }
@@ -151,6 +149,7 @@ TEST(Rare, LeavesTheWaitForARestartOutOfTheMeanTime) {
   EXPECT_TRUE(within_errors(figure(result, "mean_time"), 0.7 * (1 + 0.25) / 2,
                             figure(result, "mean_time_stderr")));
   EXPECT_LT(figure(result, "mean_time_stderr"), 0.002);
+  EXPECT_EQ(result.warnings(), Words());
 }
 
 TEST(Rare, WarnsOfARateThatHasNotSettled) {
@@ -161,6 +160,12 @@ TEST(Rare, WarnsOfARateThatHasNotSettled) {
       rare_study(drifting,
                  {{"rare.restart", "true"}, {"rare.target", "x > t"}, {"rare.max_work", "1"}}),
       {"depends on the time"}));
+}
+
+TEST(Rare, WarnsThatARateOverRandomParametersIsNoMeanTime) {
+  const Result result = rare_study(queue, {{"top", "choice(6, 10)"}, {"rare.max_work", "1"}});
+  EXPECT_TRUE(warns(result, {"unmixed-draws"}));
+  EXPECT_EQ(field(result, "verdict"), R"("unconverged")");
 }
 
 TEST(Rare, DrawsRatesAgainstTheInverseWhereThatIsStraighter) {
@@ -213,6 +218,23 @@ TEST(Rare, FindsTheBiasOfAGridThatMissesCrossings) {
   EXPECT_TRUE(within_errors(figure(plain, "probability") - figure(plain, "bias"), passage_by(2),
                             figure(plain, "bias_stderr")));
   EXPECT_FALSE(plain.is_sound());
+}
+
+// At 25 steps Euler's bias and that of the missed crossings nearly cancel between the two grids.
+TEST(Rare, DoesNotTrustGridsThatAgreeButMissCrossings) {
+  const Result result = rare_study(drifting,
+                                   {{"model.equations", R"(["dx = -x*dt + dW"])"},
+                                    {"time", R"({"end": 5, "steps": 25})"},
+                                    {"level", "3"},
+                                    {"bridge", "false"}},
+                                   true);
+  EXPECT_FALSE(result.is_sound());
+  EXPECT_TRUE(warns(result, {"bridge"}));
+}
+
+TEST(Rare, WarnsOfATargetThatLooksAhead) {
+  EXPECT_TRUE(warns(rare_study(drifting, {{"rare.target", "at(x, 1) > 1"}, {"rare.max_work", "1"}}),
+                    {"look-ahead", "t >= 1"}));
 }
 
 TEST(Rare, IsCertainOfATargetThatHoldsAtTheStart) {

@@ -118,7 +118,7 @@ TEST_F(Suite, ZippedWithItsLevelsHasIndependentOnes) {
   Study cloud = study();
   cloud.set("pool", "[]")
       .set("zip", R"([["ag", "sa"]])")
-      .set("observe.fails", "sa == 2 || sa == 4");
+      .set("observe.fails", "sa == 2 or sa == 4");
   const double error = fitted(run(cloud, test_options()), "median_stderr");
   EXPECT_EQ(error, fitted(run(cloud.set("noise", "independent"), test_options()), "median_stderr"));
 }

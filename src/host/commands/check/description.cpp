@@ -196,6 +196,8 @@ Json understood(const study::Study& study) {
   if (const auto stop = study.source.find("stop")) {
     all["stop"] = Lines{printable(stop->is_text() ? stop->text() : stop->json_text(), 200)};
   }
+  if (const auto rare = study.source.find("rare"))
+    all["rare"] = Lines{printable(rare->json_text(), 200)};
   if (const auto wanted = study.source.find("sensitivities")) {
     all["sensitivity"] = Lines{printable(wanted->json_text(), 200)};
   }

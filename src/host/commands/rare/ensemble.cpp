@@ -65,14 +65,25 @@ bool is_unsteady(const RarePoint& point) {
          change.standard_error > 0;
 }
 
+// Paths gather on the slowest draws only as they restart. Until then the flux is the mean of the
+// draws' rates, which may be far above the inverse of their mean time, and changes too slowly to
+// see.
+bool has_unmixed_draws(const RarePoint& point) {
+  constexpr double enough_restarts = 20;
+  return point.settings.restarts && point.sums.rate().value > 0 &&
+         point.sums.mean(cell::arrived) < enough_restarts && keeps_its_draws(point.variant().model);
+}
+
 // The step changes the exponent of a rare event's probability, so the logarithm is extrapolated.
 // Its error falls as the step does, or as the root of that where the grid misses a noisy threshold.
+// The two kinds may cancel between the grids, so with the second no agreement is trusted.
 Audited audit_of(const RarePoint& point) {
   constexpr double widest_sound_error = 0.15;
   const stats::Estimate own = figure_of(point, point.sums);
   const stats::Estimate finer = figure_of(point, point.finer);
   if (std::isnan(finer.value) || point.finer.is_uneven()) return {};
-  const double reach = schemes::would_gain_from_bridge(point.variant().model) ? 2 : 4.0 / 3;
+  const bool is_rough = schemes::misses_crossings(point.variant().model);
+  const double reach = is_rough ? 2 : 4.0 / 3;
   const double change = kernel::log(finer.value / own.value);
   const double error = stats::in_quadrature(relative_error_of(own), relative_error_of(finer));
   double limit = own.value * kernel::exp(reach * change);
@@ -82,7 +93,8 @@ Audited audit_of(const RarePoint& point) {
       own.value - limit, stats::in_quadrature(of_own, reach * limit * relative_error_of(finer))};
   // Where every path arrives, the two differ only by rounding.
   if (std::abs(change) > 3 * error + 1e-9) return {bias, Verdict::Biased};
-  const bool is_sound = std::abs(change) <= 2 * error + 1e-9 && reach * error <= widest_sound_error;
+  const bool is_sound = !is_rough && std::abs(change) <= 2 * error + 1e-9 &&
+                        bias.standard_error <= widest_sound_error * own.value;
   return {bias, is_sound ? Verdict::Sound : Verdict::Unchecked};
 }
 
@@ -97,7 +109,7 @@ std::string why_no_figure(const RarePoint& point) {
   return fmt::format(
       "no path of {} replicas arrived, so the answer is unknown, and is not 0. Check that the "
       "score "
-      "rises towards the target, and that a path can get there in time.",
+      "rises towards the target, and that a path can get there before it stops or ends.",
       sums.replicas());
 }
 
@@ -111,6 +123,13 @@ std::string why_not_reached(const RarePoint& point, const RareEntry& entry) {
                      (needed + 1) * work_of_replica(point));
 }
 
+std::string_view remedy_for_bias(const model::Model& model) {
+  if (schemes::would_gain_from_bridge(model))
+    return R"(The grid misses the path between its points: set "bridge": true, or take smaller steps.)";
+  return schemes::misses_crossings(model) ? "Take far smaller steps, as the grid misses crossings."
+                                          : "Take smaller steps, or a scheme of a higher order.";
+}
+
 std::string bias_warning(const RarePoint& point, const RareEntry& entry) {
   const stats::Estimate finer = figure_of(point, point.finer);
   return fmt::format(
@@ -118,9 +137,7 @@ std::string bias_warning(const RarePoint& point, const RareEntry& entry) {
       "about {:.2g}. {}",
       entry.figure_name(), point.study.where(point.number()), entry.estimate.value, finer.value,
       entry.audit.bias.value > 0 ? "high" : "low", std::abs(entry.audit.bias.value),
-      schemes::would_gain_from_bridge(point.variant().model)
-          ? R"(The grid misses the path between its points: set "bridge": true, or take smaller steps.)"
-          : "Take smaller steps, or a scheme of a higher order.");
+      remedy_for_bias(point.variant().model));
 }
 
 }  // namespace
@@ -166,7 +183,7 @@ std::unique_ptr<RareEntry> RarePoint::entry() const {
   entry->reached = is_precise(*this) && !sums.is_uneven() && !do_failures_matter(*this) &&
                    figure.value >= least_trusted_figure;
   entry->audit = audit_of(*this);
-  if (is_unsteady(*this)) entry->audit.verdict = Verdict::Unconverged;
+  if (is_unsteady(*this) || has_unmixed_draws(*this)) entry->audit.verdict = Verdict::Unconverged;
   if (sums.is_uneven() && figure.value > 0) entry->audit.verdict = Verdict::HeavyTailed;
   entry->replicas = std::llround(sums.replicas());
   entry->paths = entry->replicas * kernel::replica_particles;
@@ -204,8 +221,9 @@ std::vector<Diagnostic> RarePoint::warnings() const {
         "poor-score",
         fmt::format("the score is poor{}: about {:.0f} of {} replicas hold all arrivals. The {} is "
                     "then usually too low, and its error too small. Give a score that tells how "
-                    "near a path is to arriving, such as an oscillator's energy.",
-                    where, found->effective_replicas, found->replicas, found->figure_name()));
+                    "near a path is to arriving, such as an oscillator's energy.{}",
+                    where, found->effective_replicas, found->replicas, found->figure_name(),
+                    span() == 1 ? " If a path can arrive in a few steps, take smaller ones." : ""));
   } else if (!found->reached) {
     warn("tolerance-not-reached", fmt::format("the relative error is not reached{}: {}", where,
                                               why_not_reached(*this, *found)));
@@ -218,7 +236,23 @@ std::vector<Diagnostic> RarePoint::warnings() const {
              R"(that counts than in the first. Give a later "end", and a later "burn_in".)",
              where, 100 * std::abs(change), change > 0 ? "higher" : "lower"));
   }
-  if (audit_of(*this).verdict == Verdict::Biased) warn("biased", bias_warning(*this, *found));
+  if (has_unmixed_draws(*this)) {
+    warn("unmixed-draws",
+         fmt::format(
+             "a path keeps its random values until it arrives, and few paths have{}. So this "
+             "is the mean of their rates, and the true mean time may be far longer. Sweep "
+             "those values instead, and average the mean times.",
+             where));
+  }
+  if (const Audited audit = audit_of(*this); audit.verdict == Verdict::Biased) {
+    warn("biased", bias_warning(*this, *found));
+  } else if (std::isfinite(audit.bias.value) && schemes::misses_crossings(variant().model)) {
+    warn(
+        "not-bridged",
+        fmt::format("the bias may be larger than the audit shows{}, since that of missed crossings "
+                    "can cancel the scheme's own between its grids. {}",
+                    where, remedy_for_bias(variant().model)));
+  }
   const double share = sums.mean(cell::fallbacks) / sums.mean(cell::arrived) / steps_of(*this);
   if (share > tolerated_fallbacks(variant().model)) {
     warn("fallbacks",

@@ -54,12 +54,39 @@ Halves halves_for_rate(const study::Draft& draft) {
   return {first, (first + grid.steps()) / 2};
 }
 
-void warn_of_changing_rate(const study::Draft& draft, Expr stop) {
-  const Model& model = draft.builder.model();
+// All that acts on a path after its start.
+std::vector<Expr> terms_of_run(const Model& model, Expr stop) {
   std::vector<Expr> terms = coefficients_of(model);
-  terms.push_back(stop);
-  for (const Event& event : model.dynamics.events) terms.push_back(event.cause);
-  if (std::ranges::none_of(terms, [](Expr term) { return term.depends_on(on::time); })) return;
+  std::ranges::copy(model.with_tracked_inputs(stop), std::back_inserter(terms));
+  for (const Event& event : model.dynamics.events) {
+    terms.push_back(event.cause);
+    std::ranges::copy(event.values, std::back_inserter(terms));
+  }
+  for (const Filter& filter : model.dynamics.filters)
+    std::ranges::copy(filter.next, std::back_inserter(terms));
+  for (const Spring& spring : model.dynamics.springs())
+    std::ranges::copy(spring.terms, std::back_inserter(terms));
+  for (const Contact& contact : model.dynamics.contacts) terms.push_back(contact.gap);
+  return terms;
+}
+
+void warn_of_looking_ahead(const study::Draft& draft, Expr target) {
+  const Observation& observation = draft.builder.model().observation;
+  if (target.depends_on(on::time)) return;
+  for (const int slot : expr::leaves({&target, 1}, expr::Op::Memory)) {
+    const Tracker& used = observation.tracker_at(slot);
+    if (used.kind != Tracker::Kind::Snapshot || used.window < 0) continue;
+    draft.builder.warn(
+        "look-ahead", {"rare.target"},
+        fmt::format(
+            R"(before t = {0}, at(..., {0}) gives the current value, and the target is tested )"
+            R"(at every step. To test it only from then on, add "and t >= {0}".)",
+            observation.windows[static_cast<std::size_t>(used.window)]));
+  }
+}
+
+void warn_of_changing_rate(const study::Draft& draft, Expr stop) {
+  if (expr::leaves(terms_of_run(draft.builder.model(), stop), expr::Op::Time).empty()) return;
   draft.builder.warn(
       "not-steady", {"rare.restart"},
       R"(the model, the target or "stop" depends on the time, and a path that restarts does not )"
@@ -108,6 +135,7 @@ void observe_particles(const study::Draft& draft) {
     section.fail(R"(nothing in this model is random, so all its paths are the same. Use "run".)");
   }
   warn_of_blind_score(draft, target, score);
+  warn_of_looking_ahead(draft, target);
 
   Tracking& tracking = draft.tracking;
   Observation& observation = draft.builder.observation();
@@ -126,6 +154,18 @@ void observe_particles(const study::Draft& draft) {
       {"clock", restarts ? tracking.as_reported(model.graph->leaf(expr::Op::Time)) : zero},
       {"fallbacks", model.counts_fallbacks() ? tracking.fallbacks() : zero}};
   draft.command_data = restarts ? halves_for_rate(draft) : Halves{0, 0};
+}
+
+bool keeps_its_draws(const Model& model) {
+  const Dynamics& dynamics = model.dynamics;
+  std::vector<Expr> kept = terms_of_run(model, model.observation.stop.value_or(model.constant(0)));
+  for (std::size_t i = 0; i < dynamics.drift.size(); ++i) {
+    const auto sets_it = [i](const Event& event) { return std::ranges::count(event.on, i) > 0; };
+    if (dynamics.drift[i].is(0) && noise_on(model, i).empty() &&
+        std::ranges::none_of(dynamics.events, sets_it))
+      kept.push_back(dynamics.initial[i]);
+  }
+  return std::ranges::any_of(kept, [](Expr term) { return term.depends_on(on::chance); });
 }
 
 Halves counted_halves(const Variant& variant) {

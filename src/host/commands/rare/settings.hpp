@@ -26,6 +26,9 @@ void observe_particles(const study::Draft& draft);
 // Only reads the target and the score, as far as they are given.
 void check_rare_expressions(const study::Draft& draft);
 
+// Whether a path keeps a random value from its start until it arrives.
+bool keeps_its_draws(const model::Model& model);
+
 // The steps at which the two halves of the time that counts begin.
 std::array<std::int64_t, 2> counted_halves(const model::Variant& variant);
 

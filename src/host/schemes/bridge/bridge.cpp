@@ -107,7 +107,8 @@ std::optional<BridgedStop> bridge_stop(const Builder& builder, const BridgeFrame
   if (!model.observation.stop) return std::nullopt;
   const std::vector<Threshold> own = thresholds.of_condition(*model.observation.stop);
   if (thresholds.take_gap())
-    warn_of_grid(builder, {"stop"}, R"(a jump, a running extreme or an "and" of noisy parts)");
+    warn_of_grid(builder, {model.observation.is_resampled ? "rare.target" : "stop"},
+                 R"(a jump, a running extreme or an "and" of noisy parts)");
   if (own.empty()) return std::nullopt;
   const bool is_flat =
       model.dynamics.constraints.empty() &&
@@ -152,6 +153,18 @@ bool would_gain_from_bridge(const Model& model) {
                              [&](const Law& law) { return meets_noise(law, frame); }) ||
          std::ranges::any_of(observation.trackers, [&](const Tracker& tracker) {
            return looks_between(tracker) && frame.is_noisy(tracker.input);
+         });
+}
+
+bool misses_crossings(const Model& model) {
+  const BridgeFrame frame(model);
+  const auto is_rough = [&](Expr condition) {
+    return frame.is_noisy(condition) || condition.depends_on(on::filters);
+  };
+  const std::optional<Expr>& stop = model.observation.stop;
+  return would_gain_from_bridge(model) || (stop && stop->depends_on(on::filters)) ||
+         std::ranges::any_of(model.dynamics.events, [&](const Event& event) {
+           return event.trigger == Event::Trigger::When && is_rough(event.cause);
          });
 }
 

@@ -12,4 +12,7 @@ void add_bridge(model::Builder& builder, const Place& place);
 // Whether the model has no bridge, and one would change it.
 bool would_gain_from_bridge(const model::Model& model);
 
+// Whether its grid misses crossings, with or without a bridge, which gives a bias of order 1/2.
+bool misses_crossings(const model::Model& model);
+
 }  // namespace stiction::schemes
