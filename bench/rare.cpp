@@ -42,7 +42,7 @@ void rare_event(benchmark::State& state, const char* what, Study (*make)(), doub
   Options audited = options();
   audited.audit = true;
   const double with_audit = processor_seconds([&] { rare(study, audited); });
-  const bool is_rate = run.result.number("/results/0/rate").has_value();
+  const bool is_rate = make == kramers;
   const double value = entry_field(run.result, is_rate ? "rate" : "probability");
   const double error = entry_field(run.result, is_rate ? "rate_stderr" : "stderr");
   const double saving = entry_field(run.result, "plain_work") / entry_field(run.result, "work");

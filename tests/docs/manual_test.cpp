@@ -211,7 +211,8 @@ void add_codes(const std::string& text, const std::string& lead, char close,
   for (std::size_t at = 0; (at = text.find(lead, at)) != std::string::npos;) {
     at += lead.size();
     const std::size_t end = text.find_first_not_of("-abcdefghijklmnopqrstuvwxyz", at);
-    if (end != std::string::npos && text[end] == close) codes.insert(text.substr(at, end - at));
+    if (end != std::string::npos && end > at && text[end] == close)
+      codes.insert(text.substr(at, end - at));
   }
 }
 

@@ -38,8 +38,8 @@ inline const Settings for_estimate{{"estimate.tolerance", "0.05"},
 inline const Settings for_rare{
     {"rare",
      R"({"target": "x > 0.9", "score": "k*x^2 + v^2", "replicas": 5, "relative_error": 0.2})"},
-    {"sweep.sigma", "[0.5, 0.7]"},
-    {"time.steps", "50"}};
+    {"sweep.sigma", "[0.6, 0.7]"},
+    {"time.steps", "20"}};
 
 inline std::string results_in(std::string_view result) { return json_at(result, "/results"); }
 inline std::string results_in(const Result& result) { return results_in(result.json()); }

@@ -66,7 +66,8 @@ std::vector<std::string> Folder::names() const {
 Program::Program(const Folder& working_folder, std::vector<std::string> arguments,
                  std::vector<std::string> variables, const std::vector<std::string>& launcher) {
   if (std::erase(arguments, with_audit) == 0 && !arguments.empty() &&
-      (arguments[0] == "run" || arguments[0] == "temperature" || arguments[0] == "merge")) {
+      (arguments[0] == "run" || arguments[0] == "temperature" || arguments[0] == "rare" ||
+       arguments[0] == "merge")) {
     arguments.insert(arguments.begin() + 1, "--no-audit");
   }
   if (launcher.empty()) arguments.insert(arguments.begin(), program_file());

@@ -34,6 +34,9 @@ struct Companion : Leg {
 struct WeightedEnsemble {
   std::int64_t span = 0;  // the steps between two resamplings; 0 for a pilot, which adapts them
   std::array<std::int64_t, 2> halves = {};  // the steps at which those of the counted time begin
+  // The weight that arrived in a span of the pilot, on average. Where the target holds only late,
+  // this keeps the bins from weights that are too small to matter.
+  double least_floor = 0;
   bool restarts = false;
   std::size_t draws = 0;  // of random parameters, whose keys stay the same from span to span
   kernel::u64 key = 0;    // of the resampling's own random numbers

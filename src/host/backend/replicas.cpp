@@ -63,6 +63,7 @@ kernel::ResampledSpan Replicas::span_at(std::int64_t step) const {
     }
   }
   span.begin_time = job_.schedule.grids[0].time(span.begin);
+  span.least_floor = ensemble_.least_floor;
   span.restarts = ensemble_.restarts;
   span.key = kernel::split_mix(ensemble_.key, static_cast<kernel::u64>(span.begin));
   return span;

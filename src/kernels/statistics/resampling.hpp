@@ -40,6 +40,7 @@ struct ResampledSpan {
   i64 end;
   i64 longest;  // that a pilot may choose; 0 for any other replica
   double begin_time;
+  double least_floor;
   int half;  // of the time that counts: 0 or 1, or -1 before it
   bool restarts;
   u64 key;
@@ -113,7 +114,8 @@ struct Resampling {
     u32 running = kept;
     while (running > 0 && key_at_rank(first, running - 1) == restart_key) --running;
     // Without the floor, the bins would chase a score that can rise without arriving.
-    find_rarities(first, running, cells[replica_cell::arrived] / cells[replica_cell::spans]);
+    const double floor = cells[replica_cell::arrived] / cells[replica_cell::spans];
+    find_rarities(first, running, floor > span.least_floor ? floor : span.least_floor);
     if (span.longest > 0) adapt_span(first, running, cells);
     cut_bins(first, running, kept, bins + u64{replica} * bins_of_replica);
   }

@@ -44,7 +44,11 @@ Job job_of_round(const Job& plan, const RarePoint& point, const ReplicaRound& ro
   Job job = job_of_point(plan, point.place, round.stream);
   job.paths = round.replicas(point) * kernel::replica_particles;
   if (job.ensemble) {
-    job.ensemble->span = round.sums == &RarePoint::pilot ? 0 : round.refinement * point.span();
+    if (round.sums != &RarePoint::pilot) {
+      job.ensemble->span = round.refinement * point.span();
+      job.ensemble->least_floor = point.pilot.mean(kernel::replica_cell::arrived) /
+                                  point.pilot.mean(kernel::replica_cell::spans);
+    }
     job.ensemble->key = model::stream_key(
         job.keys[0], fmt::format("resampling {}", point.study.noise_point(point.number())));
   }

@@ -108,8 +108,7 @@ std::string why_no_figure(const RarePoint& point) {
   }
   return fmt::format(
       "no path of {} replicas arrived, so the answer is unknown, and is not 0. Check that the "
-      "score "
-      "rises towards the target, and that a path can get there before it stops or ends.",
+      "score rises towards the target, and that a path can get there before it stops or ends.",
       sums.replicas());
 }
 
