@@ -61,13 +61,13 @@ NumberRows::NumberRows(const Lines& start, Shape shape) : body_(start) {
 }
 
 Cells NumberRows::words(std::string_view line) const {
-  const std::string_view separators = has_decimal_commas_ ? " \t;\"\x1A" : " \t;\"\x1A,";
+  const std::string_view between = has_decimal_commas_ ? " \t;\"\x1A" : " \t;\"\x1A,";
   line = line.substr(0, line.find(" # "));
   Cells cells;
   for (std::size_t at = 0; cells.size() <= limits::record_rows &&
-                           (at = line.find_first_not_of(separators, at)) != std::string_view::npos;
+                           (at = line.find_first_not_of(between, at)) != std::string_view::npos;
        at += cells.back().size()) {
-    cells.push_back(line.substr(at, line.find_first_of(separators, at) - at));
+    cells.push_back(line.substr(at, line.find_first_of(between, at) - at));
   }
   return cells;
 }

@@ -156,8 +156,8 @@ std::vector<const Scheme*> schemes_for(const Model& model) {
   }
   const auto& mechanics = model.dynamics.mechanics;
   if (mechanics && mechanics->is_structure() && model.dynamics.laws.empty() && !mechanics->has_bath)
-    std::ranges::stable_partition(fitting,
-                                  [](const Scheme* row) { return row->name == "newmark"; });
+    std::stable_partition(fitting.begin(), fitting.end(),
+                          [](const Scheme* row) { return row->name == "newmark"; });
   return fitting;
 }
 
