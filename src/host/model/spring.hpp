@@ -6,6 +6,7 @@
 
 #include "host/model/kernel_part.hpp"
 #include "host/model/vocabulary.hpp"
+#include "stiction/error.hpp"
 
 namespace stiction::model {
 

@@ -31,7 +31,7 @@ Field chosen(const ModelReader& reader, const std::string& name, const Field& fi
 // A list has one item for each file.
 std::optional<Field> for_this_file(const ModelReader& reader, const std::string& name,
                                    const Field& input, const std::string& key) {
-  const auto given = input.find(key);
+  auto given = input.find(key);
   if (!given || !given->is_list()) return given;
   const Field files = input.at("file");
   if (!files.is_list() && key == "scale") return chosen(reader, name, *given);

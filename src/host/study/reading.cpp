@@ -15,6 +15,7 @@
 #include "host/study/variant.hpp"
 #include "host/support/limits.hpp"
 #include "host/support/place.hpp"
+#include "host/support/text.hpp"
 #include "kernels/statistics/moments.hpp"
 
 namespace stiction::study {

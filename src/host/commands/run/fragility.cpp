@@ -153,8 +153,8 @@ std::string fragility_text(const result::Result& result) {
     row.resize(rows[0].size() - 3);
     row.insert(row.end(), {result::with_error(curve.median), result::with_error(curve.dispersion),
                            curve.median_record_stderr && curve.dispersion_record_stderr
-                               ? result::rounded(*curve.median_record_stderr, 2) + ", " +
-                                     result::rounded(*curve.dispersion_record_stderr, 2)
+                               ? result::rounded(curve.median_record_stderr.value_or(0), 2) + ", " +
+                                     result::rounded(curve.dispersion_record_stderr.value_or(0), 2)
                                : ""});
   }
   return '\n' + result::aligned(rows) +
