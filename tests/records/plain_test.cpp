@@ -51,6 +51,7 @@ TEST(ValuesAlone, AndRowNumbersNeedTheirSpacing) {
 TEST(ValuesAlone, AreRefusedWhereASampleMayBeMissing) {
   EXPECT_TRUE(refuses([] { spaced("1.5 2 3\n-1 2\n1 2 0.5\n"); }, {"line 2", "3 numbers"}));
   EXPECT_TRUE(refuses([] { spaced("1.5\n2\nNaN\n"); }, {"line 3", "NaN"}));
+  EXPECT_TRUE(refuses([] { spaced("NaN\n1.5\n2\n"); }, {"line 1", "NaN"}));
   EXPECT_TRUE(refuses([] { spaced("1.5\n2\nEnd\n3\n"); }, {"line 3", "End"}));
   EXPECT_TRUE(refuses([] { spaced("n,a\n1,2.5\n2,1\n4,0\n"); }, {"4 follows 2"}));
   EXPECT_TRUE(refuses([] { spaced("time,a\n0,2.5\n1,1\n2,0\n"); }, {"`dt` is 0.25", "1 apart"}));

@@ -71,7 +71,10 @@ Record read_values_alone(const NumberRows& file, const Selection& selection) {
 
 Record read_rows_or_table(const Lines& start, const Selection& selection) {
   const NumberRows file(start);
-  const Rows rows = file.sample(rows_judged);
+  Rows rows = file.sample(rows_judged);
+  // Below a damaged first row, the others tell which reader should refuse it.
+  if (Lines below = file.body(); rows.empty() && below.advance())
+    rows = NumberRows(below).sample(rows_judged);
   const bool is_table = !are_values_alone(file, rows, selection);
   Record record = is_table ? read_table(start, selection) : read_values_alone(file, selection);
   if (!record.has_own_times) doubt_columns(file, is_table, record);

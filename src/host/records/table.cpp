@@ -137,11 +137,14 @@ Record with_own_times(const TableLayout& layout, std::size_t time, std::size_t v
                                          file.file, unit)});
   } else if (!names_time(heading) && record.times.size() >= fewest_doubted_rows &&
              are_whole(record.times)) {
+    const char* advice =
+        record.times[1] - record.times[0] == 1
+            ? R"(If they count the rows, give the spacing as `dt`. If not, head the column "time".)"
+            : R"(Give periods and steps in their unit, and head the column "time".)";
     record.diagnostics.push_back(
         {"record-row-numbers",
-         fmt::format("{}: column {} holds whole numbers, which are taken as times. If they count "
-                     "the rows, give the spacing as `dt`. If not, head the column \"time\".",
-                     file.file, column_label(layout, time))});
+         fmt::format("{}: column {} holds whole numbers, which are taken as times. {}", file.file,
+                     column_label(layout, time), advice)});
   }
   return record;
 }

@@ -64,7 +64,7 @@ Channel read_cosmos(Lines& lines) {
                                 : Quantity::Displacement;
   record.quantity_line = first.number();
   record.unit = acceleration_unit(announcement.line());
-  if (integers[0] < 2) record.diagnostics.push_back(uncorrected(first.place()));
+  if (integers[0] < 2) warn_of_no_correction(first.place(), record);
   require_line(lines, "\"End-of-data\"");
   std::string_view label = trimmed(lines.line());
   if (!begins_with(label, "end-of-data")) {

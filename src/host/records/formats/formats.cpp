@@ -81,11 +81,12 @@ Record evenly_spaced(std::vector<double> values, double step, const Place& place
   return record;
 }
 
-Diagnostic uncorrected(const Place& place) {
-  return {"record-uncorrected",
-          fmt::format("{}: the record is uncorrected, so its baseline may drift, which spoils the "
-                      "response at long periods. Give the corrected record.",
-                      place.file)};
+void warn_of_no_correction(const Place& place, Record& record) {
+  record.diagnostics.push_back(
+      {"record-uncorrected",
+       fmt::format("{}: the record is uncorrected, so its baseline may drift, which spoils the "
+                   "response at long periods. Give the corrected record.",
+                   place.file)});
 }
 
 }  // namespace stiction::records

@@ -43,6 +43,6 @@ bool mentions(std::string_view line, std::string_view lower_case);
 void require_line(Lines& lines, std::string_view what);
 double leading_number(std::string_view text, const Place& place, std::string_view what);
 Record evenly_spaced(std::vector<double> values, double step, const Place& place_of_step);
-Diagnostic uncorrected(const Place& place);
+void warn_of_no_correction(const Place& place, Record& record);
 
 }  // namespace stiction::records

@@ -44,7 +44,7 @@ Channel read_smc(Lines& lines) {
   } else {
     record.unit = "cm/s^2";
   }
-  if (kind == '1') record.diagnostics.push_back(uncorrected(first));
+  if (kind == '1') warn_of_no_correction(first, record);
   return {std::move(record), fmt::format("from line {}", first.line)};
 }
 
