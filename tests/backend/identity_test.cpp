@@ -58,9 +58,8 @@ TEST_P(Identity, HoldsForAnyThreadsBatchesAndSpans) {
 }
 
 TEST_P(Identity, HoldsInThePortableFormAtAnotherWidth) {
-  const std::vector<std::string> all = identity_studies();
-  const bool has_turn = (std::find(all.begin(), all.end(), GetParam()) - all.begin()) % 2 == 1;
-  if (!has_turn && !tests_everything()) GTEST_SKIP() << "slow: set STICTION_TEST_ALL=1";
+  if (std::ranges::count(studies_for_every_target(), GetParam()) == 0)
+    GTEST_SKIP() << "slow: set STICTION_TEST_ALL=1";
   expect_same_with(GetParam(), portable_form(other_width()));
 }
 
