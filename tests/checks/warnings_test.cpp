@@ -15,6 +15,24 @@ TEST(Warnings, ForFollowingAValueThatIsNotKnownYet) {
   EXPECT_EQ(warnings_of({bridge[0], {"observe.gap.from", "1.5"}}), "[]");
 }
 
+TEST(Warnings, ForWaitingUntilAGapCloses) {
+  const auto is_warned = [](const Settings& change) {
+    constexpr std::string_view disc = R"json({
+      "model": {"type": "mechanical", "coordinates": ["x", "y"], "initial": {"x": 0.3, "y_dot": 2},
+                "contacts": [{"name": "rim", "gap": "4 - x^2 - y^2", "restitution": 0.8}]},
+      "time": {"end": 3, "steps": 64},
+      "observe": {"far": {"max": "hypot(x, y)"}}
+    })json";
+    return mentions(check(make_study(disc, change)).json, {"odd-condition", "impacts(rim)"});
+  };
+  EXPECT_TRUE(is_warned({{"stop", "hypot(x, y) >= 2"}}));
+  EXPECT_TRUE(is_warned({{"observe.hit", "far > 1.9999"}}));
+  EXPECT_TRUE(is_warned({{"observe.when.first_time", "x^2 + y^2 >= 4"}}));
+  EXPECT_FALSE(is_warned({{"observe.hit", "far > 1.9"}}));
+  EXPECT_FALSE(is_warned({{"observe.resting.average", "hypot(x, y) > 1.9999"}}));
+  EXPECT_FALSE(is_warned({{"stop", "impacts(rim) >= 1"}}));
+}
+
 TEST(Warnings, ForAReferenceTooNearTheLastLevel) {
   EXPECT_TRUE(mentions(warnings_of({{"time.steps", "8"}, {"converge.reference.steps", "1024"}}),
                        {"too near", "4096"}));

@@ -78,6 +78,14 @@ std::vector<Expr> Model::with_tracked_inputs(Expr value) const {
   return parts;
 }
 
+Expr Model::without_extremes(Expr value) const {
+  return expr::substitute({&value, 1}, [&](Expr node) -> std::optional<Expr> {
+    if (node.op() != Op::Memory) return std::nullopt;
+    const Tracker& tracker = observation.tracker_at(node.index());
+    return tracker.kind == Tracker::Kind::Maximum ? without_extremes(tracker.input) : node;
+  })[0];
+}
+
 bool Model::holds(Tracker::Kind kind, Expr value) const {
   const std::vector<int> slots = expr::leaves(with_tracked_inputs(value), Op::Memory);
   return std::any_of(slots.begin(), slots.end(),

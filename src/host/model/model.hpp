@@ -89,6 +89,8 @@ struct Model {
 
   // `value`, and the inputs of all the trackers that it uses, however indirectly.
   [[nodiscard]] std::vector<Expr> with_tracked_inputs(Expr value) const;
+  // On a way straight out from the start, where an extreme so far is the present value.
+  [[nodiscard]] Expr without_extremes(Expr value) const;
   [[nodiscard]] bool holds(Tracker::Kind kind, Expr value) const;
   [[nodiscard]] bool holds_first_time(Expr value) const {
     return holds(Tracker::Kind::FirstTime, value);

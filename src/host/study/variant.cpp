@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/checks/condition_at_gap.hpp"
 #include "host/checks/gaps.hpp"
 #include "host/checks/inertial_wall.hpp"
 #include "host/checks/lint.hpp"
@@ -83,6 +84,7 @@ std::set<std::string> idle_keys(const Sweep& sweep, const NameTable& table) {
 
 void check_dynamics(const Draft& draft) {
   checks::refuse_jumping_gaps(draft.builder.model(), draft.timing.grid, draft.study.sweep);
+  checks::warn_of_condition_at_gap(draft.builder, draft.timing.grid.start());
   const ModelType type = draft.builder.model().dynamics.type;
   if (type == ModelType::Sde || type == ModelType::Mechanical) {
     checks::warn_of_friction_in_drift(draft.builder, draft.timing.grid, draft.study.sweep);

@@ -162,6 +162,40 @@ TEST(Rare, WarnsOfARateThatHasNotSettled) {
       {"depends on the time"}));
 }
 
+TEST(Rare, WarnsThatAnObservablesStartIsTiedToTheClock) {
+  const auto report = [](const std::string& from) {
+    return rare_study(queue, {{"observe.load", R"({"integral": "n", "from": )" + from + "}"},
+                              {"rare.target", "load > 2"},
+                              {"time.end", "12"},
+                              {"rare.max_work", "1"}})
+        .json();
+  };
+  EXPECT_TRUE(mentions(report("5"), {"not-steady", "burn_in"}));
+  EXPECT_FALSE(mentions(report("0"), {"not-steady"}));
+}
+
+TEST(Rare, DoesNotReachAnAnswerBelowAnEventThatItCannotMeet) {
+  const auto with_rate = [](const std::string& rate) {
+    return rare_study(drifting,
+                      {{"model.events", R"([{"rate": )" + rate + R"(, "set": {"x": "x + 9"}}])"}});
+  };
+  const Result missed = with_rate("8e-7");
+  EXPECT_EQ(field(missed, "reached"), "false");
+  EXPECT_TRUE(warns(missed, {"events[0]", "too rare"}));
+  EXPECT_EQ(field(with_rate("1e-12"), "reached"), "true");
+}
+
+TEST(Rare, WarnsWhereItsAuditFindsNoArrival) {
+  // Only an unstable step gets there.
+  const Result result = rare_study(drifting,
+                                   {{"model.equations", R"(["dx = -42*x*dt + sigma*dW"])"},
+                                    {"bridge", "false"},
+                                    {"rare.target", "abs(x) > 30"},
+                                    {"rare.score", "abs(x)"}},
+                                   true);
+  EXPECT_TRUE(warns(result, {"not-audited", "no path arrived"}));
+}
+
 TEST(Rare, WarnsThatARateOverRandomParametersIsNoMeanTime) {
   const Result result = rare_study(queue, {{"top", "choice(6, 10)"}, {"rare.max_work", "1"}});
   EXPECT_TRUE(warns(result, {"unmixed-draws"}));

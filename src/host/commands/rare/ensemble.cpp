@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/commands/shared/failures.hpp"
+#include "host/expr/evaluate.hpp"
 #include "host/schemes/bridge/bridge.hpp"
 #include "host/support/limits.hpp"
 #include "kernels/lanes/elementary.hpp"
@@ -74,6 +75,33 @@ bool has_unmixed_draws(const RarePoint& point) {
          point.sums.mean(cell::arrived) < enough_restarts && keeps_its_draws(point.variant().model);
 }
 
+// Resampling follows the score, and cannot make an event fire. This finds one that is likely enough
+// to matter, but too rare for the particles to have met.
+const model::Event* unsampled_event(const RarePoint& point) {
+  constexpr double enough_firings = 30;
+  const model::Model& model = point.variant().model;
+  const model::Grid& grid = point.variant().timing.grid;
+  const double duration = grid.end() - grid.start();
+  for (const model::Event& event : model.dynamics.events) {
+    if (event.trigger != model::Event::Trigger::Rate) continue;
+    const double rate = expr::evaluate(
+        model.at_start(event.cause),
+        {.parameters = model::PointParameters(point.study.sweep, model).at(point.number()),
+         .time = grid.start(),
+         .draws = model.median_draws()});
+    if (rate * duration * point.sums.replicas() * kernel::replica_particles < enough_firings &&
+        rate * (point.settings.restarts ? 1 : duration) >
+            figure_of(point, point.sums).standard_error)
+      return &event;
+  }
+  return nullptr;
+}
+
+bool has_failed_audit(const RarePoint& point) {
+  return point.finer.replicas() > 0 &&
+         (std::isnan(figure_of(point, point.finer).value) || point.finer.is_uneven());
+}
+
 // The step changes the exponent of a rare event's probability, so the logarithm is extrapolated.
 // Its error falls as the step does, or as the root of that where the grid misses a noisy threshold.
 // The two kinds may cancel between the grids, so with the second no agreement is trusted.
@@ -81,7 +109,7 @@ Audited audit_of(const RarePoint& point) {
   constexpr double widest_sound_error = 0.15;
   const stats::Estimate own = figure_of(point, point.sums);
   const stats::Estimate finer = figure_of(point, point.finer);
-  if (std::isnan(finer.value) || point.finer.is_uneven()) return {};
+  if (point.finer.replicas() == 0 || has_failed_audit(point)) return {};
   const bool is_rough = schemes::misses_crossings(point.variant().model);
   const double reach = is_rough ? 2 : 4.0 / 3;
   const double change = kernel::log(finer.value / own.value);
@@ -114,6 +142,12 @@ std::string why_no_figure(const RarePoint& point) {
 
 std::string why_not_reached(const RarePoint& point, const RareEntry& entry) {
   if (do_failures_matter(point)) return "the paths that failed weigh more than that error.";
+  if (const model::Event* event = unsampled_event(point)) {
+    return fmt::format(
+        "{} is too rare for the particles to meet, yet likelier than that error. Start a second "
+        "study just after it, and weigh that answer by the event's probability.",
+        event->place.key);
+  }
   if (entry.estimate.value < least_trusted_figure)
     return fmt::format("answers below {:.0e} may be too low.", least_trusted_figure);
   const double needed = std::max(1.1 * replicas_for_goal(point), fewest_trusted_replicas);
@@ -180,7 +214,7 @@ std::unique_ptr<RareEntry> RarePoint::entry() const {
   entry->estimate = figure;
   entry->mean_time = {1 / figure.value, relative / figure.value};
   entry->reached = is_precise(*this) && !sums.is_uneven() && !do_failures_matter(*this) &&
-                   figure.value >= least_trusted_figure;
+                   figure.value >= least_trusted_figure && unsampled_event(*this) == nullptr;
   entry->audit = audit_of(*this);
   if (is_unsteady(*this) || has_unmixed_draws(*this)) entry->audit.verdict = Verdict::Unconverged;
   if (sums.is_uneven() && figure.value > 0) entry->audit.verdict = Verdict::HeavyTailed;
@@ -245,6 +279,16 @@ std::vector<Diagnostic> RarePoint::warnings() const {
   }
   if (const Audited audit = audit_of(*this); audit.verdict == Verdict::Biased) {
     warn("biased", bias_warning(*this, *found));
+  } else if (has_failed_audit(*this)) {
+    const double other = figure_of(*this, finer).value;
+    warn(
+        "not-audited",
+        fmt::format("the {} is in doubt{}. With a quarter of the step, {}. Try another score, and "
+                    "smaller steps.",
+                    found->figure_name(), where,
+                    std::isnan(other)
+                        ? "no path arrived"
+                        : fmt::format("a few replicas hold all arrivals, and give {:.2g}", other)));
   } else if (std::isfinite(audit.bias.value) && schemes::misses_crossings(variant().model)) {
     warn(
         "not-bridged",

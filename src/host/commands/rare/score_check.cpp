@@ -13,15 +13,6 @@ namespace {
 
 using namespace model;
 
-// On a way straight out from the start, an extreme so far is the present value.
-Expr without_extremes(const Model& model, Expr value) {
-  return expr::substitute({&value, 1}, [&](Expr node) -> std::optional<Expr> {
-    if (node.op() != expr::Op::Memory) return std::nullopt;
-    const Tracker& tracker = model.observation.tracker_at(node.index());
-    return tracker.kind == Tracker::Kind::Maximum ? without_extremes(model, tracker.input) : node;
-  })[0];
-}
-
 // Whether the model may keep the variable from a value that the probe gives it.
 bool may_be_confined(const Model& model, std::size_t state) {
   const Dynamics& dynamics = model.dynamics;
@@ -86,10 +77,10 @@ class ScoreProbe {
 void warn_of_blind_score(const study::Draft& draft, Expr target, Expr score) {
   constexpr std::size_t most_probed = 128;
   const Model& model = draft.builder.model();
-  target = without_extremes(model, target);
+  target = model.without_extremes(target);
   ScoreProbe probe(model, draft.timing.grid,
-                   {target, without_extremes(model, score),
-                    without_extremes(model, model.observation.stop.value_or(model.constant(0)))});
+                   {target, model.without_extremes(score),
+                    model.without_extremes(model.observation.stop.value_or(model.constant(0)))});
   std::vector<int> states = expr::leaves({&target, 1}, expr::Op::State);
   states.resize(std::min(states.size(), most_probed));
   for (const int leaf : states) {

@@ -86,12 +86,22 @@ void warn_of_looking_ahead(const study::Draft& draft, Expr target) {
 }
 
 void warn_of_changing_rate(const study::Draft& draft, Expr stop) {
-  if (expr::leaves(terms_of_run(draft.builder.model(), stop), expr::Op::Time).empty()) return;
+  const Model& model = draft.builder.model();
+  const std::vector<Expr> terms = terms_of_run(model, stop);
+  const bool tracks_time =
+      std::ranges::any_of(expr::leaves(terms, expr::Op::Memory), [&](int slot) {
+        const Tracker& used = model.observation.tracker_at(slot);
+        return used.window != Tracker::always_open || used.kind == Tracker::Kind::FirstTime;
+      });
+  if (!tracks_time && expr::leaves(terms, expr::Op::Time).empty()) return;
   draft.builder.warn(
       "not-steady", {"rare.restart"},
-      R"(the model, the target or "stop" depends on the time, and a path that restarts does not )"
-      R"(go back in time. So the rate is an average over the time that counts, and its inverse )"
-      R"(need not be a mean time. For the probability by the end, remove "restart".)");
+      fmt::format(
+          R"(the model, the target or "stop" depends on the time, and a path that restarts does not )"
+          R"(go back in time. So the rate is an average over the time that counts, and its inverse )"
+          R"(need not be a mean time. For the probability by the end, remove "restart".{})",
+          tracks_time ? R"( An observable begins at "burn_in", unless its "from" is the start.)"
+                      : ""));
 }
 
 }  // namespace
