@@ -133,6 +133,41 @@ TEST(Rayleigh, FindsTheLongestPeriodBesideATinyMass) {
   EXPECT_TRUE(mentions(check(study).text, {"mode 1: 0.628319"}));
 }
 
+TEST(Rayleigh, KeepsAStiffnessThatVariesWithTheTime) {
+  const Result result =
+      run_study(one_storey, {{"model.potential", "(100 + 1e-12*t)*x^2"},
+                             {"model.rayleigh", R"({"ratio": 0.1, "periods": ["pi/5", "pi/5"]})"}});
+  EXPECT_NEAR(observed(result, "x/mean"), trapezoid_mode(10, 0.1, 0.5, 6), 1e-9);
+}
+
+Study damped_storey(const std::string& potential, const std::string& stretch) {
+  return make_study(
+      one_storey,
+      {{"model.equations", R"(["dz = -z*dt"])"},
+       {"model.potential", potential},
+       {"model.springs",
+        fmt::format(R"([{{"on": "{}", "rule": "bilinear", "stiffness": 9, "yield": 4}}])",
+                    stretch)},
+       {"model.stiffness", "3"},
+       {"model.rayleigh", R"({"ratio": 0.1, "modes": [1, 1]})"}});
+}
+
+TEST(Rayleigh, WarnsWhereTheStiffnessAtRestIsNotOneMatrix) {
+  for (const auto& [potential, stretch] :
+       {std::pair("z*x^2", "x"), std::pair("cos(t)*x^2", "x"), std::pair("abs(x)^2", "x"),
+        std::pair("0", "hypot(x, 2*x)"), std::pair("0", "max(x, 0)"),
+        std::pair("0", "sqrt(x^2)")}) {
+    const Report report = check(damped_storey(potential, stretch));
+    EXPECT_TRUE(mentions(report.json, {"initial-stiffness", "may miss a part"}))
+        << potential << stretch;
+  }
+  const Study braced = damped_storey("(x - sin(t) - z)^2", "hypot(4 + x, 3) - 5");
+  EXPECT_EQ(json_at(check(braced).json, "/warnings"), "[]");
+  EXPECT_FALSE(mentions(check(damped_storey("max(x - 2, 0)^2", "x")).json, {"initial-stiffness"}));
+  EXPECT_TRUE(refuses([] { check(damped_storey("0", "sqrt(x^2)").set("model.initial.x", "0")); },
+                      {"springs[0].on", "hypot"}));
+}
+
 TEST(Rayleigh, RefusesModesThatAreRandomOrMissing) {
   const auto is_refused = [](const std::string& stiffness, const std::string& modes,
                              const Words& words) {

@@ -62,10 +62,14 @@ struct Mechanics {
     return !springs.empty() || !stiffness.entries().empty();
   }
 
-  // What the springs and the potential add to the stiffness, where all `states` are 0. Entries that
-  // vary with the time are left out.
-  [[nodiscard]] Matrix tangent_at_rest(std::size_t states) const;
-  [[nodiscard]] Matrix initial_stiffness(std::size_t states) const;
+  // What the springs and the potential add to the stiffness at rest, where the variables, the
+  // inputs and the time are all 0.
+  [[nodiscard]] Matrix tangent_at_rest() const;
+  [[nodiscard]] Matrix initial_stiffness() const;
+
+  // Holds where that may not be the stiffness of small vibrations: it has a kink at rest, or varies
+  // with more than the coordinates.
+  [[nodiscard]] Expr has_no_one_stiffness() const;
 
   // That of the springs alone, were these their stiffnesses.
   [[nodiscard]] Matrix spring_matrix(const Vector& stiffnesses) const;

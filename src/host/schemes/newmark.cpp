@@ -83,9 +83,11 @@ struct SplitForces {
   Vector others;
 };
 
-// Such a force has no bounded slope.
+// Such a force has no bounded slope. An equality, as in the slope of hypot, sets only one point
+// apart.
 bool defeats_iteration(Expr part) {
   const auto is_fractional = [](Expr power) { return !power.is_constant() || power.value() < 1; };
+  if (part.op() == expr::Op::Equal) return false;
   return expr::may_jump(part) || (part.op() == expr::Op::Power && is_fractional(part.operand(1)));
 }
 
@@ -123,7 +125,7 @@ void prepare_newmark(const Request& request, Stepper& stepper) {
   const Model& model = request.model();
   const Mechanics& mechanics = *model.dynamics.mechanics;
   const std::size_t n = mechanics.size();
-  const Matrix tangent = mechanics.tangent_at_rest(model.symbols.states.size());
+  const Matrix tangent = mechanics.tangent_at_rest();
   const SplitForces forces(model, tangent);
   const SplitMatrix mass(mechanics.mass);
   const SplitMatrix stiffness(mechanics.stiffness);

@@ -137,7 +137,7 @@ void check_springs(const Request& request, const Stepper& stepper) {
                                                 stepper.name));
   }
   const Mechanics& mechanics = *model.dynamics.mechanics;
-  const Matrix tangent = mechanics.tangent_at_rest(model.symbols.states.size());
+  const Matrix tangent = mechanics.tangent_at_rest();
   Expr largest = model.constant(0);
   for (std::size_t i = 0; i < mechanics.size(); ++i)
     largest = call(expr::Op::Max, largest, expr::over(tangent.at(i, i), mechanics.mass.at(i, i)));

@@ -143,8 +143,8 @@ InputForm input_form(const Field& input) {
              R"(a list of "values" with "t" or "dt", or a "filter".)");
 }
 
-double pseudo_acceleration(const expr::Signal& signal, const expr::Syntax& call,
-                           expr::Lowering& lowering) {
+double pseudo_acceleration(const model::Builder& builder, const expr::Signal& signal,
+                           const expr::Syntax& call, expr::Lowering& lowering) {
   const double period = lowering.fixed_number(call.parts[1]);
   const double damping = lowering.fixed_number(call.parts[2]);
   if (!(period >= 1e-12 && period <= 1e12)) {
@@ -159,7 +159,19 @@ double pseudo_acceleration(const expr::Signal& signal, const expr::Syntax& call,
                     "0.05 for 5%.",
                     damping)};
   }
-  return records::pseudo_accelerations(signal.times(), signal.values(), {{period}, damping})[0];
+  const auto peak = [&](bool between_samples) {
+    return records::pseudo_accelerations(signal.times(), signal.values(),
+                                         {{period}, damping, between_samples})[0];
+  };
+  const double at_samples = peak(false);
+  if (peak(true) > 1.05 * at_samples) {
+    builder.warn(
+        "unresolved-period", {"model.inputs." + call.parts[0].text},
+        fmt::format("psa takes its peak at the samples, and at a period of {:.3g} the true peak of "
+                    "a record is over 5% higher. \"spectrum\" gives that with `between_samples`.",
+                    period));
+  }
+  return at_samples;
 }
 
 // Functions of a record before its scale.
@@ -181,7 +193,7 @@ void add_measures(Scope& scope, const Signals& signals, const std::shared_ptr<Me
       const expr::Signal& signal = *found->second;
       if (name == "duration") return scope.builder().run_time_value(signal.end());
       const Expr size = scope.builder().run_time_value(
-          is_psa ? pseudo_acceleration(signal, call, lowering) : signal.peak());
+          is_psa ? pseudo_acceleration(scope.builder(), signal, call, lowering) : signal.peak());
       measured->emplace(input.text, size.index());
       return size;
     });

@@ -127,6 +127,16 @@ void require_stretch(const Model& model, const Field& on, Expr stretch, std::siz
                                          : "Put that part in \"forces\"."));
 }
 
+void require_slope(Builder& builder, const Field& on, Expr stretch) {
+  for (const Expr slope : builder.model().dynamics.mechanics->gradient_of(stretch)) {
+    if (!slope.depends_on(on::state)) continue;
+    builder.require(is_finite(slope), on.place(),
+                    "the stretch starts at {value} with no slope, so its force has no direction. "
+                    "For a root of squares, write hypot(x, y) or abs(x).",
+                    stretch, Requirement::When::AtStart);
+  }
+}
+
 Spring read_spring(SpringEntry entry, const SpringRule& rule, Expr stretch) {
   Builder& builder = entry.scope.builder();
   const Model& model = builder.model();
@@ -176,6 +186,7 @@ void read_springs(Scope& scope, const std::optional<Field>& springs, Mechanics& 
       for (const Expr stretch : stretches) {
         require_stretch(model, field.at("on"), stretch, mechanics.size());
         Spring spring = read_spring({scope, field, locals}, rule, stretch);
+        require_slope(scope.builder(), field.at("on"), stretch);
         spring.name = read_observed_name(scope, field, locals, earlier);
         mechanics.springs.push_back(std::move(spring));
       }

@@ -76,6 +76,13 @@ TEST(Fragility, IsNullWithAWarningWhereThereIsNoMaximum) {
   }
 }
 
+TEST(Fragility, IsNullWhereCollapsingPathsAreLost) {
+  const Result result = run_study(
+      lognormal_capacity, {{"model.equations", R"(["dx = im*dt + 0*log(1.3*capacity - im)*dt"])"}});
+  EXPECT_TRUE(std::isnan(fitted(result, "median")));
+  EXPECT_TRUE(mentions(result.warnings().back(), {"no fragility curve", "\"stop\""}));
+}
+
 class Suite : public ::testing::Test {
  protected:
   void SetUp() override {
@@ -112,6 +119,31 @@ TEST_F(Suite, ScaledByPsaGivesEachRecordThatResponse) {
   EXPECT_NEAR(fitted(result, "median"), 1.9, 0.4);
   EXPECT_TRUE(mentions(figure_data(result), {"probability of fails", "16%", "84%"}));
   EXPECT_TRUE(mentions(figure_data(result, {.x = "top", .y = "sa"}), {"50%"}));
+}
+
+TEST_F(Suite, WarnsWherePsaMissesThePeak) {
+  folder_.write("coarse.csv", "t,a\n0,0\n0.3,2\n0.6,-2\n0.9,0\n");
+  const Study coarse = study().set("model.inputs.ag.file", R"(["0.csv", "coarse.csv"])");
+  EXPECT_TRUE(mentions(check(coarse).json, {"unresolved-period", "model.inputs.ag"}));
+}
+
+TEST_F(Suite, WithRandomPathsIsDrawnAsItsRecordsMeans) {
+  const Study random = study().set("model.parameters.w", "uniform(8, 10)").set("paths", "8");
+  EXPECT_TRUE(mentions(figure_data(run(random, test_options())), {"84% of the records"}));
+}
+
+TEST_F(Suite, GetsNoToleranceFromTheSpreadOfItsRecords) {
+  Study coarse = study();
+  coarse.set("sweep.sa", "[2]").set("fragility", "{}").set("time.step", "0.06");
+  coarse.set(
+      "observe",
+      R"({"last": "x", "floor": {"response_spectrum": "x_ddot + ag", "periods": [0.4, 0.7]}})");
+  coarse.set("derive", R"json({"thrice": "3*mean(last)"})json");
+  Options options = test_options();
+  options.audit = true;
+  const std::string result = run(coarse, options).json();
+  EXPECT_EQ(json_at(result, "/results/0/observables/floor/verdict"), R"("biased")");
+  EXPECT_EQ(json_at(result, "/results/0/derived/thrice/verdict"), R"("biased")");
 }
 
 TEST_F(Suite, ZippedWithItsLevelsHasIndependentOnes) {

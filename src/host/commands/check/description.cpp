@@ -110,8 +110,8 @@ Lines natural_periods(const Model& model) {
   if (model.dynamics.type != model::ModelType::Mechanical || !model.dynamics.constraints.empty() ||
       (!mechanics->is_structure() && mechanics->rayleigh_of_mass.is(0)))
     return {};
-  const std::vector<double> squares = schemes::squared_frequencies(
-      model, mechanics->mass, mechanics->initial_stiffness(model.symbols.states.size()));
+  const std::vector<double> squares =
+      schemes::squared_frequencies(model, mechanics->mass, mechanics->initial_stiffness());
   const auto value = [&](Expr factor) {
     return expr::evaluate(factor,
                           {.parameters = model.parameter_values(), .draws = model.median_draws()});
@@ -129,6 +129,9 @@ Lines natural_periods(const Model& model) {
                                 50 * (value(mechanics->rayleigh_of_mass) / omega +
                                       value(mechanics->rayleigh_of_stiffness) * omega));
   }
+  if (value(mechanics->has_no_one_stiffness()) != 0)
+    lines.emplace_back(
+        "these may miss a part of the stiffness, which varies or has a kink at rest");
   return lines;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/commands/run/audit/verdict.hpp"
 #include "host/commands/run/entry.hpp"
 #include "host/plot/quantity.hpp"
 #include "host/result/text_table.hpp"
@@ -110,14 +111,17 @@ void add_fragility(const Task& task, result::Result& result) {
   bool has_warned = false;
   for (result::FragilityCurve& curve : result.fragility) {
     std::vector<stats::FragilityLevel> levels;
+    bool has_lost_paths = false;
     for (const std::int64_t index : curve.entries) {
       const auto& entry = result.at<RunEntry>(static_cast<std::size_t>(index));
       const Observed& observed = plotting::named(entry.observables, name);
       const double level = result::number(intensity.at(static_cast<std::size_t>(index)));
+      has_lost_paths = has_lost_paths || has_many_failures(entry, 0);
       if (level == 0 || std::isnan(observed.mean.value)) continue;
       levels.push_back({level, static_cast<double>(entry.paths - entry.failed), observed.mean.value,
                         observed.by_record});
     }
+    if (has_lost_paths) levels.clear();
     const stats::FragilityFit fit =
         stats::fit_fragility(std::move(levels), do_levels_share_paths(study));
     curve.median = fit.of_paths.median;
@@ -130,9 +134,12 @@ void add_fragility(const Task& task, result::Result& result) {
       continue;
     task.diagnostics.add(
         {"no-fragility",
-         fmt::format("no fragility curve can be fitted to {}{}, because {}", quote(name),
-                     curve.point.empty() ? "" : " at " + printable(curve.point.dump(), 200),
-                     why_no_fit(study, fit.outcome)),
+         fmt::format(
+             "no fragility curve can be fitted to {}{}, because {}", quote(name),
+             curve.point.empty() ? "" : " at " + printable(curve.point.dump(), 200),
+             has_lost_paths
+                 ? R"(paths failed, and the rest are no fair sample. End a collapsing path with "stop", before it overflows.)"
+                 : why_no_fit(study, fit.outcome)),
          std::nullopt, name});
   }
 }

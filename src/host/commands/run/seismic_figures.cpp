@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/commands/run/entry.hpp"
 #include "host/plot/quantity.hpp"
@@ -37,13 +38,17 @@ plotting::Panel ida_panel(const result::Result& result, const plotting::Key& int
                           plotting::Figure& figure) {
   constexpr std::size_t most_records = 200;
   std::vector<std::vector<double>> by_level(intensity.numbers.size());
+  bool shows_means = false;
   for (const std::size_t point : points) {
     const Observed& own = observed_at(result, point, demand);
+    shows_means = shows_means || std::cmp_greater(result.at<RunEntry>(point).paths,
+                                                  std::max<std::size_t>(own.by_record.size(), 1));
     std::vector<double>& level = by_level[intensity.places[point]];
     level.insert(level.end(), own.by_record.begin(), own.by_record.end());
     if (own.by_record.empty()) level.push_back(own.mean.value);
   }
-  plotting::Panel panel{"", {demand}, {intensity.name}};
+  plotting::Panel panel{
+      "", {shows_means ? "each record's mean of " + demand : demand}, {intensity.name}};
   const auto add = [&](plotting::Trace trace, const auto& demand_of) {
     for (std::size_t level = 0; level < by_level.size(); ++level) {
       const double across = demand_of(by_level[level]);
@@ -59,7 +64,8 @@ plotting::Panel ida_panel(const result::Result& result, const plotting::Key& int
   }
   std::size_t colour = 0;
   for (const int percent : {16, 50, 84}) {
-    add({fmt::format("{}%", percent), colour++, Style::Broad},
+    add({fmt::format("{}%{}", percent, shows_means ? " of the records" : ""), colour++,
+         Style::Broad},
         [&](const std::vector<double>& values) { return fractile(values, percent / 100.0); });
   }
   return panel;

@@ -118,8 +118,9 @@ std::string explain_failure(const runtime::Engine& engine, const model::Variant&
   }
   if (variant.model.stepping.stepper.name == "newmark") {
     return fmt::format(
-        "Path {} turned non-finite by t = {:.10g}, or newmark's iteration did not converge. Try "
-        "smaller steps, softer springs, or for forces that jump the scheme \"moreau\".{}",
+        "Path {} turned non-finite by t = {:.10g}, or newmark's iteration did not converge. If the "
+        "structure collapses, end the path with \"stop\". Otherwise try smaller steps, double "
+        "precision, softer springs, or for forces that jump the scheme \"moreau\".{}",
         path, grid.time(*step), guarded_places(variant.model, When::EveryStep));
   }
   return fmt::format(

@@ -97,12 +97,19 @@ void add_rayleigh_damping(Scope& scope, const std::optional<Field>& field, Mecha
   if (modes.has_value() == field->find("periods").has_value())
     field->fail(R"(the ratio holds at two frequencies. Give either "modes" or "periods".)");
   const Field given = modes ? *modes : field->at("periods");
-  const Matrix stiffness = mechanics.initial_stiffness(model.symbols.states.size());
+  const Matrix stiffness = mechanics.initial_stiffness();
   if (stiffness.entries().empty()) {
     field->fail(
         R"(the model has no initial stiffness. Move its linear "forces" to "stiffness", or )"
         R"(give a "damping".)");
   }
+  scope.builder().warn_at_start(
+      "initial-stiffness", mechanics.has_no_one_stiffness(), field->place(),
+      R"(the stiffness has a kink at rest, or varies with the time, an input or an internal )"
+      R"(variable. The ratio of {value} holds for the stiffness where those are 0, which may miss )"
+      R"(a part. "stiction check" prints its periods. Write the linear part in "stiffness" and the )"
+      R"(rest in "forces", or give a "damping".)",
+      ratio);
   const Vector frequencies = modes ? frequencies_of_modes(scope, given, mechanics.mass, stiffness)
                                    : frequencies_of_periods(scope, given);
   if (frequencies.size() != 2)

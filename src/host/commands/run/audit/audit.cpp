@@ -57,13 +57,14 @@ bool can_be_judged(const model::Variant& variant, const RunEntry& entry, std::si
 
 void judge_curves_and_derived(const model::Variant& variant, std::size_t point,
                               const PilotReport& report, RunEntry& entry, Findings& findings) {
+  const bool is_random = variant.model.is_random();
   const bool is_unfair = has_many_failures(entry, report.failed_share);
   const auto doubt = [&](Verdict& verdict) {
     if (is_unfair) verdict = std::max(verdict, Verdict::Unchecked);
   };
   for (std::size_t i = 0; i < entry.curves.size(); ++i) {
     ObservedCurve& curve = entry.curves[i];
-    findings.add(variant, point, curve, judge_curve(report.curves[i], curve));
+    findings.add(variant, point, curve, judge_curve(report.curves[i], is_random, curve));
     doubt(curve.verdict);
   }
   const model::Derivation& derivation = variant.model.observation.derivation;
@@ -85,7 +86,7 @@ void judge_curves_and_derived(const model::Variant& variant, std::size_t point,
       }
       used.push_back(report.statistics[index]);
     }
-    findings.add(variant, point, derived, judge_derived(used, rounding, derived));
+    findings.add(variant, point, derived, judge_derived(used, rounding, is_random, derived));
     doubt(derived.audit.verdict);
     if (has_heavy_tail) derived.audit.verdict = Verdict::HeavyTailed;
   }

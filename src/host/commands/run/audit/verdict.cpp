@@ -18,6 +18,11 @@ double tolerance_of(double standard_error, double size) {
   return std::fmax(tolerated_errors * standard_error, tolerated_bias * std::abs(size));
 }
 
+// Where nothing is random, a standard error is only the spread between pooled records.
+double sampling_error(double standard_error, bool is_random) {
+  return is_random ? standard_error : 0;
+}
+
 double paths_with_value(const RunEntry& entry, const Observed& observed) {
   return std::round(static_cast<double>(entry.paths - entry.failed) *
                     (observed.probability ? observed.probability->value : 1));
@@ -87,7 +92,7 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
                               : evidence.mean;
   const double size = std::max(std::abs(observed.mean.value), evidence.usual_size);
   const double error =
-      evidence.is_random ? std::sqrt(std::fmax(variance, observed.variance) / count) : 0;
+      sampling_error(std::sqrt(std::fmax(variance, observed.variance) / count), evidence.is_random);
   Finding worst = finding(Measure::Kind::Mean, mean, observed.mean.value,
                           std::max(tolerance_of(error, size), evidence.rounding));
   // The other statistics may spoil a verdict only where they are surely wrong.
@@ -101,7 +106,7 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
     const auto [value, standard_error] = *observed.probability;
     const double least = std::fmax(standard_error, 1 / static_cast<double>(entry.paths));
     consider(finding(Measure::Kind::Probability, *evidence.probability, value,
-                     tolerance_of(evidence.is_random ? least : 0, value)));
+                     tolerance_of(sampling_error(least, evidence.is_random), value)));
   }
   if (evidence.variance && std::isfinite(observed.variance)) {
     consider(finding(
@@ -117,7 +122,7 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
   return tail.verdict == Verdict::HeavyTailed ? tail : worst;
 }
 
-Finding judge_curve(const std::vector<Refinement>& points, ObservedCurve& curve) {
+Finding judge_curve(const std::vector<Refinement>& points, bool is_random, ObservedCurve& curve) {
   constexpr double rounding = 1e-18;  // of the peak
   // Among many points, chance alone leaves a few undecided.
   constexpr double tolerated_undecided = 0.1;
@@ -130,8 +135,11 @@ Finding judge_curve(const std::vector<Refinement>& points, ObservedCurve& curve)
   double undecided = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
     // A spectrum is read on a logarithmic scale.
-    const double size = curve.kind == ObservedCurve::Kind::Psd ? curve.mean[i] : peak;
-    const double tolerance = std::max(tolerance_of(curve.standard_error[i], size), rounding * peak);
+    const bool is_spectrum = curve.kind == ObservedCurve::Kind::Psd ||
+                             curve.kind == ObservedCurve::Kind::ResponseSpectrum;
+    const double error = sampling_error(curve.standard_error[i], is_random);
+    const double tolerance =
+        std::max(tolerance_of(error, is_spectrum ? curve.mean[i] : peak), rounding * peak);
     const Finding own{.verdict = points[i].verdict(tolerance),
                       .value = curve.mean[i],
                       .tolerance = tolerance,
@@ -152,7 +160,7 @@ Finding judge_curve(const std::vector<Refinement>& points, ObservedCurve& curve)
 }
 
 Finding judge_derived(const std::vector<std::optional<Refinement>>& statistics, double rounding,
-                      Derived& derived) {
+                      bool is_random, Derived& derived) {
   Refinement sum{{0, 0}, {{0, 0}, {0, 0}}};
   for (std::size_t i = 0; i < statistics.size(); ++i) {
     const std::optional<Refinement>& own = statistics[i];
@@ -166,7 +174,8 @@ Finding judge_derived(const std::vector<std::optional<Refinement>>& statistics, 
     add(sum.halvings.finer, own->halvings.finer);
   }
   const auto [value, error] = derived.estimate;
-  const double tolerance = std::fmax(tolerance_of(error, value), rounding);
+  const double tolerance =
+      std::fmax(tolerance_of(sampling_error(error, is_random), value), rounding);
   const Verdict verdict = sum.verdict(tolerance);
   derived.audit = {verdict == Verdict::Unconverged ? Estimate() : sum.bias(), verdict};
   return {.verdict = verdict, .value = value, .tolerance = tolerance, .refinement = sum};

@@ -53,11 +53,11 @@ Finding judge(const RunEntry& entry, const Evidence& evidence, Observed& observe
 Finding judge_tail(const RunEntry& entry, Observed& observed, double rounding);
 
 // A curve has the verdict of its worst point.
-Finding judge_curve(const std::vector<Refinement>& points, ObservedCurve& curve);
+Finding judge_curve(const std::vector<Refinement>& points, bool is_random, ObservedCurve& curve);
 
 // `statistics` are those that it uses. Its bias is what theirs make, to first order.
 Finding judge_derived(const std::vector<std::optional<Refinement>>& statistics, double rounding,
-                      Derived& derived);
+                      bool is_random, Derived& derived);
 
 // The paths that survive are not a fair sample.
 bool has_many_failures(const RunEntry& entry, double failed_share_of_pilot);
