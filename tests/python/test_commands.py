@@ -66,8 +66,8 @@ def test_every_command_is_a_function():
         (
             "rare",
             None,
-            {"target": "x > 0.5", "score": "x", "relative_error": 0.3},
-            "--set rare.target=x>0.5 --set rare.score=x --relative-error 0.3",
+            {"target": "x>0.5", "score": "x", "relative_error": 0.3, "set": {"bridge": True}},
+            "--set bridge=true --set rare.target=x>0.5 --set rare.score=x --relative-error 0.3",
         ),
         ("temperature", BATH, {}, ""),
         ("spectrum", SHAKING, {"periods": [0.5, 1.25]}, "--periods 0.5,1.25"),
