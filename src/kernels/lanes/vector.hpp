@@ -57,6 +57,12 @@ struct Lanes<Floats> {
   static constexpr int width = vector_bytes / 4;
 };
 
+// clang looks into this for a Dual of pairs, before it tests the constraints of an overload.
+template <>
+struct Lanes<DoublePair> : Lanes<Floats> {
+  using Scalar = double;
+};
+
 template <class Real>
 concept ManyLanes = (tangents<Real> == 0) && (Lanes<Real>::width > 1);
 
